@@ -1,0 +1,76 @@
+#include "src/array.h"
+
+#include "src/error.h"
+
+#include <inttypes.h>
+
+const char *krill_type_name(int32_t type) {
+    static const char *const names[] = {"real32",     "real64", "complex64",
+                                        "complex128", "int32",  "int64"};
+    return type >= KRILL_REAL32 && type <= KRILL_INT64 ? names[type] : "an unknown type";
+}
+
+krill_status krill_check_size(int64_t size, const char *name) {
+    if (size < 0) return KRILL_FAIL(KRILL_ERROR_SIZE, "%s is negative: %" PRId64, name, size);
+    if (size > INT64_C(1) << 48)
+        return KRILL_FAIL(KRILL_ERROR_TOO_LARGE, "%s is too large: %" PRId64, name, size);
+    return KRILL_SUCCESS;
+}
+
+static krill_status check_shape(const krill_array *array, int64_t count, const char *name) {
+    if (array->rank < 0 || array->rank > KRILL_MAX_RANK)
+        return KRILL_FAIL(KRILL_ERROR_LENGTH, "%s has rank %" PRId32 "; the rank must be 0 to %d",
+                          name, array->rank, KRILL_MAX_RANK);
+    const bool open = array->rank > 0 && array->extent[array->rank - 1] == KRILL_UNKNOWN_EXTENT;
+    int64_t size = 1;
+    for (int32_t d = 0; d < array->rank - open; d++) {
+        if (array->extent[d] < 0)
+            return KRILL_FAIL(KRILL_ERROR_SIZE, "%s has a negative extent: %" PRId64, name,
+                              array->extent[d]);
+        if (__builtin_mul_overflow(size, array->extent[d], &size))
+            return KRILL_FAIL(KRILL_ERROR_TOO_LARGE, "%s has too many elements to count", name);
+    }
+    if (open && count > 0 && (size == 0 || count % size != 0))
+        return KRILL_FAIL(KRILL_ERROR_LENGTH,
+                          "%s needs %" PRId64 " elements, which is no multiple of the %" PRId64
+                          " in its leading dimensions",
+                          name, count, size);
+    if (!open && (array->rank > 1 ? size != count : size < count))
+        return KRILL_FAIL(KRILL_ERROR_LENGTH, "%s has %" PRId64 " elements but needs %s%" PRId64,
+                          name, size, array->rank > 1 ? "exactly " : "", count);
+    if (count > 0 && !array->data) return KRILL_FAIL(KRILL_ERROR_NULL, "%s is null", name);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_check_array(const krill_array *array, int32_t type, int64_t count,
+                               const char *name) {
+    if (array->type != type)
+        return KRILL_FAIL(KRILL_ERROR_TYPE, "%s is %s but must be %s", name,
+                          krill_type_name(array->type), krill_type_name(type));
+    return check_shape(array, count, name);
+}
+
+krill_status krill_check_indices(const krill_array *array, int64_t count, const char *name) {
+    if (!krill_is_index_type(array->type))
+        return KRILL_FAIL(KRILL_ERROR_TYPE, "%s is %s but must be int32 or int64", name,
+                          krill_type_name(array->type));
+    return check_shape(array, count, name);
+}
+
+krill_status krill_check_values(const krill_array *array, int64_t count, const char *name) {
+    if (!krill_is_value_type(array->type))
+        return KRILL_FAIL(KRILL_ERROR_TYPE,
+                          "%s is %s but must be real32, real64, complex64 or complex128", name,
+                          krill_type_name(array->type));
+    return check_shape(array, count, name);
+}
+
+bool krill_is_contiguous(const krill_array *array, int64_t count) {
+    int64_t covered = 1;
+    for (int32_t d = 0; d < array->rank && covered < count; d++) {
+        if (array->extent[d] != 1 && array->stride[d] != covered * krill_type_size(array->type))
+            return false;
+        if (d < array->rank - 1) covered *= array->extent[d];
+    }
+    return true;
+}
