@@ -4,6 +4,7 @@
 
 #include <krill/array.h>
 #include <krill/context.h>
+#include <krill/file.h>
 #include <krill/solver.h>
 #include <krill/status.h>
 
