@@ -1,0 +1,96 @@
+# The one Makefile. Each folder adds to the lists below from its Makemodule.am.
+
+DEFS = -DPACKAGE_VERSION=\"$(PACKAGE_VERSION)\" -D_POSIX_C_SOURCE=200809L
+AM_CPPFLAGS = -I$(top_srcdir) -I$(top_srcdir)/include
+AM_CFLAGS = $(KRILL_CFLAGS) $(OPENMP_CFLAGS) $(WARN_CFLAGS)
+AM_FCFLAGS = $(WARN_FCFLAGS)
+
+lib_LTLIBRARIES = libkrill.la
+noinst_LTLIBRARIES = libkrill_host.la libkrill_internal.la
+check_LTLIBRARIES =
+EXTRA_LTLIBRARIES =
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+check_SCRIPTS =
+dist_check_SCRIPTS =
+noinst_HEADERS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h
+EXTRA_DIST = LICENSE
+SUFFIXES = .hip
+
+include_HEADERS = include/krill.h
+pkginclude_HEADERS = \
+    include/krill/array.h \
+    include/krill/context.h \
+    include/krill/solver.h \
+    include/krill/status.h
+
+pkgconfig_DATA = krill.pc
+if FORTRAN
+pkgconfig_DATA += krill-fortran.pc
+endif
+
+# The library's C files apart from the GPU back end; that back end's .hip files; and their headers.
+host_sources =
+gpu_sources =
+gpu_headers =
+
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)';
+
+include kernels/Makemodule.am
+include src/Makemodule.am
+include src/file/Makemodule.am
+include solvers/Makemodule.am
+include fortran/Makemodule.am
+include examples/Makemodule.am
+include examples/fortran.am
+include tests/support/Makemodule.am
+include tests/kernels/Makemodule.am
+include tests/solver/Makemodule.am
+include tests/fortran/Makemodule.am
+include tests/file/Makemodule.am
+include tests/emulator/Makemodule.am
+include tests/bench/Makemodule.am
+
+# The emulator links the host code with a GPU back end of its own, and tests of internals link
+# libkrill_internal.la, where hidden symbols are within reach.
+libkrill_host_la_SOURCES = $(host_sources)
+libkrill_internal_la_LIBADD = libkrill_host.la $(GPU_LIBS)
+if GPU
+libkrill_internal_la_SOURCES = $(gpu_sources) $(gpu_headers)
+else
+libkrill_internal_la_SOURCES = kernels/gpu/absent.c
+endif
+
+# Hidden visibility does not cover the C++ and CUDA runtimes' symbols; the export list does.
+libkrill_la_SOURCES =
+libkrill_la_LIBADD = libkrill_internal.la
+libkrill_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined -export-symbols-regex '^krill_'
+
+# Automake knows no HIP, so the compiler itself records which headers each object read.
+GPU_COMPILE = $(GPUCC) $(KRILL_GPUFLAGS) $(GPU_ARCH_FLAGS) $(WARN_GPUFLAGS) $(AM_CPPFLAGS) \
+    $(CPPFLAGS) $(GPUFLAGS)
+gpu_v = $(gpu_v_@AM_V@)
+gpu_v_ = $(gpu_v_@AM_DEFAULT_V@)
+gpu_v_0 = @echo "  GPU     " $@;
+
+.hip.lo:
+	@$(MKDIR_P) $(@D)
+	$(gpu_v)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(GPU_COMPILE) \
+	    -MD -MP -MT $@ -MF $(@:.lo=.d) -c -o $@ $<
+
+-include $(gpu_sources:.hip=.d)
+CLEANFILES += $(gpu_sources:.hip=.d)
+
+# A tarball gets the real configure script in place of the stand-in.
+dist-hook:
+	test ! -f $(srcdir)/build-aux/regenerate || \
+	    { rm -f $(distdir)/configure && cp $(srcdir)/build-aux/configure $(distdir)/configure; }

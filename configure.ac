@@ -1,0 +1,48 @@
+AC_PREREQ([2.69])
+AC_INIT([Krill], [0.1.0], [], [krill])
+AC_CONFIG_SRCDIR([include/krill.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects no-define tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+# In a checkout, plain autoconf would overwrite the tracked configure.
+AS_IF([test -f "$srcdir/build-aux/regenerate"],
+      [ACLOCAL=build-aux/regenerate AUTOCONF=$ACLOCAL AUTOMAKE=$ACLOCAL])
+
+# Libtool's current:revision:age, for both libraries.
+AC_SUBST([LIBRARY_VERSION], [0:0:0])
+
+AC_ARG_ENABLE([werror],
+              [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])],
+              [], [enable_werror=no])
+
+AC_PROG_CC
+KRILL_C
+# Only the tests' GPU emulator uses CXX, so its absence is no error.
+AC_PROG_CXX
+KRILL_FORTRAN
+LT_INIT([disable-static])
+KRILL_GPU
+
+AC_ARG_WITH([pkgconfigdir],
+            [AS_HELP_STRING([--with-pkgconfigdir=DIR],
+                            [where pkg-config files go @<:@LIBDIR/pkgconfig@:>@])],
+            [], [with_pkgconfigdir='${libdir}/pkgconfig'])
+AC_SUBST([pkgconfigdir], [$with_pkgconfigdir])
+
+AC_CONFIG_FILES([Makefile krill.pc krill-fortran.pc])
+AC_OUTPUT
+
+cat <<SUMMARY
+
+Krill $PACKAGE_VERSION
+  C compiler          $CC $CFLAGS
+  Fortran compiler    $krill_fortran_summary
+  GPU back end        $krill_gpu_summary
+  GPU architectures   ${GPU_ARCHS:-none}
+  Libraries           shared: $enable_shared, static: $enable_static
+  Warnings as errors  $enable_werror
+  Install prefix      $prefix
+SUMMARY
