@@ -21,7 +21,7 @@ BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h
 EXTRA_DIST = LICENSE
-SUFFIXES = .hip
+SUFFIXES = .hip .cu
 
 include_HEADERS = include/krill.h
 pkginclude_HEADERS = \
@@ -87,8 +87,13 @@ gpu_v_0 = @echo "  GPU     " $@;
 	$(gpu_v)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(GPU_COMPILE) \
 	    -MD -MP -MT $@ -MF $(@:.lo=.d) -c -o $@ $<
 
--include $(gpu_sources:.hip=.d)
-CLEANFILES += $(gpu_sources:.hip=.d)
+.cu.o:
+	@$(MKDIR_P) $(@D)
+	$(gpu_v)$(GPU_COMPILE) -fPIC -MD -MP -MT $@ -MF $(@:.o=.d) -c -o $@ $<
+
+gpu_dependencies = $(wildcard kernels/gpu/*.d tests/bench/*.d)
+-include $(gpu_dependencies)
+CLEANFILES += $(gpu_dependencies)
 
 # A tarball gets the real configure script in place of the stand-in.
 dist-hook:
