@@ -1,0 +1,89 @@
+// krill-bench: times Krill beside the vendor's libraries on an NVIDIA GPU.
+#include "examples/model_problems.h"
+#include "tests/bench/groups.cuh"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace {
+
+struct Group {
+    const char *name, *summary;
+    bool (*run)(const Bench &);
+};
+
+const Group groups[] = {
+    {"solvers", "Jacobi CG and BiCGStab beside cuSPARSE and cuBLAS", run_solver_group},
+};
+
+void print_usage() {
+    std::printf(
+        "Usage: krill-bench [GROUP ...] [SYSTEM ...] [key=value ...] [--repeats N]\n"
+        "                   [--iterations N]\n\n"
+        "  SYSTEM          a model problem, such as diffusion7:128, in place of the usual ones\n"
+        "  key=value       an option for Krill\n"
+        "  --repeats N     time exactly N runs of everything, after one that warms up\n"
+        "  --iterations N  stop each solve after N iterations and judge nothing; for profilers\n\n"
+        "Exit status: 0 if every bar is met and all answers agree, 1 if not, 2 for bad usage or\n"
+        "no usable GPU. The bars are for an H100.\n\n"
+        "Groups, all by default:\n");
+    for (const Group &group : groups) std::printf("  %-15s %s\n", group.name, group.summary);
+}
+
+const Group *find_group(const std::string &name) {
+    for (const Group &group : groups)
+        if (name == group.name) return &group;
+    throw std::runtime_error("'" + name + "' is no group, model problem or option; try --help");
+}
+
+// `text` is null if the flag was the last argument.
+int64_t parse_count(const std::string &flag, const char *text) {
+    char *end = nullptr;
+    const long long count = text ? std::strtoll(text, &end, 10) : 0;
+    if (count < 1 || count > INT32_MAX || *end != '\0')
+        throw std::runtime_error(flag + " needs a positive whole number");
+    return count;
+}
+
+int run(int argc, char **argv) {
+    Request request;
+    std::vector<const Group *> chosen;
+    for (int at = 1; at < argc; at++) {
+        const std::string word = argv[at];
+        if (word == "--help") {
+            print_usage();
+            return 0;
+        }
+        if (word == "--repeats")
+            request.sampling = {parse_count(word, argv[++at]), 0};
+        else if (word == "--iterations")
+            request.iteration_limit = parse_count(word, argv[++at]);
+        else if (word[0] != '-' && word.find('=') != std::string::npos)
+            request.krill_options += " " + word;
+        else if (model_problem_is_named(word.c_str()))
+            request.systems.push_back(word);
+        else
+            chosen.push_back(find_group(word));
+    }
+    if (chosen.empty())
+        for (const Group &group : groups) chosen.push_back(&group);
+
+    const Device device;
+    const Bench bench = {request, device, measure_copy_bandwidth(device, request.sampling)};
+    std::printf("Krill %s on %s; a device copy moves %.0f GB/s.\n", krill_version(),
+                device_name().c_str(), 1e-9 * bench.copy_bandwidth);
+    bool passed = true;
+    for (const Group *group : chosen) passed = group->run(bench) && passed;
+    return passed ? 0 : 1;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    try {
+        return run(argc, argv);
+    } catch (const std::exception &error) {
+        std::fprintf(stderr, "krill-bench: %s\n", error.what());
+        return 2;
+    }
+}

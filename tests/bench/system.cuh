@@ -1,0 +1,26 @@
+// A model problem on the host and on the device, and the host's own checks of an answer.
+#ifndef KRILL_BENCH_SYSTEM_CUH
+#define KRILL_BENCH_SYSTEM_CUH
+
+#include "examples/model_problems.h"
+#include "tests/bench/device.cuh"
+
+struct System {
+    explicit System(const std::string &name);
+
+    double csr_bytes() const;
+    std::vector<double> inverse_diagonal() const;
+
+    // |b - Ax| / |b|, computed serially on the host.
+    double true_residual(const std::vector<double> &x) const;
+
+    const std::shared_ptr<const model_problem> host;
+    const int rows;
+    const DeviceArray<int32_t> row_start, columns;
+    const DeviceArray<double> values, b;
+};
+
+// |x - reference| / |reference|.
+double relative_distance(const std::vector<double> &x, const std::vector<double> &reference);
+
+#endif
