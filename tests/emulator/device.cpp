@@ -1,0 +1,130 @@
+// The one emulated device: its settings, its errors, and the objects that are alive on it.
+#include "tests/emulator/emulator.h"
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <sanitizer/asan_interface.h>
+#include <utility>
+
+// Fake stack frames would lie outside the fibers' stacks, and so count as host memory.
+extern "C" const char *__asan_default_options() {
+    return "detect_stack_use_after_return=0:allocator_may_return_null=1";
+}
+
+namespace emulator {
+namespace {
+
+// Few, so that grids stay small and their stride loops run. Odd, so that work divides unevenly.
+constexpr int multiprocessors = 3;
+
+thread_local hipError_t last_error = hipSuccess;
+
+struct Objects {
+    std::map<const void *, const char *> kinds;
+    ~Objects() {
+        if (kinds.empty()) return;
+        const auto [object, kind] = *kinds.begin();
+        fail("leak of %zu objects, among them the %s at %p", kinds.size(), kind, object);
+    }
+} alive;
+
+// Whether an environment variable picks the second of its two values.
+bool picks_second(const char *name, const char *first, const char *second) {
+    const char *value = getenv(name);
+    if (!value || strcmp(value, first) == 0) return false;
+    if (strcmp(value, second) != 0) fail("%s must be %s or %s", name, first, second);
+    return true;
+}
+
+} // namespace
+
+std::mutex device_mutex;
+
+const Settings &settings() {
+    static const Settings chosen = {picks_second("KRILL_EMULATOR_WIDTH", "32", "64") ? 64 : 32,
+                                    picks_second("KRILL_EMULATOR_ORDER", "forwards", "backwards")};
+    return chosen;
+}
+
+void fail(const char *format, ...) {
+    const bool was_in_kernel = std::exchange(in_kernel, false);
+    (void)fflush(stdout);
+    (void)fputs("emulator: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    if (was_in_kernel) (void)fprintf(stderr, " (block %u, thread %u)", blockIdx.x, threadIdx.x);
+    (void)fputc('\n', stderr);
+    __sanitizer_print_stack_trace();
+    _Exit(1);
+}
+
+hipError_t remember(hipError_t error) {
+    return last_error = error;
+}
+
+void track(const void *object, const char *kind) {
+    alive.kinds[object] = kind;
+}
+
+void require_alive(const void *object, const char *kind) {
+    const auto found = alive.kinds.find(object);
+    if (found == alive.kinds.end() || strcmp(found->second, kind) != 0)
+        fail("%p is no live %s", object, kind);
+}
+
+void untrack(const void *object, const char *kind) {
+    require_alive(object, kind);
+    alive.kinds.erase(object);
+}
+
+} // namespace emulator
+
+using namespace emulator;
+
+hipError_t hipGetLastError() {
+    return std::exchange(last_error, hipSuccess);
+}
+
+const char *hipGetErrorString(hipError_t error) {
+    switch (error) {
+    case hipSuccess:
+        return "no error";
+    case hipErrorOutOfMemory:
+        return "out of memory";
+    case hipErrorNoDevice:
+        return "no device";
+    case hipErrorInvalidDevice:
+        return "invalid device ordinal";
+    }
+    return "unknown error";
+}
+
+hipError_t hipGetDeviceCount(int *count) {
+    *count = 1;
+    return hipSuccess;
+}
+
+hipError_t hipGetDevice(int *device) {
+    *device = 0;
+    return hipSuccess;
+}
+
+hipError_t hipSetDevice(int device) {
+    return device == 0 ? hipSuccess : remember(hipErrorInvalidDevice);
+}
+
+hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device) {
+    if (device != 0) return remember(hipErrorInvalidDevice);
+    *value = attribute == hipDeviceAttributeWarpSize ? settings().wavefront_width : multiprocessors;
+    return hipSuccess;
+}
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void * /*kernel*/) {
+    attributes->maxThreadsPerBlock = max_block_size;
+    return hipSuccess;
+}

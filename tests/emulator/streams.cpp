@@ -1,0 +1,229 @@
+// Streams, events, graphs and launches.
+//
+// All streams feed one queue, and work leaves it only when the host waits for that work or for
+// something later. So a host that looks at a result without waiting sees the old value.
+#include "tests/emulator/streams.h"
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <vector>
+
+// The position in the queue after some piece of work.
+using Ticket = uint64_t;
+
+struct ihipGraph {
+    std::vector<emulator::Work> nodes;
+};
+
+struct hipGraphExec {
+    std::shared_ptr<const ihipGraph> graph;
+};
+
+struct ihipStream_t {
+    bool waits_for_null_stream = false;
+    Ticket last = 0;
+    hipGraph_t capture = nullptr;
+};
+
+struct ihipEvent_t {
+    Ticket recorded = 0;
+};
+
+namespace emulator {
+namespace {
+
+constexpr size_t max_queue_length = 4096;
+
+std::deque<Work> queue;
+Ticket finished = 0;
+ihipStream_t null_stream;
+int blocking_captures = 0;
+thread_local int own_captures = 0;
+
+const char *kind_of(hipStream_t) {
+    return "stream";
+}
+const char *kind_of(hipEvent_t) {
+    return "event";
+}
+const char *kind_of(hipGraph_t) {
+    return "graph";
+}
+const char *kind_of(hipGraphExec_t) {
+    return "executable graph";
+}
+
+template <typename Object>
+Object *create(Object value) {
+    auto *object = new Object(std::move(value));
+    track(object, kind_of(object));
+    return object;
+}
+
+template <typename Object>
+Object &use(Object *object) {
+    require_alive(object, kind_of(object));
+    return *object;
+}
+
+template <typename Object>
+hipError_t destroy(Object *object) {
+    const Lock lock(device_mutex);
+    untrack(object, kind_of(object));
+    delete object;
+    return hipSuccess;
+}
+
+ihipStream_t &use_stream(hipStream_t stream) {
+    if (stream) return use(stream);
+    if (blocking_captures > 0) fail("use of the null stream during stream capture");
+    return null_stream;
+}
+
+ihipStream_t &use_uncaptured(const char *call, hipStream_t stream) {
+    if (is_captured(stream)) fail("%s during stream capture", call);
+    return use_stream(stream);
+}
+
+void run_until(Ticket ticket) {
+    for (; finished < ticket; finished++) {
+        queue.front()();
+        queue.pop_front();
+    }
+}
+
+} // namespace
+
+void submit(hipStream_t stream, Work work) {
+    ihipStream_t &target = use_stream(stream);
+    if (target.capture) {
+        target.capture->nodes.push_back(std::move(work));
+        return;
+    }
+    if (queue.size() == max_queue_length) run_until(finished + 1);
+    queue.push_back(std::move(work));
+    target.last = finished + queue.size();
+    if (target.waits_for_null_stream) null_stream.last = target.last;
+}
+
+void finish(hipStream_t stream) {
+    run_until(use_uncaptured("a wait", stream).last);
+}
+
+void finish_all_streams() {
+    run_until(finished + queue.size());
+}
+
+bool is_captured(hipStream_t stream) {
+    return use_stream(stream).capture != nullptr;
+}
+
+void forbid_in_capture(const char *call) {
+    if (own_captures > 0) fail("%s during stream capture", call);
+}
+
+void launch(dim3 grid, dim3 block, size_t dynamic_shared, hipStream_t stream,
+            void (*run)(const void *), const void *call, size_t call_bytes) {
+    const Lock lock(device_mutex);
+    if (grid.y != 1 || grid.z != 1 || block.y != 1 || block.z != 1 || dynamic_shared != 0)
+        fail("only one-dimensional launches with static shared memory are emulated");
+    const uint64_t threads = uint64_t{grid.x} * block.x;
+    if (threads == 0 || threads > UINT32_MAX || block.x > max_block_size)
+        fail("an invalid launch of %u blocks of %u threads", grid.x, block.x);
+    std::vector<char> copy(call_bytes);
+    copy_unchecked(copy.data(), call, call_bytes);
+    submit(stream, [=, copy = std::move(copy)] {
+        run_grid(grid.x, block.x, run, copy.data(), copy.size());
+    });
+}
+
+} // namespace emulator
+
+using namespace emulator;
+
+hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
+    const Lock lock(device_mutex);
+    *stream = create(ihipStream_t{flags != hipStreamNonBlocking});
+    return hipSuccess;
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream) {
+    const hipError_t error = hipStreamSynchronize(stream);
+    return error == hipSuccess ? destroy(stream) : error;
+}
+
+hipError_t hipStreamSynchronize(hipStream_t stream) {
+    const Lock lock(device_mutex);
+    forbid_in_capture(__func__);
+    finish(stream);
+    return hipSuccess;
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned /*flags*/) {
+    const Lock lock(device_mutex);
+    *event = create(ihipEvent_t{});
+    return hipSuccess;
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+    return destroy(event);
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+    const Lock lock(device_mutex);
+    use(event).recorded = use_uncaptured(__func__, stream).last;
+    return hipSuccess;
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+    const Lock lock(device_mutex);
+    forbid_in_capture(__func__);
+    run_until(use(event).recorded);
+    return hipSuccess;
+}
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode /*mode*/) {
+    const Lock lock(device_mutex);
+    if (!stream) fail("the null stream cannot be captured");
+    use_uncaptured(__func__, stream);
+    stream->capture = create(ihipGraph{});
+    own_captures++;
+    blocking_captures += stream->waits_for_null_stream;
+    return hipSuccess;
+}
+
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
+    const Lock lock(device_mutex);
+    if (!is_captured(stream) || own_captures == 0) fail("this thread is not capturing the stream");
+    *graph = stream->capture;
+    stream->capture = nullptr;
+    own_captures--;
+    blocking_captures -= stream->waits_for_null_stream;
+    return hipSuccess;
+}
+
+hipError_t hipGraphDestroy(hipGraph_t graph) {
+    return destroy(graph);
+}
+
+hipError_t hipGraphInstantiate(hipGraphExec_t *executable, hipGraph_t graph,
+                               hipGraphNode_t * /*failed_node*/, char * /*log*/,
+                               size_t /*log_size*/) {
+    const Lock lock(device_mutex);
+    *executable = create(hipGraphExec{std::make_shared<const ihipGraph>(use(graph))});
+    return hipSuccess;
+}
+
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
+    return destroy(executable);
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
+    const Lock lock(device_mutex);
+    use_uncaptured(__func__, stream);
+    submit(stream, [graph = use(executable).graph] {
+        for (const Work &node : graph->nodes) node();
+    });
+    return hipSuccess;
+}
