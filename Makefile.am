@@ -20,7 +20,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE build-aux/check-exports build-aux/check-install
 SUFFIXES = .hip .cu
 
 include_HEADERS = include/krill.h
@@ -64,6 +64,7 @@ include tests/bench/Makemodule.am
 # libkrill_internal.la, where hidden symbols are within reach.
 libkrill_host_la_SOURCES = $(host_sources)
 libkrill_internal_la_LIBADD = libkrill_host.la $(GPU_LIBS)
+libkrill_internal_la_LDFLAGS = $(GPU_RUNPATH)
 if GPU
 libkrill_internal_la_SOURCES = $(gpu_sources) $(gpu_headers)
 else
@@ -82,20 +83,30 @@ gpu_v = $(gpu_v_@AM_V@)
 gpu_v_ = $(gpu_v_@AM_DEFAULT_V@)
 gpu_v_0 = @echo "  GPU     " $@;
 
+# The target is named afterwards, because hipcc takes an argument that ends in .lo for an archive.
+gpu_compile_file = $(GPU_COMPILE) -MD -MP -MF $*.Td -c -o $@ $<
+gpu_keep_dependencies = sed '1s|^[^:]*:|$@:|' $*.Td >$*.d && rm $*.Td
+
 .hip.lo:
 	@$(MKDIR_P) $(@D)
-	$(gpu_v)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(GPU_COMPILE) \
-	    -MD -MP -MT $@ -MF $(@:.lo=.d) -c -o $@ $<
+	$(gpu_v)$(LIBTOOL) $(AM_V_lt) --tag=CC --mode=compile $(gpu_compile_file)
+	@$(gpu_keep_dependencies)
 
 .cu.o:
 	@$(MKDIR_P) $(@D)
-	$(gpu_v)$(GPU_COMPILE) -fPIC -MD -MP -MT $@ -MF $(@:.o=.d) -c -o $@ $<
+	$(gpu_v)$(gpu_compile_file) -fPIC
+	@$(gpu_keep_dependencies)
 
 gpu_dependencies = $(wildcard kernels/gpu/*.d tests/bench/*.d)
 -include $(gpu_dependencies)
 CLEANFILES += $(gpu_dependencies)
 
-# A tarball gets the real configure script in place of the stand-in.
+installcheck-local:
+	test $(enable_shared) = no || $(srcdir)/build-aux/check-exports '$(libdir)/libkrill.so'
+	CC='$(CC)' FC='$(FC)' $(srcdir)/build-aux/check-install '$(pkgconfigdir)'
+
+# A tarball gets the manual, and the real configure script in place of the stand-in.
 dist-hook:
+	$(MKDIR_P) $(distdir)/docs && cp $(srcdir)/docs/*.md $(distdir)/docs
 	test ! -f $(srcdir)/build-aux/regenerate || \
 	    { rm -f $(distdir)/configure && cp $(srcdir)/build-aux/configure $(distdir)/configure; }

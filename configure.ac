@@ -24,6 +24,7 @@ KRILL_C
 AC_PROG_CXX
 KRILL_FORTRAN
 LT_INIT([disable-static])
+AC_SUBST([enable_shared])
 KRILL_GPU
 
 AC_ARG_WITH([pkgconfigdir],

@@ -1,6 +1,7 @@
 # KRILL_GPU
 # Picks the GPU back end: conditionals GPU, GPU_CUDA and GPU_HIP. Substitutes GPUCC (nvcc or hipcc),
-# KRILL_GPUFLAGS, WARN_GPUFLAGS, GPU_ARCH_FLAGS, GPU_LIBS, CUDA_INCLUDEDIR and CUDA_LIBDIR.
+# KRILL_GPUFLAGS, WARN_GPUFLAGS, GPU_ARCH_FLAGS, GPU_LIBS, GPU_RUNPATH, CUDA_INCLUDEDIR and
+# CUDA_LIBDIR.
 AC_DEFUN([KRILL_GPU], [
 AC_ARG_WITH([gpu],
             [AS_HELP_STRING([--with-gpu=hip|cuda|no], [GPU back end @<:@whichever is found@:>@])],
@@ -17,7 +18,7 @@ AC_ARG_VAR([GPUFLAGS], [flags for the CUDA or HIP compiler @<:@-O3@:>@])
 _KRILL_GPU_CANDIDATES
 krill_gpu=no krill_gpu_problems=
 for krill_candidate in $krill_gpu_candidates; do
-    krill_problem=
+    krill_problem= GPU_RUNPATH=
     AS_IF([test $krill_candidate = cuda], [_KRILL_CUDA], [_KRILL_HIP])
     AS_IF([test -z "$krill_problem"], [_KRILL_GPU_ARCHS])
     AS_IF([test -z "$krill_problem"], [_KRILL_GPU_LINK])
@@ -27,13 +28,15 @@ done
 
 AS_IF([test $krill_gpu != no], [krill_gpu_summary="$krill_gpu ($GPUCC $GPUFLAGS)"],
       [test $krill_gpu_required = yes], [AC_MSG_ERROR([$krill_gpu_problems])],
-      [krill_gpu_summary="none (${krill_gpu_problems:-disabled})" GPU_ARCHS= GPU_LIBS=])
+      [krill_gpu_summary="none (${krill_gpu_problems:-disabled})"
+       GPU_ARCHS= GPU_LIBS= GPU_RUNPATH=])
 
 AC_SUBST([GPUCC])
 AC_SUBST([KRILL_GPUFLAGS])
 AC_SUBST([WARN_GPUFLAGS])
 AC_SUBST([GPU_ARCH_FLAGS])
 AC_SUBST([GPU_LIBS])
+AC_SUBST([GPU_RUNPATH])
 AM_CONDITIONAL([GPU], [test $krill_gpu != no])
 AM_CONDITIONAL([GPU_CUDA], [test $krill_gpu = cuda])
 AM_CONDITIONAL([GPU_HIP], [test $krill_gpu = hip])
@@ -119,8 +122,8 @@ AS_IF([test -z "$HIPCC"], [krill_problem="hipcc not found"], [
     krill_root=`set -- $HIPCC; readlink -f "\`command -v "$[]1"\`"`
     krill_root=${krill_root%/*/*}
     GPU_LIBS="-lamdhip64 -lstdc++"
-    test -f "$krill_root/lib/libamdhip64.so" &&
-        GPU_LIBS="-L$krill_root/lib -Wl,-rpath,$krill_root/lib $GPU_LIBS"
+    AS_IF([test -f "$krill_root/lib/libamdhip64.so"],
+          [GPU_LIBS="-L$krill_root/lib $GPU_LIBS" GPU_RUNPATH=-R$krill_root/lib])
 
     krill_local_archs=`"$krill_root/bin/rocm_agent_enumerator" 2>/dev/null | grep -v gfx000 | sort -u`
     krill_common_archs="gfx90a gfx942 gfx1030"
