@@ -1,0 +1,91 @@
+# shellcheck shell=bash disable=SC2154 # .ci/run sets source_dir
+# The stages of .ci/run. Each starts in an empty folder of its own, and stops at its first failure.
+
+need() {
+    "$source_dir/build-aux/install-packages" "$@"
+}
+
+# Puts nvcc on PATH. Debian's main archive has no CUDA, so the fall-back is conda-forge's.
+need_cuda() {
+    local toolkit=${XDG_CACHE_HOME:-$HOME/.cache}/krill/cuda
+    PATH=$PATH:/usr/local/cuda/bin:$toolkit/bin
+    if command -v nvcc >/dev/null; then return; fi
+    if ! command -v micromamba >/dev/null; then
+        echo "This stage needs the CUDA toolkit: put nvcc on PATH, or micromamba to fetch it." >&2
+        return 1
+    fi
+    micromamba create --yes --prefix "$toolkit" --override-channels --channel conda-forge \
+        cuda-version=13 cuda-nvcc-impl cuda-cudart-dev libcublas-dev libcusparse-dev
+}
+
+configure() {
+    need autoconf automake libtool make gcc g++ gfortran libc6-dev zlib1g-dev
+    "$source_dir/configure" --enable-werror "$@"
+}
+
+check_exports() {
+    "$source_dir/build-aux/check-exports" .libs/libkrill.so
+}
+
+stage_format() {
+    need clang-format shellcheck
+    cd "$source_dir" || return
+    find . -regextype posix-extended -regex '.*\.(c|h|inc|cpp|hpp|hip|cu|cuh)' \
+        -exec clang-format --dry-run --Werror {} +
+    find . -name '*.sh' ! -name ltmain.sh ! -name tap-driver.sh -exec shellcheck --external-sources \
+        configure .ci/{run,tidy} build-aux/{check-*,install-packages,quickstart,regenerate} {} +
+}
+
+stage_tidy() {
+    need clang-tidy g++ gfortran libomp-dev zlib1g-dev
+    need_cuda
+    "$source_dir/.ci/tidy"
+}
+
+# The README's way: in the source folder, with configure finding nvcc.
+stage_cuda() {
+    need_cuda
+    copy_tree .
+    git init --quiet
+    git add .
+    build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90
+    build-aux/quickstart demo
+    make bench
+    check_exports
+
+    echo "Changed by the build, or missing from .gitignore:"
+    git status --porcelain | awk '!/^A / { print; found = 1 } END { exit found }'
+}
+
+stage_amd() {
+    need hipcc libamdhip64-dev librocprim-dev rocm-device-libs
+    configure --with-gpu=hip --with-gpu-arch=gfx90a,gfx1030
+    make
+    make demo
+    check_exports
+}
+
+stage_cpu() {
+    configure --with-gpu=no
+    make check
+    check_exports
+}
+
+stage_sanitize() {
+    local flags='-O2 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+    configure --with-gpu=no CFLAGS="$flags" CXXFLAGS="$flags" FCFLAGS="$flags"
+    make check
+}
+
+stage_emulated() {
+    configure --with-gpu=no --disable-fortran
+    make check-emulated
+}
+
+# The other stages run the suite at full size; this one shows that the tarball is complete.
+stage_dist() {
+    need pkgconf
+    configure --with-gpu=no
+    env -u KRILL_TEST_DATA KRILL_TEST_SMALL=1 \
+        make distcheck DISTCHECK_CONFIGURE_FLAGS='--with-gpu=no --enable-werror'
+}
