@@ -26,7 +26,7 @@ for krill_candidate in $krill_gpu_candidates; do
     krill_gpu_problems="${krill_gpu_problems:+$krill_gpu_problems; }$krill_problem"
 done
 
-AS_IF([test $krill_gpu != no], [krill_gpu_summary="$krill_gpu ($GPUCC $GPUFLAGS)"],
+AS_IF([test $krill_gpu != no], [krill_gpu_summary="$krill_gpu ($krill_compiler $GPUFLAGS)"],
       [test $krill_gpu_required = yes], [AC_MSG_ERROR([$krill_gpu_problems])],
       [krill_gpu_summary="none (${krill_gpu_problems:-disabled})"
        GPU_ARCHS= GPU_LIBS= GPU_RUNPATH=])
@@ -55,6 +55,7 @@ AS_CASE([$with_gpu],
             [gfx*], [krill_gpu_candidates=hip],
             [krill_gpu_candidates="cuda hip"
              test -e /dev/kfd && test ! -e /dev/nvidiactl && krill_gpu_candidates="hip cuda"
+             test -n "$HIPCC" && test -z "$NVCC" && krill_gpu_candidates="hip cuda"
              test "$with_gpu" = auto && krill_gpu_required=no])],
         [AC_MSG_ERROR([--with-gpu takes hip, cuda or no, not '$with_gpu'])])
 for krill_arch in $krill_asked_archs; do
@@ -73,10 +74,11 @@ krill_gpu_compile() {
 
 # Each vendor's macro finds its compiler and flags, and says how to name and probe architectures.
 AC_DEFUN([_KRILL_CUDA], [
-AC_PATH_PROG([NVCC], [nvcc], [],
-             [$PATH${CUDA_HOME:+:$CUDA_HOME/bin}${CUDA_PATH:+:$CUDA_PATH/bin}:/usr/local/cuda/bin])
-GPUCC=$NVCC
-AS_IF([test -z "$NVCC"], [krill_problem="nvcc not found"], [
+krill_path=$PATH${CUDA_HOME:+:$CUDA_HOME/bin}${CUDA_PATH:+:$CUDA_PATH/bin}:/usr/local/cuda/bin
+AS_IF([test -z "$NVCC"], [AC_PATH_PROG([NVCC], [nvcc], [], [$krill_path])])
+krill_compiler=$NVCC GPUCC=$NVCC
+AS_IF([test -z "$NVCC"],
+      [krill_problem="no nvcc found: install the CUDA toolkit or set NVCC"], [
     # Libtool adds -fPIC, which nvcc knows only as an option of the host compiler.
     KRILL_GPUFLAGS="-x cu -std=c++17 -lineinfo -forward-unknown-to-host-compiler -fvisibility=hidden"
     WARN_GPUFLAGS="-Wall -Wextra"
@@ -110,9 +112,11 @@ AS_IF([test -z "$NVCC"], [krill_problem="nvcc not found"], [
 ])
 
 AC_DEFUN([_KRILL_HIP], [
-AC_PATH_PROG([HIPCC], [hipcc], [], [$PATH${ROCM_PATH:+:$ROCM_PATH/bin}:/opt/rocm/bin])
-GPUCC=$HIPCC
-AS_IF([test -z "$HIPCC"], [krill_problem="hipcc not found"], [
+krill_path=$PATH${ROCM_PATH:+:$ROCM_PATH/bin}:/opt/rocm/bin
+AS_IF([test -z "$HIPCC"], [AC_PATH_PROG([HIPCC], [hipcc], [], [$krill_path])])
+krill_compiler=$HIPCC
+AS_IF([test -z "$HIPCC"],
+      [krill_problem="no hipcc found: install ROCm or set HIPCC"], [
     # Where nvcc is installed too, hipcc may otherwise choose to call that.
     GPUCC="env HIP_PLATFORM=amd $HIPCC"
     KRILL_GPUFLAGS="-x hip -std=c++17 -fvisibility=hidden"
@@ -149,19 +153,19 @@ PROBE
 GPU_ARCHS=
 for krill_archs in "$krill_asked_archs" "$krill_local_archs" "$krill_common_archs"; do
     for krill_arch in $krill_archs; do
-        AC_MSG_CHECKING([whether $GPUCC compiles for $krill_arch])
+        AC_MSG_CHECKING([whether $krill_compiler compiles for $krill_arch])
         AS_IF([krill_gpu_compile -fPIC `krill_arch_flags $krill_arch`],
               [AC_MSG_RESULT([yes])
                GPU_ARCHS="${GPU_ARCHS:+$GPU_ARCHS }$krill_arch"
                mv conftest.gpu.o confgpu.o],
               [AC_MSG_RESULT([no])
                test -n "$krill_asked_archs" &&
-                   krill_problem="$GPUCC cannot compile for $krill_arch, see config.log"])
+                   krill_problem="$krill_compiler cannot compile for $krill_arch, see config.log"])
     done
     test -n "$krill_asked_archs$GPU_ARCHS" && break
 done
 AS_IF([test -n "$GPU_ARCHS"], [GPU_ARCH_FLAGS=`krill_arch_flags $GPU_ARCHS`],
-      [: ${krill_problem:="$GPUCC cannot compile a kernel, see config.log"}])
+      [: ${krill_problem:="$krill_compiler cannot compile a kernel, see config.log"}])
 AS_IF([test -n "$krill_problem"], [rm -f confgpu.o])
 ])
 
