@@ -94,6 +94,7 @@ using namespace emulator;
         if (check(address, bytes)) __real___asan_##name##N(address, bytes);                        \
     }
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are the linker's
 extern "C" {
 
 WRAP_ALL_SIZES(load)
@@ -117,3 +118,4 @@ void *__wrap_memset(void *to, int value, size_t bytes) {
     return to;
 }
 }
+// NOLINTEND(bugprone-reserved-identifier)

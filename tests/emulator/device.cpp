@@ -49,6 +49,7 @@ const Settings &settings() {
     return chosen;
 }
 
+// NOLINTNEXTLINE(cert-dcl50-cpp): this form lets the compiler check the formats
 void fail(const char *format, ...) {
     const bool was_in_kernel = std::exchange(in_kernel, false);
     (void)fflush(stdout);

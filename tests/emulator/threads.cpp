@@ -10,8 +10,8 @@
 #include <cfenv>
 
 // From the linker: the executable's code and constants, and all __shared__ variables.
-extern "C" char __executable_start[], __data_start[], emulator_shared_begin[],
-    emulator_shared_end[];
+extern "C" char __executable_start[], __data_start[]; // NOLINT(bugprone-reserved-identifier)
+extern "C" char emulator_shared_begin[], emulator_shared_end[];
 
 namespace emulator {
 

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <type_traits>
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are HIP's
 #define __global__
 #define __device__
 #define __host__
@@ -124,10 +125,13 @@ T atomicCAS(T *address, emulator::Integer<T> expected, emulator::Integer<T> valu
     return emulator::replace(address, *address == expected ? value : *address);
 }
 
+#ifndef __clang__
 template <typename T>
 T __builtin_nontemporal_load(const T *address) {
     static_assert(std::is_scalar_v<T>, "the real built-in takes no structure");
     return *address;
 }
+#endif
+// NOLINTEND(bugprone-reserved-identifier)
 
 #endif
