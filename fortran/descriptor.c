@@ -1,0 +1,89 @@
+/* Reads Fortran's array descriptors. Their layout differs between compilers, so this file is built
+ * with the ISO_Fortran_binding.h of the compiler that builds the modules. */
+#include <ISO_Fortran_binding.h>
+#include <krill/array.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Describes `array` in *view without touching its elements. Returns null, or the name of an element
+ * type that has no krill_type. A rank that cannot be folded is left above KRILL_MAX_RANK. */
+const char *krill_fortran_view(const CFI_cdesc_t *array, bool assumed_size, krill_array *view);
+
+/* The krill_type of the elements, or -1. Some compilers give each C integer type its own code. */
+static int32_t element_type(const CFI_cdesc_t *array) {
+    static const CFI_type_t integers[] = {CFI_type_int32_t, CFI_type_int64_t, CFI_type_int,
+                                          CFI_type_long, CFI_type_long_long};
+    if (array->type == CFI_type_float) return KRILL_REAL32;
+    if (array->type == CFI_type_double) return KRILL_REAL64;
+    if (array->type == CFI_type_float_Complex) return KRILL_COMPLEX64;
+    if (array->type == CFI_type_double_Complex) return KRILL_COMPLEX128;
+    for (size_t i = 0; i < sizeof integers / sizeof *integers; i++)
+        if (array->type == integers[i]) return array->elem_len == 4 ? KRILL_INT32 : KRILL_INT64;
+    return -1;
+}
+
+static const char *unsupported_type_name(CFI_type_t type) {
+    /* gfortran gives both kinds one code once they have passed through a type(*) argument. */
+    static const char wide_real[] = "real128 or real10";
+    static const char wide_complex[] = "complex of kind real128 or real10";
+    static const struct {
+        CFI_type_t type;
+        const char *name;
+    } names[] = {
+        {CFI_type_int8_t, "int8"},
+        {CFI_type_int16_t, "int16"},
+        {CFI_type_Bool, "logical"},
+        {CFI_type_char, "character"},
+        {CFI_type_struct, "a derived type"},
+        {CFI_type_cptr, "c_ptr"},
+        {CFI_type_long_double, wide_real},
+        {CFI_type_long_double_Complex, wide_complex},
+#ifdef CFI_type_float128
+        {CFI_type_int128_t, "int128"},
+        {CFI_type_float128, wide_real},
+        {CFI_type_float128_Complex, wide_complex},
+#endif
+#ifdef CFI_type_extended_double /* flang, which also spends the int_least codes on logicals */
+        {CFI_type_extended_double, wide_real},
+        {CFI_type_extended_double_Complex, wide_complex},
+        {CFI_type_int_least16_t, "logical"},
+        {CFI_type_int_least32_t, "logical"},
+        {CFI_type_int_least64_t, "logical"},
+#endif
+    };
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (type == names[i].type) return names[i].name;
+#ifdef CFI_type_mask /* gfortran, where the low bits give the type whatever its kind */
+    if ((type & CFI_type_mask) == CFI_type_Logical) return "logical";
+    if ((type & CFI_type_mask) == CFI_type_Character) return "character";
+#endif
+    return "of an unknown type";
+}
+
+const char *krill_fortran_view(const CFI_cdesc_t *array, bool assumed_size, krill_array *view) {
+    *view = (krill_array){.data = array->base_addr, .type = element_type(array)};
+    if (view->type < 0) return unsupported_type_name(array->type);
+
+    /* Surplus dimensions fold into the one before. The last stays apart: it may number systems. */
+    int surplus = array->rank - KRILL_MAX_RANK;
+    for (int d = 0; d < array->rank; d++) {
+        /* gfortran leaves the extent of an empty section negative. */
+        const int64_t extent = array->dim[d].extent > 0 ? array->dim[d].extent : 0;
+        const int64_t stride = array->dim[d].sm;
+        const int32_t before = view->rank - 1;
+        if (surplus > 0 && d > 0 && d < array->rank - 1 &&
+            (extent <= 1 || stride == view->extent[before] * view->stride[before])) {
+            view->extent[before] *= extent;
+            surplus--;
+        } else if (view->rank == KRILL_MAX_RANK) {
+            view->rank = (int32_t)array->rank;
+            return NULL;
+        } else {
+            view->extent[view->rank] = extent;
+            view->stride[view->rank++] = stride;
+        }
+    }
+    if (assumed_size) view->extent[view->rank - 1] = KRILL_UNKNOWN_EXTENT;
+    return NULL;
+}

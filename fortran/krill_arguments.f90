@@ -1,0 +1,88 @@
+! Turns the caller's arrays and sizes into what C takes. A message calls the argument `name`.
+!
+! The elements of an array are never read here, for they may be on a device. Every dummy array on
+! the way is type(*), dimension(..), target and not contiguous, so that none is copied either.
+module krill_arguments
+  use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
+  use krill_bindings, only: c_array, max_rank, unknown_extent
+  use krill_constants, only: krill_error_length, krill_error_size, krill_error_type
+  use krill_outcomes, only: call_outcome
+  use krill_text, only: decimal, text_at
+  implicit none
+  private
+  public :: to_view, to_size, count_elements
+
+  interface
+    type(c_ptr) function c_fortran_view(array, assumed_size, view) &
+      bind(c, name='krill_fortran_view')
+      import
+      type(*), dimension(..), intent(in), target :: array
+      logical(c_bool), value :: assumed_size
+      type(c_array), intent(out) :: view
+    end function c_fortran_view
+  end interface
+
+contains
+
+  subroutine to_view(array, name, view, outcome)
+    type(*), dimension(..), intent(in), target :: array
+    character(len=*), intent(in) :: name
+    type(c_array), intent(out) :: view
+    type(call_outcome), intent(inout) :: outcome
+    type(c_ptr) :: type_name
+    logical(c_bool) :: assumed_size
+
+    ! gfortran's descriptor marks a(*) but not a(0:*); ubound is right for both.
+    assumed_size = .false.
+    if (rank(array) > 0) assumed_size = ubound(array, rank(array), int64) == unknown_extent
+    type_name = c_fortran_view(array, assumed_size, view)
+    if (c_associated(type_name)) then
+      call outcome%fail(krill_error_type, name//' is '//trim(text_at(type_name))// &
+                        '; values must be real or complex of kind real32 or real64,'// &
+                        ' and indices int32 or int64')
+    else if (view%rank > max_rank) then
+      call outcome%fail(krill_error_length, name//' has rank '// &
+                        trim(decimal(int(view%rank, int64)))//' and too many gaps to fold into'// &
+                        ' rank '//trim(decimal(int(max_rank, int64))))
+    end if
+  end subroutine to_view
+
+  subroutine to_size(number, name, value, outcome)
+    class(*), intent(in) :: number
+    character(len=*), intent(in) :: name
+    integer(int64), intent(out) :: value
+    type(call_outcome), intent(inout) :: outcome
+
+    select type (number)
+    type is (integer(int8))
+      value = number
+    type is (integer(int16))
+      value = number
+    type is (integer(int32))
+      value = number
+    type is (integer(int64))
+      value = number
+    class default
+      value = 0
+      call outcome%fail(krill_error_type, name//' must be an integer of at most 64 bits')
+    end select
+  end subroutine to_size
+
+  ! The size of an array, for a call whose size argument is absent. An assumed-size array has none,
+  ! and `remedy` says what to do then.
+  subroutine count_elements(view, name, remedy, count, outcome)
+    type(c_array), intent(in) :: view
+    character(len=*), intent(in) :: name, remedy
+    integer(int64), intent(out) :: count
+    type(call_outcome), intent(inout) :: outcome
+
+    count = 0
+    if (.not. outcome%ok()) return
+    if (any(view%extent(:view%rank) == unknown_extent)) then
+      call outcome%fail(krill_error_size, name//' is an assumed-size array, so '//remedy)
+    else
+      count = product(view%extent(:view%rank))
+    end if
+  end subroutine count_elements
+end module krill_arguments

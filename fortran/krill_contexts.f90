@@ -1,0 +1,138 @@
+! One back end and its memory, for programs that keep their arrays where the solver runs.
+module krill_contexts
+  use, intrinsic :: iso_c_binding, only: c_associated, c_char, c_null_ptr, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int64
+  use krill_arguments, only: count_elements, to_size, to_view
+  use krill_bindings
+  use krill_constants, only: krill_error_state
+  use krill_outcomes, only: call_outcome
+  use krill_text, only: to_c
+  implicit none
+  private
+  public :: to_handle
+
+  ! A handle with no finalizer: assignment makes an alias, and only one of them is destroyed.
+  type, public :: krill_context
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  contains
+    procedure :: create, destroy, backend, free, copy
+    procedure :: allocate => allocate_array
+  end type krill_context
+
+contains
+
+  ! A live context is refused, since to replace it would free arrays that are in use.
+  subroutine create(self, options, stat, errmsg)
+    class(krill_context), intent(inout) :: self
+    character(len=*), intent(in), optional :: options
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    character(len=:, kind=c_char), allocatable :: words
+
+    if (c_associated(self%handle)) call outcome%fail(krill_error_state, &
+                                                     'the context exists already; destroy it first')
+    call to_c(options, words)
+    if (outcome%ok()) call outcome%take(c_context_create(self%handle, words))
+    call outcome%finish(stat, errmsg)
+  end subroutine create
+
+  ! Frees all that was allocated from the context too. Harmless on one that is not created.
+  subroutine destroy(self)
+    class(krill_context), intent(inout) :: self
+    type(call_outcome) :: outcome
+
+    call outcome%take(c_context_destroy(self%handle))
+    call outcome%finish()
+  end subroutine destroy
+
+  ! 'cpu' or 'gpu'; blank if the context is not created.
+  pure character(len=3) function backend(self)
+    class(krill_context), intent(in) :: self
+
+    select case (c_context_backend(self%handle))
+    case (backend_cpu)
+      backend = 'cpu'
+    case (backend_gpu)
+      backend = 'gpu'
+    case default
+      backend = ''
+    end select
+  end function backend
+
+  ! Gives the address, for c_f_pointer, of n undefined elements of the type of mold.
+  subroutine allocate_array(self, address, n, mold, stat, errmsg)
+    class(krill_context), intent(in) :: self
+    type(c_ptr), intent(out) :: address
+    class(*), intent(in) :: n
+    type(*), dimension(..), intent(in), target :: mold
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: mold_view, array
+    integer(int64) :: length
+
+    call to_handle(self, handle, outcome)
+    call to_size(n, 'n', length, outcome)
+    call to_view(mold, 'mold', mold_view, outcome)
+    if (outcome%ok()) call outcome%take(c_allocate(handle, mold_view%type, length, array))
+    address = c_null_ptr
+    if (outcome%ok()) address = array%data
+    call outcome%finish(stat, errmsg)
+  end subroutine allocate_array
+
+  ! Frees what allocate gave, and makes the address null. Harmless if it is null already.
+  subroutine free(self, address, stat, errmsg)
+    class(krill_context), intent(in) :: self
+    type(c_ptr), intent(inout) :: address
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: array
+
+    call to_handle(self, handle, outcome)
+    array = c_array(address, type=0, rank=0, extent=0, stride=0)
+    if (outcome%ok()) call outcome%take(c_free(handle, array))
+    address = array%data
+    call outcome%finish(stat, errmsg)
+  end subroutine free
+
+  ! Copies n elements, by default all of `from`, within or between host and device memory.
+  subroutine copy(self, from, to, stat, errmsg, n)
+    class(krill_context), intent(in) :: self
+    type(*), dimension(..), intent(in), target :: from
+    type(*), dimension(..), intent(inout), target :: to
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    class(*), intent(in), optional :: n
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: from_view, to_array
+    integer(int64) :: count
+
+    call to_handle(self, handle, outcome)
+    call to_view(from, 'from', from_view, outcome)
+    call to_view(to, 'to', to_array, outcome)
+    if (present(n)) then
+      call to_size(n, 'n', count, outcome)
+    else
+      call count_elements(from_view, 'from', 'copy needs n', count, outcome)
+    end if
+    if (outcome%ok()) call outcome%take(c_copy(handle, count, from_view, to_array))
+    call outcome%finish(stat, errmsg)
+  end subroutine copy
+
+  ! The C handle of a context, which must have been created.
+  pure subroutine to_handle(context, handle, outcome)
+    class(krill_context), intent(in) :: context
+    type(c_ptr), intent(out) :: handle
+    type(call_outcome), intent(inout) :: outcome
+
+    handle = context%handle
+    if (.not. c_associated(handle)) call outcome%fail(krill_error_state, &
+                                                      'the context has not been created')
+  end subroutine to_handle
+end module krill_contexts
