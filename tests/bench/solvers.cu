@@ -97,8 +97,8 @@ struct KrillRun : Solve {
 };
 
 Owned<krill_solver *> set_up(const System &system, const std::string &options) {
-    const auto solver = own<krill_solver *>(
-        krill_solver_create, [](krill_solver *owned) { krill_solver_destroy(&owned); });
+    auto solver = own<krill_solver *>(krill_solver_create,
+                                      [](krill_solver *owned) { krill_solver_destroy(&owned); });
     check(krill_solver_setup(solver.get(), system.rows, system.rows, system.row_start.view(),
                              system.columns.view(), system.values.view(), options.c_str()));
     return solver;

@@ -193,11 +193,11 @@ VendorProduct::VendorProduct(const Device &device, const System &system, double 
                                   y_.get(), CUDA_R_64F, algorithm, buffer_.data()));
 }
 
-size_t VendorProduct::buffer_bytes() const {
+int64_t VendorProduct::buffer_bytes() const {
     size_t bytes = 0;
     check(cusparseSpMV_bufferSize(sparse_, plain, &host_one, matrix_.get(), x_.get(), &host_zero,
                                   y_.get(), CUDA_R_64F, algorithm, &bytes));
-    return bytes;
+    return static_cast<int64_t>(bytes);
 }
 
 void VendorProduct::apply() const {

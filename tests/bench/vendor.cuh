@@ -12,7 +12,7 @@ class VendorProduct {
     void apply() const;
 
   private:
-    size_t buffer_bytes() const;
+    int64_t buffer_bytes() const;
 
     cusparseHandle_t sparse_;
     Owned<cusparseSpMatDescr_t> matrix_;
