@@ -1,0 +1,35 @@
+/* Test matrices: small classics, and patterns that lead to each of the prepared layouts. */
+#ifndef KRILL_TESTS_SOLVER_FAMILIES_H
+#define KRILL_TESTS_SOLVER_FAMILIES_H
+
+#include "tests/solver/harness/reference.h"
+
+/* The nonzeros of n * n values, given row after row. */
+matrix *dense(int64_t n, const number *values);
+
+/* A band of zeros is not stored. */
+matrix *tridiagonal(int64_t n, number below, number diagonal, number above);
+
+matrix *small_symmetric(void);   /* tridiag(-1, 2, -1) of size 3 */
+matrix *small_unsymmetric(void); /* tridiag(-2, 4, -1) of size 3 */
+extern const number one_two_three[3];
+
+/* Patterns are symmetric, with sorted rows and a full diagonal, and have no values yet. */
+matrix *chain_pattern(int64_t n);
+matrix *star_grid_pattern(int64_t n);     /* 7 points, on a box of about n cells */
+matrix *box_grid_pattern(int64_t n);      /* 27 points */
+matrix *periodic_grid_pattern(int64_t n); /* 7 points */
+matrix *mesh_pattern(int64_t n);          /* few rows alike, and none very long */
+matrix *uneven_pattern(int64_t n);        /* rows from 2 entries to nearly n */
+
+typedef enum symmetry { HERMITIAN, COMPLEX_SYMMETRIC, GENERAL } symmetry;
+
+/* A copy of the pattern with hashed values that single precision holds exactly. The diagonal is
+ * positive and over four times the rest of its row, so solves take few iterations. */
+matrix *with_values(const matrix *pattern, bool imaginary, symmetry kind, uint64_t seed);
+
+number *hashed_vector(int64_t n, bool imaginary, uint64_t seed);
+
+void shuffle_entries(matrix *a);
+
+#endif

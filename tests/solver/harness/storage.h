@@ -1,0 +1,31 @@
+/* Turns reference data into the arrays that a caller would pass, and back. */
+#ifndef KRILL_TESTS_SOLVER_STORAGE_H
+#define KRILL_TESTS_SOLVER_STORAGE_H
+
+#include "tests/solver/harness/reference.h"
+
+#include <krill.h>
+
+/* DEVICE is the GPU's memory if there is a GPU, whichever back end solves. If there is none, it is
+ * what a CPU context allocates. */
+typedef enum place { HOST, DEVICE } place;
+
+long double epsilon_of(int32_t type);
+
+/* Whether the type has an imaginary part. */
+bool is_complex(int32_t type);
+
+/* The value as a value type holds it. */
+number rounded(int32_t type, number value);
+
+/* These take and give arrays of rank 1 with no gaps, of any type, which last as scratch does. */
+krill_array blank_array(int32_t type, int64_t length);
+krill_array store(place where, int32_t type, int64_t length, const number *values);
+krill_array copied_to(place where, krill_array from);
+number *load(krill_array from);
+bool same_bits(krill_array left, krill_array right);
+
+/* Closes the context behind DEVICE, after the last test. */
+void storage_close(void);
+
+#endif

@@ -1,0 +1,222 @@
+#include "tests/solver/harness/trial.h"
+
+#include "tests/solver/harness/traps.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const pairings[PAIRINGS] = {"method=cg precond=none", "method=cg precond=jacobi",
+                                        "method=bicgstab precond=none",
+                                        "method=bicgstab precond=jacobi"};
+
+/* Entry k of the matrix goes to position[k]. */
+static matrix_arrays arrange(const setting *s, const matrix *a, const int64_t *position) {
+    number *columns = SCRATCH(number, a->count), *values = SCRATCH(number, a->count);
+    for (int64_t k = 0; k < a->count; k++) {
+        columns[position[k]] = (long double)(a->entries[k].column + s->base);
+        values[position[k]] = a->entries[k].value;
+    }
+    return (matrix_arrays){.columns = store(s->matrix_place, s->column_type, a->count, columns),
+                           .values = store(s->matrix_place, s->type, a->count, values)};
+}
+
+matrix_arrays csr_arrays(const setting *s, const matrix *a) {
+    int64_t *next = SCRATCH(int64_t, a->n + 1), *position = SCRATCH(int64_t, a->count);
+    number *starts = SCRATCH(number, a->n + 1);
+    for (int64_t k = 0; k < a->count; k++) next[a->entries[k].row + 1]++;
+    for (int64_t row = 0; row < a->n; row++) next[row + 1] += next[row];
+    for (int64_t row = 0; row <= a->n; row++) starts[row] = (long double)(next[row] + s->base);
+    for (int64_t k = 0; k < a->count; k++) position[k] = next[a->entries[k].row]++;
+    matrix_arrays arrays = arrange(s, a, position);
+    arrays.rows = store(s->matrix_place, s->row_type, a->n + 1, starts);
+    return arrays;
+}
+
+matrix_arrays coo_arrays(const setting *s, const matrix *a) {
+    int64_t *position = SCRATCH(int64_t, a->count);
+    number *rows = SCRATCH(number, a->count);
+    for (int64_t k = 0; k < a->count; k++) {
+        position[k] = k;
+        rows[k] = (long double)(a->entries[k].row + s->base);
+    }
+    matrix_arrays arrays = arrange(s, a, position);
+    arrays.rows = store(s->matrix_place, s->row_type, a->count, rows);
+    return arrays;
+}
+
+const char *options_for(const setting *s, const char *options) {
+    return text("backend=%s base=%d %s", s->backend, s->base, options ? options : "");
+}
+
+static void use_default_tolerances(trial *t) {
+    t->rtol = epsilon_of(t->s->type) == DBL_EPSILON ? 1e-8 : 1e-5;
+    t->atol = 0;
+}
+
+static void note_tolerances(trial *t, const char *options) {
+    if (!options) return;
+    const char *rtol = strstr(options, "rtol="), *atol = strstr(options, "atol=");
+    if (rtol) t->rtol = strtod(rtol + strlen("rtol="), NULL);
+    if (atol) t->atol = strtod(atol + strlen("atol="), NULL);
+}
+
+static void note_matrix(trial *t, const matrix *a) {
+    matrix *held = copy_matrix(a, 0);
+    for (entry *e = held->entries; e < held->entries + held->count; e++)
+        e->value = rounded(t->s->type, e->value);
+    t->a = held;
+}
+
+static void destroy_solver(void *t) {
+    krill_solver_destroy(&((trial *)t)->solver);
+}
+
+trial *new_trial(const setting *s) {
+    trial *t = scratch_with(1, sizeof *t, destroy_solver);
+    t->s = s;
+    use_default_tolerances(t);
+    if (krill_solver_create(&t->solver) != KRILL_SUCCESS) tap_bail("%s", krill_message());
+    return t;
+}
+
+static matrix_arrays arrays_for(const trial *t, const matrix *a) {
+    return t->coo ? coo_arrays(t->s, a) : csr_arrays(t->s, a);
+}
+
+krill_status try_setup(trial *t, const matrix *a, const char *options) {
+    const matrix_arrays m = arrays_for(t, a);
+    const matrix_arrays before = {copied_to(HOST, m.rows), copied_to(HOST, m.columns),
+                                  copied_to(HOST, m.values)};
+    const char *all = options_for(t->s, options);
+    traps_on();
+    const krill_status status =
+        t->coo ? krill_solver_setup_coo(t->solver, a->n, a->count, m.rows, m.columns, m.values, all)
+               : krill_solver_setup(t->solver, a->n, a->n, m.rows, m.columns, m.values, all);
+    EXPECT(traps_off());
+    EXPECT(same_bits(m.rows, before.rows) && same_bits(m.columns, before.columns) &&
+           same_bits(m.values, before.values));
+    if (status != KRILL_SUCCESS) return status;
+    note_matrix(t, a);
+    use_default_tolerances(t);
+    note_tolerances(t, options);
+    return status;
+}
+
+krill_status try_update(trial *t, const matrix *a, const char *options) {
+    const krill_array values = arrays_for(t, a).values, before = copied_to(HOST, values);
+    traps_on();
+    const krill_status status = krill_solver_update(t->solver, values, options);
+    EXPECT(traps_off());
+    EXPECT(same_bits(values, before));
+    if (status != KRILL_SUCCESS) return status;
+    note_matrix(t, a);
+    note_tolerances(t, options);
+    return status;
+}
+
+krill_status try_configure(trial *t, const char *options) {
+    traps_on();
+    const krill_status status = krill_solver_configure(t->solver, options);
+    EXPECT(traps_off());
+    if (status == KRILL_SUCCESS) note_tolerances(t, options);
+    return status;
+}
+
+static trial *set_up_as(bool coo, const setting *s, const matrix *a, const char *options) {
+    trial *t = new_trial(s);
+    t->coo = coo;
+    /* After a failure the test goes on, so the trial needs its matrix anyway. */
+    if (!EXPECT_SUCCESS(try_setup(t, a, options))) note_matrix(t, a);
+    return t;
+}
+
+trial *set_up(const setting *s, const matrix *a, const char *options) {
+    return set_up_as(false, s, a, options);
+}
+
+trial *set_up_coo(const setting *s, const matrix *a, const char *options) {
+    return set_up_as(true, s, a, options);
+}
+
+/* Checks that `reported` is |b - Ax| / |b|, to rounding. Returns the least that the library could
+ * honestly have found |b - Ax| to be. */
+static long double check_residual(const trial *t, double reported, const number *b,
+                                  const number *x) {
+    const int64_t n = t->a->n;
+    const long double epsilon = epsilon_of(t->s->type), b_norm = norm(n, b);
+    const long double residual = distance(n, b, multiply(t->a, x));
+    const long double noise =
+        residual_noise(t->a, b, x, epsilon) + 4 * epsilon * sqrtl((long double)n) * residual;
+    if (!EXPECT(fabsl(reported * b_norm - residual) <= noise))
+        tap_note("    reported %g, recomputed %Lg", reported, residual / b_norm);
+    return residual - noise;
+}
+
+void check_report(const trial *t, const krill_report *report, const number *b, const number *guess,
+                  const number *x) {
+    const int64_t n = t->a->n;
+    const bool converged = report->reason == KRILL_REASON_CONVERGED;
+    EXPECT(report->converged == converged);
+    EXPECT(converged || *report->message);
+    if (report->reason == KRILL_REASON_ERROR || report->reason == KRILL_REASON_NON_FINITE) return;
+    EXPECT(strcmp(report->backend, t->s->backend) == 0);
+    EXPECT(report->iterations >= 0 && report->setup_seconds >= 0);
+    EXPECT(report->transfer_seconds >= 0 && report->transfer_seconds <= report->solve_seconds);
+    const long double b_norm = norm(n, b);
+    if (b_norm == 0) {
+        EXPECT(converged && norm(n, x) == 0);
+        EXPECT(report->iterations == 0 && report->residual == 0 && report->initial_residual == 0);
+        return;
+    }
+    if (all_finite(n, guess)) check_residual(t, report->initial_residual, b, guess);
+    const long double residual = check_residual(t, report->residual, b, x);
+    const long double target = fmaxl(t->rtol * b_norm, t->atol);
+    EXPECT(!converged || residual <= target);
+    EXPECT(!converged || report->residual * b_norm <= target * (1 + 4 * epsilon_of(t->s->type)));
+}
+
+krill_reason solve(trial *t, const number *b, const number *guess) {
+    const setting *s = t->s;
+    const int64_t n = t->a->n;
+    const krill_array given_b = store(s->b_place, s->type, n, b), before = copied_to(HOST, given_b);
+    t->x = store(s->x_place, s->type, n, guess ? guess : constant_vector(n, 0));
+    const number *given_guess = load(t->x);
+    memset(&t->report, 0x55, sizeof t->report);
+    traps_on();
+    const krill_status status = krill_solver_solve(t->solver, given_b, t->x, &t->report);
+    EXPECT(traps_off());
+    EXPECT(same_bits(given_b, before));
+    EXPECT_STATUS(status, t->report.converged ? KRILL_SUCCESS : KRILL_NOT_CONVERGED);
+    EXPECT(status == KRILL_SUCCESS || strcmp(t->report.message, krill_message()) == 0);
+    check_report(t, &t->report, load(before), given_guess, load(t->x));
+    return (krill_reason)t->report.reason;
+}
+
+bool x_is_near(const trial *t, const number *wanted, double condition) {
+    const int64_t n = t->a->n;
+    const long double tolerance = condition * (t->rtol + epsilon_of(t->s->type));
+    return distance(n, load(t->x), wanted) <= tolerance * norm(n, wanted);
+}
+
+bool finds(trial *t, const number *wanted, const number *guess) {
+    return solve(t, multiply(t->a, wanted), guess) == KRILL_REASON_CONVERGED &&
+           x_is_near(t, wanted, 100);
+}
+
+bool converges(trial *t) {
+    return solve(t, vector_for(t->s, t->a->n, 0), NULL) == KRILL_REASON_CONVERGED;
+}
+
+bool ran(const trial *t, const char *method, const char *precond) {
+    return strcmp(t->report.method, method) == 0 && strcmp(t->report.precond, precond) == 0;
+}
+
+matrix *filled(const setting *s, const matrix *pattern, symmetry kind) {
+    return with_values(pattern, is_complex(s->type), kind, 0);
+}
+
+number *vector_for(const setting *s, int64_t n, uint64_t seed) {
+    return hashed_vector(n, is_complex(s->type), seed);
+}
