@@ -35,11 +35,15 @@ KRILL_API int32_t krill_file_type(const krill_file *file);
 
 /* Copies the matrix out as CSR with rows + 1 row starts: both triangles, sorted columns, duplicates
  * summed, stored zeros kept. A pattern's entries are 1. `values` may have any value type, but a
- * complex file needs a complex one (KRILL_ERROR_TYPE). An index or a value that does not fit its
+ * complex file needs a complex one (KRILL_ERROR_TYPE). An index or a value too large for its
  * type is KRILL_ERROR_TOO_LARGE. A call that fails writes nothing. */
 KRILL_API krill_status krill_file_get_csr(const krill_file *file, int32_t base,
                                           krill_array row_start, krill_array columns,
                                           krill_array values);
+
+/* The same as coordinate entries, in the same order. */
+KRILL_API krill_status krill_file_get_coo(const krill_file *file, int32_t base, krill_array rows,
+                                          krill_array columns, krill_array values);
 
 /* The same as rows * cols values, with zeros where the file has no entry. */
 KRILL_API krill_status krill_file_get_dense(const krill_file *file, krill_array values);

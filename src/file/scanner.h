@@ -1,0 +1,39 @@
+/* The words and numbers on the lines of a text file. A % starts a comment. */
+#ifndef KRILL_SRC_FILE_SCANNER_H
+#define KRILL_SRC_FILE_SCANNER_H
+
+#include "src/file/contents.h"
+#include "src/file/decimal.h"
+#include "src/file/failure.h"
+#include "src/file/input.h"
+
+typedef struct krill_scanner {
+    krill_input *input;
+    const char *at; /* the next word of the line; null once the file has ended */
+    bool commas;    /* commas separate words, as blanks and semicolons always do */
+    krill_powers powers;
+} krill_scanner;
+
+/* Moves to the start of the next word, if `at` is not there already. */
+void krill_scan_separators(krill_scanner *scanner);
+
+/* The bytes in the word at `at`, and the word itself for a message. */
+size_t krill_scan_word_length(const krill_scanner *scanner);
+krill_excerpt krill_scan_excerpt(const krill_scanner *scanner);
+
+/* Whether only a comment, or nothing, is left of the line. */
+static inline bool krill_scan_line_done(const krill_scanner *scanner) {
+    const char *at = scanner->at;
+    return at[0] == '\0' || at[0] == '%' || (at[0] == '"' && at[1] == '%');
+}
+
+/* Moves to the first word of the next line that has one. */
+krill_status krill_scan_line(krill_scanner *scanner);
+
+/* Each takes the next word, which a message calls `name`. A count is a whole number from 0 to
+ * 2^53, though it may be written as a real one. A complex value is two words, or (real, imag). */
+krill_status krill_scan_count(krill_scanner *scanner, const char *name, int64_t *count);
+krill_status krill_scan_real(krill_scanner *scanner, const char *name, double *value);
+krill_status krill_scan_complex(krill_scanner *scanner, krill_file_value *value);
+
+#endif
