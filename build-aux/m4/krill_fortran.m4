@@ -2,15 +2,8 @@
 # Decides whether to build the Fortran library: conditionals FORTRAN and GNU_FORTRAN. Substitutes
 # FC_MODINC, FC_MODOUT, FC_MODEXT, WARN_FCFLAGS, FORTRAN_BINDING_CPPFLAGS and fmoddir.
 AC_DEFUN([KRILL_FORTRAN], [
-AC_ARG_ENABLE([fortran],
-              [AS_HELP_STRING([--disable-fortran], [leave out the Fortran module and examples])],
-              [], [enable_fortran=auto])
-AC_ARG_VAR([FORTRAN_BINDING_CPPFLAGS],
-           [C flags that find the Fortran compiler's ISO_Fortran_binding.h])
-
-# Naming a compiler asks for Fortran, just as --enable-fortran does.
-AS_IF([test "$enable_fortran" = no], [FC=no], [test -n "$FC"], [enable_fortran=yes])
-AC_PROG_FC
+AC_REQUIRE([_KRILL_FORTRAN_OPTIONS])
+AC_REQUIRE([AC_PROG_FC])
 
 krill_fortran_problem=
 AS_IF([test "$enable_fortran" = no], [krill_fortran_problem="disabled"],
@@ -26,6 +19,17 @@ AM_CONDITIONAL([FORTRAN], [test -z "$krill_fortran_problem"])
 AM_CONDITIONAL([GNU_FORTRAN], [test "$krill_fortran_vendor" = gfortran])
 ])
 
+AC_DEFUN([_KRILL_FORTRAN_OPTIONS], [
+AC_ARG_ENABLE([fortran],
+              [AS_HELP_STRING([--disable-fortran], [leave out the Fortran module and examples])],
+              [], [enable_fortran=auto])
+AC_ARG_VAR([FORTRAN_BINDING_CPPFLAGS],
+           [C flags that find the Fortran compiler's ISO_Fortran_binding.h])
+
+# Naming a compiler asks for Fortran, just as --enable-fortran does.
+AS_IF([test "$enable_fortran" = no], [FC=no], [test -n "$FC"], [enable_fortran=yes])
+])
+
 # Sets krill_fortran_problem if FC cannot build the module.
 AC_DEFUN([_KRILL_FORTRAN_FEATURES], [
 AC_LANG_PUSH([Fortran])
@@ -33,15 +37,15 @@ AC_FC_SRCEXT([f90], [], [:])
 AC_MSG_CHECKING([whether $FC has assumed-type and assumed-rank arrays])
 AC_LINK_IFELSE([[
 program probe
-  interface
-    subroutine take(array) bind(c)
-      type(*), dimension(..), target :: array
-    end subroutine
-  end interface
+  call take([1, 2])
+contains
+  subroutine take(array)
+    type(*), dimension(..), target :: array
+  end subroutine
 end program]],
     [AC_MSG_RESULT([yes])],
     [AC_MSG_RESULT([no])
-     krill_fortran_problem="$FC cannot build Fortran 2018 programs; see config.log"])
+     krill_fortran_problem="$FC cannot build a program with assumed-rank arrays, see config.log"])
 AS_IF([test -z "$krill_fortran_problem"], [
     AC_FC_MODULE_EXTENSION
     AC_FC_MODULE_FLAG
