@@ -1,12 +1,17 @@
 #include "src/file/scanner.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
-/* Ctrl-Z ends files from DOS. */
+/* Spreadsheets add semicolons and quotes, and DOS a last Ctrl-Z. C2 A0 is the no-break space of
+ * text that was copied from a web page. */
+static const bool separators[UCHAR_MAX + 1] = {
+    [' '] = true, ['\t'] = true, ['\f'] = true, [';'] = true,
+    ['"'] = true, [0x1a] = true, [0xc2] = true, [0xa0] = true};
+
 static inline bool is_separator(const krill_scanner *scanner, char c) {
-    return c == ' ' || c == '\t' || c == ';' || (c == ',' && scanner->commas) || c == '\f' ||
-           c == '\x1a';
+    return separators[(unsigned char)c] || (c == ',' && scanner->commas);
 }
 
 static inline bool ends_word(const krill_scanner *scanner, char c) {

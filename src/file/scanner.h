@@ -10,7 +10,7 @@
 typedef struct krill_scanner {
     krill_input *input;
     const char *at; /* the next word of the line; null once the file has ended */
-    bool commas;    /* commas separate words, as blanks and semicolons always do */
+    bool commas;    /* commas separate words, as blanks always do */
     krill_powers powers;
 } krill_scanner;
 
@@ -23,8 +23,7 @@ krill_excerpt krill_scan_excerpt(const krill_scanner *scanner);
 
 /* Whether only a comment, or nothing, is left of the line. */
 static inline bool krill_scan_line_done(const krill_scanner *scanner) {
-    const char *at = scanner->at;
-    return at[0] == '\0' || at[0] == '%' || (at[0] == '"' && at[1] == '%');
+    return *scanner->at == '\0' || *scanner->at == '%';
 }
 
 /* Moves to the first word of the next line that has one. */
