@@ -1,0 +1,93 @@
+/* A back end: a place to keep arrays, and the tables of kernels that work on them.
+ *
+ * All work is queued in order, and all pointers in kernel arguments are in the back end's memory.
+ * Kernels return nothing: the first failure stays in `failure` until the caller collects it. */
+#ifndef KRILL_KERNELS_BACKEND_H
+#define KRILL_KERNELS_BACKEND_H
+
+#include "kernels/assemble.h"
+#include "kernels/convert.h"
+#include "kernels/coosort.h"
+#include "kernels/csrmv.h"
+#include "kernels/inspect.h"
+#include "kernels/krylov.h"
+#include "kernels/prepare.h"
+#include "kernels/product.h"
+#include "kernels/scan.h"
+#include "kernels/strided.h"
+#include "kernels/vector.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { KRILL_MAILBOXES = 2, KRILL_MAILBOX_BYTES = 256 };
+
+typedef struct krill_runtime {
+    void (*close)(krill_backend *backend);
+
+    /* Make the back end's device current, and give the caller's back. */
+    void (*enter)(krill_backend *backend);
+    void (*leave)(krill_backend *backend);
+
+    void *(*allocate)(krill_backend *backend, size_t bytes); /* null if memory ran out */
+    void (*release)(krill_backend *backend, void *data);
+    void (*zero)(krill_backend *backend, void *data, size_t bytes);
+
+    /* Either end may be in host memory. Unless the host end is pinned, it is free on return. */
+    void (*copy)(krill_backend *backend, void *to, const void *from, size_t bytes);
+    void (*wait)(krill_backend *backend);
+
+    /* Post queues a snapshot of a few 8-byte words. Collect waits for that alone, not for the work
+     * queued after it. */
+    void (*post)(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes);
+    void (*collect)(krill_backend *backend, int32_t mailbox, void *to, size_t bytes);
+
+    /* Kernels called between begin and end do not run, but make a recording that can be replayed.
+     * All four are null where calls cost too little for that to pay. */
+    void (*begin_recording)(krill_backend *backend);
+    void *(*end_recording)(krill_backend *backend);
+    void (*replay)(krill_backend *backend, void *recording);
+    void (*discard)(krill_backend *backend, void *recording);
+} krill_runtime;
+
+struct krill_backend {
+    void *state;         /* the back end's own */
+    const char *failure; /* null, or the runtime's words for the first failure */
+    int32_t device;      /* the GPU's number, or KRILL_ON_HOST */
+    int32_t max_blocks;  /* if positive, no GPU grid is larger */
+
+    krill_runtime runtime;
+    krill_strided_kernels strided;
+    krill_scan_kernels scan;
+    krill_coosort_kernels coosort;
+    krill_convert_kernels convert;
+    krill_assemble_kernels assemble;
+    krill_inspect_kernels inspect;
+    krill_prepare_kernels prepare;
+
+    krill_scan_value_kernels scan_values[KRILL_VALUE_TYPES];
+    krill_assemble_value_kernels assemble_values[KRILL_VALUE_TYPES];
+    krill_inspect_value_kernels inspect_values[KRILL_VALUE_TYPES];
+    krill_prepare_value_kernels prepare_values[KRILL_VALUE_TYPES];
+    krill_vector_kernels vector[KRILL_VALUE_TYPES];
+    krill_csrmv_kernels csrmv[KRILL_VALUE_TYPES];
+    krill_product_kernels product[KRILL_VALUE_TYPES];
+    krill_krylov_kernels krylov[KRILL_VALUE_TYPES];
+};
+
+enum { KRILL_ON_HOST = -1 };
+
+/* Each fills a zeroed back end and returns null, or returns why it cannot. A GPU back end is opened
+ * on `device`, or on the calling thread's current one if that is negative. */
+const char *krill_cpu_open(krill_backend *backend);
+const char *krill_gpu_open(krill_backend *backend, int32_t device);
+
+/* The number of the GPU whose memory holds `data`, or KRILL_ON_HOST. */
+int32_t krill_gpu_locate(const void *data);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,69 @@
+/* Arithmetic on `scalar`. The includer gives that type, `real`, IS_COMPLEX, and the functions
+ * real_part, imaginary_part and make_scalar. */
+
+KRILL_BODY scalar zero(void) {
+    return make_scalar(0, 0);
+}
+
+KRILL_BODY scalar plus(scalar a, scalar b) {
+    return make_scalar(real_part(a) + real_part(b), imaginary_part(a) + imaginary_part(b));
+}
+
+KRILL_BODY scalar minus(scalar a, scalar b) {
+    return make_scalar(real_part(a) - real_part(b), imaginary_part(a) - imaginary_part(b));
+}
+
+KRILL_BODY scalar times(scalar a, scalar b) {
+    if (!IS_COMPLEX) return make_scalar(real_part(a) * real_part(b), 0);
+    return make_scalar(real_part(a) * real_part(b) - imaginary_part(a) * imaginary_part(b),
+                       real_part(a) * imaginary_part(b) + imaginary_part(a) * real_part(b));
+}
+
+KRILL_BODY scalar scaled(real factor, scalar a) {
+    return make_scalar(factor * real_part(a), factor * imaginary_part(a));
+}
+
+KRILL_BODY scalar conjugate(scalar a) {
+    return make_scalar(real_part(a), -imaginary_part(a));
+}
+
+KRILL_BODY krill_number widen(scalar a) {
+    return number(real_part(a), imaginary_part(a));
+}
+
+KRILL_BODY scalar narrow(krill_number a) {
+    return make_scalar((real)a.re, (real)a.im);
+}
+
+KRILL_BODY double magnitude(scalar a) {
+    const krill_number wide = widen(a);
+    return IS_COMPLEX ? hypot(wide.re, wide.im) : fabs(wide.re);
+}
+
+/* The larger part's magnitude: within a factor of 1.5 of the modulus, and it cannot overflow. */
+KRILL_BODY double rough_magnitude(scalar a) {
+    const krill_number wide = widen(a);
+    return IS_COMPLEX ? fmax(fabs(wide.re), fabs(wide.im)) : fabs(wide.re);
+}
+
+/* Re(conj(a) b). Reductions work in double precision for every type. */
+KRILL_BODY double real_dot(scalar a, scalar b) {
+    const krill_number x = widen(a);
+    const krill_number y = widen(b);
+    return IS_COMPLEX ? x.re * y.re + x.im * y.im : x.re * y.re;
+}
+
+/* One element's share of the sums of a dot product. A real type fills the first DOT_SUMS only. */
+enum { DOT_SUMS = IS_COMPLEX ? 3 : 2 };
+KRILL_BODY void add_to_dot(double *sums, scalar x, scalar y) {
+    sums[KRILL_DOT_RE] += real_dot(x, y);
+    sums[KRILL_SQUARES] += real_dot(y, y);
+    if (IS_COMPLEX)
+        sums[KRILL_DOT_IM] += real_dot(x, make_scalar(imaginary_part(y), -real_part(y)));
+}
+
+/* alpha sum + beta y, which ends a row of a product. With beta = 0, y is not read. */
+KRILL_BODY scalar plain_axpby(krill_number alpha, scalar sum, krill_number beta, const scalar *y) {
+    const scalar product = times(narrow(alpha), sum);
+    return number_is_zero(beta) ? product : plus(product, times(narrow(beta), *y));
+}

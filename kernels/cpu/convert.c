@@ -1,0 +1,12 @@
+#include "kernels/cpu/loops.h"
+
+#include "kernels/common/convert.inc"
+
+KRILL_CPU_EACH(copy_indices)
+KRILL_CPU_EACH(compress_rows)
+KRILL_CPU_EACH_ENTRY(expand_rows)
+
+void krill_cpu_add_convert(krill_backend *backend) {
+    backend->convert = (krill_convert_kernels){
+        .copy_indices = copy_indices, .compress_rows = compress_rows, .expand_rows = expand_rows};
+}

@@ -1,0 +1,7 @@
+#include "kernels/common/inspect_values.inc"
+
+KRILL_CPU_SURVEY_ENTRIES(survey_values)
+KRILL_CPU_SURVEY(diagonal)
+
+static const krill_inspect_value_kernels inspect_value_kernels = {.survey_values = survey_values,
+                                                                  .diagonal = diagonal};

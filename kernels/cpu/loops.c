@@ -1,0 +1,57 @@
+#include "kernels/cpu/loops.h"
+
+#include "kernels/common/steps.h"
+
+#include <fenv.h>
+
+/* Below these, waking the threads costs more than they save. */
+enum { SHORTEST_PIECE = 8 * KRILL_WINDOW, FEWEST_PARALLEL_PIECES = 4 };
+
+void krill_cpu_report(krill_findings *to, const krill_findings *findings) {
+    for (int32_t slot = 0; to && slot < KRILL_FINDINGS; slot++)
+        note_largest(to, slot, findings->slot[slot]);
+}
+
+static void work_in_parallel(int32_t count, krill_piece *pieces, krill_piece_work *work,
+                             const void *args) {
+#pragma omp parallel default(none) shared(count, pieces, work, args)
+    {
+        /* The threads belong to the caller's program, which may have turned traps on in them. */
+        fenv_t callers;
+        (void)fegetenv(&callers);
+        (void)fesetenv(FE_DFL_ENV);
+#pragma omp for schedule(static) nowait
+        for (int32_t p = 0; p < count; p++) work(args, &pieces[p]);
+        (void)fesetenv(&callers);
+    }
+}
+
+krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *args) {
+    const int64_t windows_each = count / ((int64_t)KRILL_MAX_PIECES * KRILL_WINDOW) + 1;
+    const int64_t length = larger(windows_each * KRILL_WINDOW, SHORTEST_PIECE);
+    krill_piece pieces[KRILL_MAX_PIECES];
+    int32_t used = 0;
+    for (int64_t begin = 0; begin < count; begin += length, used++)
+        pieces[used] =
+            (krill_piece){.number = used, .begin = begin, .end = smaller(begin + length, count)};
+
+    if (used >= FEWEST_PARALLEL_PIECES)
+        work_in_parallel(used, pieces, work, args);
+    else
+        for (int32_t p = 0; p < used; p++) work(args, &pieces[p]);
+
+    krill_totals totals = {.sums = {0}};
+    for (int32_t p = 0; p < used; p++) {
+        for (int32_t s = 0; s < KRILL_SUMS; s++) totals.sums[s] += pieces[p].totals.sums[s];
+        krill_cpu_report(&totals.findings, &pieces[p].totals.findings);
+    }
+    return totals;
+}
+
+void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
+                      const krill_outcome *outcome) {
+    if (has_halted(outcome)) return;
+    const krill_totals totals = krill_cpu_run(count, work, args);
+    for (int32_t s = 0; outcome->sums && s < KRILL_SUMS; s++) outcome->sums[s] = totals.sums[s];
+    if (outcome->krylov) run_step(outcome->krylov, outcome->step, totals.sums);
+}

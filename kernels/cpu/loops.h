@@ -1,0 +1,99 @@
+/* The loops that turn the shared bodies into CPU kernels. */
+#ifndef KRILL_KERNELS_CPU_LOOPS_H
+#define KRILL_KERNELS_CPU_LOOPS_H
+
+#define KRILL_BODY static inline __attribute__((always_inline))
+
+#include "kernels/common/basics.h"
+
+typedef struct krill_totals {
+    double sums[KRILL_SUMS];
+    krill_findings findings;
+} krill_totals;
+
+/* One of the pieces that a loop is cut into, and what that piece adds up. */
+typedef struct krill_piece {
+    int32_t number;
+    int64_t begin, end;
+    krill_totals totals;
+} krill_piece;
+
+enum { KRILL_MAX_PIECES = 256 };
+
+typedef void krill_piece_work(const void *args, krill_piece *piece);
+
+/* Cuts [0, count) into pieces, works on them in parallel, and combines their totals in order. The
+ * cuts depend on `count` alone and fall on multiples of KRILL_WINDOW, so the number of threads
+ * never changes a bit of the result. */
+krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *args);
+
+/* Adds findings to those at `to`, unless that is null. */
+void krill_cpu_report(krill_findings *to, const krill_findings *findings);
+
+/* Runs a reduction, unless its iteration has halted, and concludes it as the outcome says. */
+void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
+                      const krill_outcome *outcome);
+
+/* Each macro defines the kernel `name` from the body name_at. The copies of the arguments and the
+ * totals tell the compiler that no store changes them. */
+
+#define KRILL_CPU_LOOP(name, prologue, call)                                                       \
+    static void name##_piece(const void *shared, krill_piece *piece) {                             \
+        const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
+        krill_totals totals = piece->totals;                                                       \
+        prologue;                                                                                  \
+        for (int64_t i = piece->begin, end = piece->end; i < end; i++) call;                       \
+        piece->totals = totals;                                                                    \
+    }
+
+#define KRILL_CPU_ENTRY(name, call)                                                                \
+    static void name(krill_backend *backend, int64_t count, const krill_##name##_args *args) {     \
+        (void)backend;                                                                             \
+        call;                                                                                      \
+    }
+
+#define KRILL_CPU_PLAIN(name) KRILL_CPU_ENTRY(name, krill_cpu_run(count, name##_piece, args))
+
+#define KRILL_CPU_REPORTING(name)                                                                  \
+    KRILL_CPU_ENTRY(name, const krill_totals totals = krill_cpu_run(count, name##_piece, args);    \
+                    krill_cpu_report(args->findings, &totals.findings))
+
+/* name_at(args, i) */
+#define KRILL_CPU_EACH(name) KRILL_CPU_LOOP(name, , name##_at(&args, i)) KRILL_CPU_PLAIN(name)
+
+/* name_at(args, i, findings) */
+#define KRILL_CPU_SURVEY(name)                                                                     \
+    KRILL_CPU_LOOP(name, , name##_at(&args, i, &totals.findings)) KRILL_CPU_REPORTING(name)
+
+/* name_at(args, i, sums) */
+#define KRILL_CPU_SUM(name)                                                                        \
+    KRILL_CPU_LOOP(name, , name##_at(&args, i, totals.sums))                                       \
+    KRILL_CPU_ENTRY(name, krill_cpu_reduce(count, name##_piece, args, &args->outcome))
+
+/* name_at(args, row, entry) */
+#define KRILL_CPU_EACH_ENTRY(name)                                                                 \
+    KRILL_CPU_LOOP(name, int64_t row = 0,                                                          \
+                   name##_at(&args, row = row_of_entry(&args.pattern, row, i), i))                 \
+    KRILL_CPU_PLAIN(name)
+
+/* name_at(args, row, entry, findings) */
+#define KRILL_CPU_SURVEY_ENTRIES(name)                                                             \
+    KRILL_CPU_LOOP(                                                                                \
+        name, int64_t row = 0,                                                                     \
+        name##_at(&args, row = row_of_entry(&args.pattern, row, i), i, &totals.findings))          \
+    KRILL_CPU_REPORTING(name)
+
+/* Each fills its part of the tables. */
+void krill_cpu_add_strided(krill_backend *backend);
+void krill_cpu_add_scan(krill_backend *backend);
+void krill_cpu_add_coosort(krill_backend *backend);
+void krill_cpu_add_convert(krill_backend *backend);
+void krill_cpu_add_assemble(krill_backend *backend);
+void krill_cpu_add_inspect(krill_backend *backend);
+void krill_cpu_add_prepare(krill_backend *backend);
+void krill_cpu_add_real32(krill_backend *backend);
+void krill_cpu_add_real64(krill_backend *backend);
+void krill_cpu_add_complex64(krill_backend *backend);
+void krill_cpu_add_complex128(krill_backend *backend);
+
+#endif

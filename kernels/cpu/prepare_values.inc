@@ -1,0 +1,5 @@
+#include "kernels/common/prepare_values.inc"
+
+KRILL_CPU_EACH(pack_values)
+
+static const krill_prepare_value_kernels prepare_value_kernels = {.pack_values = pack_values};

@@ -1,0 +1,76 @@
+/* The CPU back end's memory. Its kernels finish before they return, so nothing is ever queued. */
+#include "kernels/cpu/loops.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64 };
+
+static void close_backend(krill_backend *backend) {
+    free(backend->state);
+}
+
+static void do_nothing(krill_backend *backend) {
+    (void)backend;
+}
+
+static void *allocate(krill_backend *backend, size_t bytes) {
+    (void)backend;
+    void *data = NULL;
+    return posix_memalign(&data, CACHE_LINE, bytes) == 0 ? data : NULL;
+}
+
+static void release(krill_backend *backend, void *data) {
+    (void)backend;
+    free(data);
+}
+
+static void zero(krill_backend *backend, void *data, size_t bytes) {
+    (void)backend;
+    if (bytes > 0) memset(data, 0, bytes);
+}
+
+static void copy(krill_backend *backend, void *to, const void *from, size_t bytes) {
+    (void)backend;
+    if (bytes > 0) memcpy(to, from, bytes);
+}
+
+static char *mailbox_of(const krill_backend *backend, int32_t mailbox) {
+    return (char *)backend->state + (size_t)mailbox * KRILL_MAILBOX_BYTES;
+}
+
+static void post(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes) {
+    memcpy(mailbox_of(backend, mailbox), from, bytes);
+}
+
+static void collect(krill_backend *backend, int32_t mailbox, void *to, size_t bytes) {
+    memcpy(to, mailbox_of(backend, mailbox), bytes);
+}
+
+const char *krill_cpu_open(krill_backend *backend) {
+    backend->state = calloc(KRILL_MAILBOXES, KRILL_MAILBOX_BYTES);
+    if (!backend->state) return "host memory ran out";
+    backend->device = KRILL_ON_HOST;
+    backend->runtime = (krill_runtime){.close = close_backend,
+                                       .enter = do_nothing,
+                                       .leave = do_nothing,
+                                       .allocate = allocate,
+                                       .release = release,
+                                       .zero = zero,
+                                       .copy = copy,
+                                       .wait = do_nothing,
+                                       .post = post,
+                                       .collect = collect};
+    krill_cpu_add_strided(backend);
+    krill_cpu_add_scan(backend);
+    krill_cpu_add_coosort(backend);
+    krill_cpu_add_convert(backend);
+    krill_cpu_add_assemble(backend);
+    krill_cpu_add_inspect(backend);
+    krill_cpu_add_prepare(backend);
+    krill_cpu_add_real32(backend);
+    krill_cpu_add_real64(backend);
+    krill_cpu_add_complex64(backend);
+    krill_cpu_add_complex128(backend);
+    return NULL;
+}

@@ -1,0 +1,62 @@
+/* All CPU kernels that touch values, for the type that the including stub names. */
+#include "kernels/cpu/loops.h"
+
+#include "kernels/common/slices.h"
+#include "kernels/common/steps.h"
+
+#if IS_COMPLEX
+typedef struct scalar {
+    real re, im;
+} scalar;
+
+KRILL_BODY real real_part(scalar a) {
+    return a.re;
+}
+
+KRILL_BODY real imaginary_part(scalar a) {
+    return a.im;
+}
+
+KRILL_BODY scalar make_scalar(real re, real im) {
+    return (scalar){re, im};
+}
+#else
+typedef real scalar;
+
+KRILL_BODY real real_part(scalar a) {
+    return a;
+}
+
+KRILL_BODY real imaginary_part(scalar a) {
+    (void)a;
+    return 0;
+}
+
+KRILL_BODY scalar make_scalar(real re, real im) {
+    (void)im;
+    return re;
+}
+#endif
+
+#include "kernels/common/arithmetic.inc"
+#include "kernels/common/extended.inc"
+
+#include "kernels/cpu/assemble_values.inc"
+#include "kernels/cpu/csrmv.inc"
+#include "kernels/cpu/inspect_values.inc"
+#include "kernels/cpu/krylov.inc"
+#include "kernels/cpu/prepare_values.inc"
+#include "kernels/cpu/product.inc"
+#include "kernels/cpu/scan_values.inc"
+#include "kernels/cpu/vector.inc"
+
+void ADD_KERNELS(krill_backend *backend) {
+    backend->assemble_values[TYPE] = assemble_value_kernels;
+    backend->csrmv[TYPE] = csrmv_kernels;
+    backend->inspect_values[TYPE] = inspect_value_kernels;
+    backend->krylov[TYPE] = krylov_kernels;
+    backend->prepare_values[TYPE] = prepare_value_kernels;
+    backend->product[TYPE] = product_kernels;
+    backend->scan_values[TYPE] = scan_value_kernels;
+    backend->vector[TYPE] = vector_kernels;
+}

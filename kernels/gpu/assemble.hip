@@ -1,0 +1,26 @@
+#include "kernels/gpu/loops.h"
+#include "kernels/gpu/scalar.h"
+
+#include "kernels/common/assemble.inc"
+
+namespace krill {
+
+template <class scalar>
+struct assemble_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/assemble_values.inc"
+};
+
+void add_assemble(krill_backend *backend) {
+    krill_assemble_kernels &table = backend->assemble;
+    table.rank_columns = each_entry<rank_columns_at>;
+    table.mark_new_columns = each_entry<mark_new_columns_at>;
+    table.merge_columns = each<merge_columns_at>;
+    for_each_type([backend](auto value, krill_type type) {
+        using bodies = assemble_bodies<decltype(value)>;
+        backend->assemble_values[type].sum_groups = each<bodies::sum_groups_at>;
+    });
+}
+
+} // namespace krill

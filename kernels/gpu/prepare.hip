@@ -1,0 +1,43 @@
+#include "kernels/gpu/loops.h"
+#include "kernels/gpu/scalar.h"
+
+#include "kernels/common/slices.h"
+
+KRILL_BODY uint64_t atomic_read(const uint64_t *word) {
+    return *static_cast<const volatile uint64_t *>(word);
+}
+
+KRILL_BODY uint64_t atomic_increment(uint64_t *word) {
+    return atomicAdd(reinterpret_cast<unsigned long long *>(word), 1ULL);
+}
+
+KRILL_BODY uint64_t atomic_claim(uint64_t *word, uint64_t value) {
+    return atomicCAS(reinterpret_cast<unsigned long long *>(word), 0ULL,
+                     static_cast<unsigned long long>(value));
+}
+
+#include "kernels/common/prepare.inc"
+
+namespace krill {
+
+template <class scalar>
+struct prepare_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/prepare_values.inc"
+};
+
+void add_prepare(krill_backend *backend) {
+    krill_prepare_kernels &table = backend->prepare;
+    table.find_shapes = each<find_shapes_at>;
+    table.assign_shapes = survey<assign_shapes_at>;
+    table.order_windows = each<order_windows_at>;
+    table.size_slices = each<size_slices_at>;
+    table.pack_columns = each<pack_columns_at>;
+    for_each_type([backend](auto value, krill_type type) {
+        using bodies = prepare_bodies<decltype(value)>;
+        backend->prepare_values[type].pack_values = each<bodies::pack_values_at>;
+    });
+}
+
+} // namespace krill

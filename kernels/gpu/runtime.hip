@@ -1,0 +1,198 @@
+/* The GPU back end's streams, memory and recordings. */
+#include "kernels/gpu/launch.h"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace krill {
+namespace {
+
+constexpr size_t MAILBOX_WORDS = KRILL_MAILBOX_BYTES / sizeof(uint64_t);
+
+void enter(krill_backend *backend) {
+    gpu_state &gpu = state_of(backend);
+    if (check(backend, hipGetDevice(&gpu.callers_device)) && gpu.callers_device != backend->device)
+        check(backend, hipSetDevice(backend->device));
+}
+
+void leave(krill_backend *backend) {
+    const gpu_state &gpu = state_of(backend);
+    if (gpu.callers_device != backend->device) check(backend, hipSetDevice(gpu.callers_device));
+}
+
+void close_backend(krill_backend *backend) {
+    const gpu_state &gpu = state_of(backend);
+    enter(backend);
+    if (gpu.running) check(backend, hipStreamSynchronize(gpu.running));
+    for (hipEvent_t event : gpu.posted)
+        if (event) check(backend, hipEventDestroy(event));
+    if (gpu.mailboxes_on_host) check(backend, hipHostFree(gpu.mailboxes_on_host));
+    if (gpu.meeting) check(backend, hipFree(gpu.meeting));
+    if (gpu.recording) check(backend, hipStreamDestroy(gpu.recording));
+    if (gpu.running) check(backend, hipStreamDestroy(gpu.running));
+    leave(backend);
+    std::free(backend->state);
+    backend->state = nullptr;
+}
+
+void *allocate(krill_backend *backend, size_t bytes) {
+    void *data = nullptr;
+    const hipError_t error = hipMalloc(&data, bytes);
+    if (error == hipErrorOutOfMemory)
+        (void)hipGetLastError();
+    else
+        check(backend, error);
+    return error == hipSuccess ? data : nullptr;
+}
+
+void wait(krill_backend *backend) {
+    check(backend, hipStreamSynchronize(state_of(backend).stream));
+}
+
+void release(krill_backend *backend, void *data) {
+    wait(backend);
+    check(backend, hipFree(data));
+}
+
+void zero(krill_backend *backend, void *data, size_t bytes) {
+    if (bytes > 0 && !backend->failure)
+        check(backend, hipMemsetAsync(data, 0, bytes, state_of(backend).stream));
+}
+
+void copy(krill_backend *backend, void *to, const void *from, size_t bytes) {
+    if (bytes > 0 && !backend->failure)
+        check(backend, hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, state_of(backend).stream));
+}
+
+/* A kernel rather than a copy, since a hand-over to the copy engine stalls the stream. */
+__global__ void post_kernel(int64_t words, const uint64_t *from, uint64_t *to) {
+    for (int64_t i = thread_in_grid(); i < words; i += threads_in_grid()) to[i] = from[i];
+}
+
+void post(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes) {
+    const gpu_state &gpu = state_of(backend);
+    launch(backend, post_kernel, grid{1, GROUP}, static_cast<int64_t>(bytes / sizeof(uint64_t)),
+           static_cast<const uint64_t *>(from), gpu.mailboxes_on_device + mailbox * MAILBOX_WORDS);
+    check(backend, hipEventRecord(gpu.posted[mailbox], gpu.stream));
+}
+
+void collect(krill_backend *backend, int32_t mailbox, void *to, size_t bytes) {
+    const gpu_state &gpu = state_of(backend);
+    check(backend, hipEventSynchronize(gpu.posted[mailbox]));
+    std::memcpy(to, gpu.mailboxes_on_host + mailbox * MAILBOX_WORDS, bytes);
+}
+
+void begin_recording(krill_backend *backend) {
+    gpu_state &gpu = state_of(backend);
+    if (check(backend, hipStreamBeginCapture(gpu.recording, hipStreamCaptureModeThreadLocal)))
+        gpu.stream = gpu.recording;
+}
+
+void *end_recording(krill_backend *backend) {
+    gpu_state &gpu = state_of(backend);
+    if (gpu.stream != gpu.recording) return nullptr;
+    gpu.stream = gpu.running;
+    hipGraph_t graph = nullptr;
+    hipGraphExec_t recording = nullptr;
+    if (!check(backend, hipStreamEndCapture(gpu.recording, &graph))) return nullptr;
+    if (!backend->failure)
+        check(backend, hipGraphInstantiate(&recording, graph, nullptr, nullptr, 0));
+    check(backend, hipGraphDestroy(graph));
+    return recording;
+}
+
+void replay(krill_backend *backend, void *recording) {
+    if (!backend->failure)
+        check(backend,
+              hipGraphLaunch(static_cast<hipGraphExec_t>(recording), state_of(backend).stream));
+}
+
+void discard(krill_backend *backend, void *recording) {
+    wait(backend);
+    check(backend, hipGraphExecDestroy(static_cast<hipGraphExec_t>(recording)));
+}
+
+/* The running stream is ordered with the caller's default stream. Such a stream cannot be captured
+ * while other threads use the default one, so recordings are made on a second stream. */
+bool acquire_resources(krill_backend *backend) {
+    gpu_state &gpu = state_of(backend);
+    hipFuncAttributes attributes;
+    void *meeting = nullptr;
+    void *on_host = nullptr;
+    void *on_device = nullptr;
+    const auto ok = [backend](hipError_t error) { return check(backend, error); };
+    /* The first call fails if the library has no code for this model of GPU. */
+    const bool acquired =
+        ok(hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(post_kernel))) &&
+        ok(hipDeviceGetAttribute(&gpu.multiprocessors, hipDeviceAttributeMultiprocessorCount,
+                                 backend->device)) &&
+        ok(hipStreamCreateWithFlags(&gpu.running, hipStreamDefault)) &&
+        ok(hipStreamCreateWithFlags(&gpu.recording, hipStreamNonBlocking)) &&
+        ok(hipEventCreateWithFlags(&gpu.posted[0], hipEventDisableTiming)) &&
+        ok(hipEventCreateWithFlags(&gpu.posted[1], hipEventDisableTiming)) &&
+        ok(hipMalloc(&meeting, sizeof(meeting_point))) &&
+        ok(hipMemsetAsync(meeting, 0, sizeof(meeting_point), gpu.running)) &&
+        ok(hipHostMalloc(&on_host, size_t{KRILL_MAILBOXES} * KRILL_MAILBOX_BYTES,
+                         hipHostMallocMapped)) &&
+        ok(hipHostGetDevicePointer(&on_device, on_host, 0));
+    gpu.stream = gpu.running;
+    gpu.meeting = static_cast<meeting_point *>(meeting);
+    gpu.mailboxes_on_host = static_cast<uint64_t *>(on_host);
+    gpu.mailboxes_on_device = static_cast<uint64_t *>(on_device);
+    return acquired;
+}
+
+void add_runtime(krill_backend *backend) {
+    krill_runtime &runtime = backend->runtime;
+    runtime.close = close_backend;
+    runtime.enter = enter;
+    runtime.leave = leave;
+    runtime.allocate = allocate;
+    runtime.release = release;
+    runtime.zero = zero;
+    runtime.copy = copy;
+    runtime.wait = wait;
+    runtime.post = post;
+    runtime.collect = collect;
+    runtime.begin_recording = begin_recording;
+    runtime.end_recording = end_recording;
+    runtime.replay = replay;
+    runtime.discard = discard;
+}
+
+} // namespace
+} // namespace krill
+
+const char *krill_gpu_open(krill_backend *backend, int32_t device) {
+    using namespace krill;
+    int count = 0;
+    if (!check(backend, hipGetDeviceCount(&count))) return backend->failure;
+    if (count == 0) return "no GPU was found";
+    if (device < 0 && !check(backend, hipGetDevice(&device))) return backend->failure;
+    backend->device = device;
+    backend->state = std::calloc(1, sizeof(gpu_state));
+    if (!backend->state) return "host memory ran out";
+
+    enter(backend);
+    const bool acquired = !backend->failure && acquire_resources(backend);
+    leave(backend);
+    if (!acquired) {
+        close_backend(backend);
+        return backend->failure;
+    }
+    for (const auto add :
+         {add_runtime, add_strided, add_scan, add_coosort, add_convert, add_assemble, add_inspect,
+          add_prepare, add_vector, add_csrmv, add_product, add_krylov})
+        add(backend);
+    return nullptr;
+}
+
+int32_t krill_gpu_locate(const void *data) {
+    hipPointerAttribute_t attributes = {};
+    /* An error here means plain host memory, to older runtimes, or no driver at all. */
+    if (hipPointerGetAttributes(&attributes, data) != hipSuccess) {
+        (void)hipGetLastError();
+        return KRILL_ON_HOST;
+    }
+    return is_device_memory(attributes) ? attributes.device : KRILL_ON_HOST;
+}

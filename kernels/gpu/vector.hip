@@ -1,0 +1,29 @@
+#include "kernels/gpu/loops.h"
+#include "kernels/gpu/reduce.h"
+#include "kernels/gpu/scalar.h"
+
+namespace krill {
+
+template <class scalar>
+struct vector_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/vector.inc"
+};
+
+void add_vector(krill_backend *backend) {
+    for_each_type([backend](auto value, krill_type type) {
+        using bodies = vector_bodies<decltype(value)>;
+        krill_vector_kernels &table = backend->vector[type];
+        table.fill = each<bodies::fill_at>;
+        table.fill_hashed = each<bodies::fill_hashed_at>;
+        table.axpby = each<bodies::axpby_at>;
+        table.multiply = each<bodies::multiply_at>;
+        table.dot = sum<bodies::dot_at, bodies::DOT_SUMS>;
+        table.norm1 = sum<bodies::norm1_at, 1>;
+        table.norm2 = sum<bodies::norm2_at, KRILL_SUMS>;
+        table.norm_max = survey<bodies::norm_max_at>;
+    });
+}
+
+} // namespace krill

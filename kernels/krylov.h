@@ -1,0 +1,78 @@
+/* The state of a Krylov iteration, which lives with the vectors, and its fused steps. */
+#ifndef KRILL_KERNELS_KRYLOV_H
+#define KRILL_KERNELS_KRYLOV_H
+
+#include "kernels/types.h"
+
+/* Why the recurrence halted. The host then looks at the true residual and decides. */
+typedef enum krill_halt {
+    KRILL_RUNNING,
+    KRILL_HALT_SMALL, /* the recurrence's residual reached its target */
+    KRILL_HALT_LIMIT,
+    KRILL_HALT_DIVERGED,
+    KRILL_HALT_BREAKDOWN,
+    KRILL_HALT_NON_FINITE
+} krill_halt;
+
+/* The iteration works on the residual times a power of two that brings its norm near 1, so that no
+ * square leaves the range. Only x keeps the caller's scale. */
+typedef struct krill_krylov {
+    int32_t halt;       /* a krill_halt */
+    int16_t x_lags;     /* x still lacks alpha times the direction that r has moved along */
+    int16_t indefinite; /* CG has met curvature of both signs */
+    void *x;            /* here, not in the arguments, so that one recording serves any x */
+    double unscale;     /* from the scale of the residual to that of x */
+    double uniform;     /* the diagonal preconditioner that has no entries of its own */
+    krill_number alpha, beta, omega, rho;
+    double curvature;      /* CG: the latest p^H A p */
+    double shadow_squares; /* BiCGStab: |shadow|^2 */
+    double squares;        /* |r|^2 */
+    double target_squares, ceiling_squares;
+    double breakdown_squares; /* a dot product with a cosine squared below this counts as zero */
+    int64_t iterations, limit;
+} krill_krylov;
+
+/* The scalar steps, named for what each computes from the sums of the kernel that ends with it. */
+typedef enum krill_step {
+    KRILL_NO_STEP,
+    KRILL_CG_ALPHA,
+    KRILL_CG_TEST,
+    KRILL_CG_BETA,
+    KRILL_CG_TEST_AND_BETA,
+    KRILL_BICGSTAB_FIRST_RHO,
+    KRILL_BICGSTAB_ALPHA,
+    KRILL_BICGSTAB_HALF_TEST,
+    KRILL_BICGSTAB_OMEGA,
+    KRILL_BICGSTAB_TEST_AND_BETA
+} krill_step;
+
+typedef struct krill_krylov_vectors {
+    void *r, *p;
+    void *q;      /* A times the direction: p in CG, y in BiCGStab */
+    void *z;      /* M r */
+    void *y;      /* BiCGStab: M p */
+    void *t;      /* BiCGStab: A z */
+    void *shadow; /* BiCGStab */
+} krill_krylov_vectors;
+
+/* A diagonal preconditioner M is applied within the steps. With any other, the caller computes z
+ * and y between them. */
+typedef struct krill_fused_args {
+    krill_krylov_vectors vectors;
+    bool is_diagonal;
+    const void *diagonal; /* its entries, or null for the state's `uniform` */
+    krill_outcome outcome;
+} krill_fused_args;
+
+typedef void krill_fused_kernel(krill_backend *backend, int64_t count,
+                                const krill_fused_args *args);
+
+/* All are over rows. kernels/common/krylov.inc gives their algebra. */
+typedef struct krill_krylov_kernels {
+    krill_fused_kernel *cg_update_residual, *cg_update_direction;
+    krill_fused_kernel *bicgstab_half_step, *bicgstab_full_step, *bicgstab_update_direction;
+    /* Runs the outcome's step alone, on sums that are already there. */
+    void (*advance)(krill_backend *backend, const krill_outcome *outcome);
+} krill_krylov_kernels;
+
+#endif

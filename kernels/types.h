@@ -1,0 +1,67 @@
+/* The small types that all kernels' arguments are made of. */
+#ifndef KRILL_KERNELS_TYPES_H
+#define KRILL_KERNELS_TYPES_H
+
+#include <krill/array.h>
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct krill_backend krill_backend;
+
+enum { KRILL_VALUE_TYPES = 4 }; /* KRILL_REAL32 to KRILL_COMPLEX128 */
+
+/* A table entry. Every kernel takes a count of items and a struct named after it. */
+#define KRILL_KERNEL(name)                                                                         \
+    void (*name)(krill_backend * backend, int64_t count, const krill_##name##_args *args)
+
+/* A coefficient or a sum, wide enough for every value type. */
+typedef struct krill_number {
+    double re, im;
+} krill_number;
+
+/* Consecutive indices of either width and base. Kernels branch on the width, the same way in every
+ * thread, which costs less than compiling each of them once per pair of widths. */
+typedef struct krill_indices {
+    void *data;
+    int32_t wide; /* 64 bits if set, else 32 */
+    int32_t base;
+} krill_indices;
+
+typedef struct krill_csr {
+    int64_t rows, cols, entries;
+    krill_indices row_start, columns;
+} krill_csr;
+
+/* What a checking kernel finds. Each slot starts at zero and only ever grows, so the order of the
+ * threads does not matter. A slot holds a maximum, a flag, or a first position in the code below.
+ */
+enum { KRILL_FINDINGS = 4 };
+typedef struct krill_findings {
+    int64_t slot[KRILL_FINDINGS];
+} krill_findings;
+
+/* The position in a slot that note_first filled, or -1 if it noted none. */
+static inline int64_t krill_first_noted(int64_t slot) {
+    return slot ? INT64_MAX - slot : -1;
+}
+
+/* The magnitude in a slot that note_magnitude filled. */
+static inline double krill_magnitude_noted(int64_t slot) {
+    double magnitude = 0;
+    __builtin_memcpy(&magnitude, &slot, sizeof magnitude);
+    return magnitude;
+}
+
+/* Where a reduction's sums go. With a Krylov state, the kernel does nothing once that has halted,
+ * and otherwise ends by running the scalar `step` on it. */
+enum { KRILL_SUMS = 3 };
+typedef struct krill_outcome {
+    double *sums; /* KRILL_SUMS of them */
+    struct krill_krylov *krylov;
+    int32_t step; /* a krill_step */
+} krill_outcome;
+
+#endif
