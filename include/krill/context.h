@@ -1,5 +1,6 @@
 /* A context: one back end and its memory. It lets a program keep its arrays where the solver runs
- * without a GPU compiler of its own. A solver has its own context and needs none from the caller. */
+ * without a GPU compiler of its own. A solver has its own context and needs none from the caller.
+ */
 #ifndef KRILL_CONTEXT_H
 #define KRILL_CONTEXT_H
 

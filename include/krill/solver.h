@@ -97,7 +97,8 @@ KRILL_API krill_status krill_solver_solve(krill_solver *solver, krill_array b, k
 
 /* Solves `count` systems. The last dimension of b and of x, of rank 2 or more, numbers the systems
  * and has extent `count`. `reports` is null or has `count` elements. A system that does not
- * converge does not stop the rest. The status and its message are those of the first that failed. */
+ * converge does not stop the rest. The status and its message are those of the first that failed.
+ */
 KRILL_API krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_array b,
                                                krill_array x, krill_report *reports);
 

@@ -1,0 +1,75 @@
+/* What a Krylov method is written over, and what runs it. */
+#ifndef KRILL_SOLVERS_ITERATION_H
+#define KRILL_SOLVERS_ITERATION_H
+
+#include "src/operator.h"
+
+typedef struct krill_iteration krill_iteration;
+
+/* A method only queues work. Its numbers stay on the back end, where each reduction ends with a
+ * scalar step of kernels/common/steps.h; once a step halts, the remaining work does nothing. */
+typedef struct krill_method {
+    /* Asks for its vectors with krill_need_vector. */
+    bool (*allocate)(krill_iteration *iteration, bool diagonal_preconditioner);
+    /* Starts from the residual in r. `breakdowns` counts those of this solve so far. */
+    void (*start)(const krill_iteration *iteration, int32_t breakdowns);
+    void (*iterate)(const krill_iteration *iteration);
+    /* The vector that x may lag along when the iteration halts. */
+    const void *(*direction)(const krill_iteration *iteration);
+} krill_method;
+
+extern const krill_method krill_cg, krill_bicgstab;
+
+struct krill_iteration {
+    krill_space space;
+    const krill_method *method;
+    krill_operator matrix, preconditioner;
+    krill_krylov_vectors vectors;
+    krill_krylov *state; /* in the back end's memory */
+    void *recording;     /* of a batch of iterations, or null */
+};
+
+/* For methods. */
+
+/* Allocates *vector unless it exists. Returns false if memory ran out. */
+bool krill_need_vector(krill_iteration *iteration, void **vector);
+
+const krill_krylov_kernels *krill_steps_of(const krill_iteration *iteration);
+
+/* y = M x */
+void krill_precondition(const krill_iteration *iteration, const void *x, void *y);
+
+/* Each of these ends with a scalar step on its sums: x^H y and y^H y; y = A x, then those of `with`
+ * and y; a fused kernel's own. */
+void krill_dot_then(const krill_iteration *iteration, const void *x, const void *y,
+                    krill_step step);
+void krill_multiply_then(const krill_iteration *iteration, const void *x, void *y, const void *with,
+                         krill_step step);
+void krill_fused_then(const krill_iteration *iteration, krill_fused_kernel *kernel,
+                      krill_step step);
+
+/* For the solver. */
+
+/* Allocates what a method lacks, and leaves the iteration usable as it was. */
+krill_status krill_iteration_reserve(krill_iteration *iteration, const krill_method *method,
+                                     bool diagonal_preconditioner);
+
+/* Records the method anew, where the back end can. Needed after any change to the addresses or the
+ * kernels that it uses. */
+void krill_iteration_record(krill_iteration *iteration);
+void krill_iteration_discard(krill_iteration *iteration);
+
+/* One unbroken run of the recurrence. */
+typedef struct krill_cycle {
+    void *x;
+    double residual, target; /* the norm of r, which holds b - Ax, and the norm to reach */
+    double reference;        /* the norm that logged residuals are relative to */
+    int64_t iterations, limit;
+    int32_t breakdowns;
+} krill_cycle;
+
+/* Iterates until the recurrence halts, brings x up to date, and gives the last state. */
+krill_status krill_iteration_run(const krill_iteration *iteration, const krill_cycle *cycle,
+                                 krill_krylov *state);
+
+#endif

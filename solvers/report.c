@@ -1,0 +1,83 @@
+#include "solvers/report.h"
+
+#include "src/error.h"
+#include "src/log.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+_Static_assert(sizeof(krill_report) == 1024, "compiled programs rely on the report's size");
+
+static const struct {
+    const char *name, *explanation;
+} reasons[] = {
+    [KRILL_REASON_CONVERGED] = {"converged", ""},
+    [KRILL_REASON_MAX_ITERATIONS] = {"max_iterations", "; maxit was reached"},
+    [KRILL_REASON_STAGNATED] = {"stagnated", "; the residual stopped falling, so the tolerance may "
+                                             "be too tight for this matrix in this precision"},
+    [KRILL_REASON_DIVERGED] = {"diverged",
+                               "; the matrix may be singular or unsuited to the method"},
+    [KRILL_REASON_BREAKDOWN] = {"breakdown", "; the method met a zero divisor after every restart"},
+    [KRILL_REASON_INDEFINITE] = {"indefinite",
+                                 "; CG needs a definite matrix, so try method=bicgstab"},
+    [KRILL_REASON_NON_FINITE] = {"non_finite", "; the iteration overflowed"},
+    [KRILL_REASON_STOPPED] = {"stopped", ""},
+    [KRILL_REASON_ERROR] = {"error", ""},
+};
+
+const char *krill_reason_name(int32_t reason) {
+    return reason >= KRILL_REASON_CONVERGED && reason <= KRILL_REASON_ERROR ? reasons[reason].name
+                                                                            : "unknown";
+}
+
+static const char *explanation(const krill_verdict *verdict) {
+    if (!isfinite(verdict->b_norm)) return "; b holds a NaN or an infinity, or its norm overflows";
+    if (!isfinite(verdict->initial_residual))
+        return "; the guess in x holds a NaN or an infinity, or A x overflows; guess=zero ignores "
+               "it";
+    return reasons[verdict->reason].explanation;
+}
+
+static void set_name(char *field, const char *name) {
+    (void)snprintf(field, KRILL_NAME_SIZE, "%s", name);
+}
+
+krill_status krill_report_verdict(const krill_system *system, const krill_verdict *verdict,
+                                  double seconds, krill_report *report) {
+    const krill_context *context = system->context;
+    const krill_options *options = &context->options;
+    const double reference = verdict->b_norm == 0 ? 1 : verdict->b_norm;
+    *report = (krill_report){.converged = verdict->reason == KRILL_REASON_CONVERGED,
+                             .reason = (int32_t)verdict->reason,
+                             .iterations = verdict->iterations,
+                             .initial_residual = verdict->initial_residual / reference,
+                             .residual = verdict->residual / reference,
+                             .setup_seconds = system->setup_seconds,
+                             .solve_seconds = seconds,
+                             .transfer_seconds = context->transfer_seconds,
+                             .peak_bytes = (int64_t)context->pool->peak_bytes};
+    set_name(report->backend, krill_backend_names[krill_context_backend(context)]);
+    set_name(report->method, krill_method_names[system->choice.method]);
+    set_name(report->precond, krill_precond_names[system->choice.precond]);
+
+    char text[KRILL_MESSAGE_SIZE - KRILL_LABEL_SIZE - 2];
+    (void)snprintf(text, sizeof text,
+                   "%s%s%s after %" PRId64 " iteration%s of %s with precond=%s, at residual %.2e%s",
+                   report->converged ? "" : "not converged (", reasons[verdict->reason].name,
+                   report->converged ? "" : ")", report->iterations,
+                   report->iterations == 1 ? "" : "s", report->method, report->precond,
+                   fabs(report->residual), explanation(verdict));
+    krill_log(options, KRILL_LOG_SUMMARY, "solve: %s, %.3g s", text, seconds);
+    (void)snprintf(report->message, sizeof report->message, "%s%s%s", options->name,
+                   options->name[0] ? ": " : "", text);
+    return report->converged ? KRILL_SUCCESS
+                             : KRILL_FAIL(KRILL_NOT_CONVERGED, "%s", report->message);
+}
+
+krill_status krill_report_error(krill_status status, int64_t count, krill_report *reports) {
+    for (int64_t r = 0; reports && r < count; r++) {
+        reports[r] = (krill_report){.reason = KRILL_REASON_ERROR};
+        (void)snprintf(reports[r].message, sizeof reports[r].message, "%s", krill_message());
+    }
+    return status;
+}

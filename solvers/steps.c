@@ -1,0 +1,55 @@
+/* The operations that methods are written in. */
+#include "solvers/iteration.h"
+
+bool krill_need_vector(krill_iteration *iteration, void **vector) {
+    const krill_space *space = &iteration->space;
+    if (!*vector) *vector = krill_keep(space->context, space->length, krill_element_size(space));
+    return *vector != NULL;
+}
+
+const krill_krylov_kernels *krill_steps_of(const krill_iteration *iteration) {
+    return &iteration->space.context->backend->krylov[iteration->space.type];
+}
+
+void krill_precondition(const krill_iteration *iteration, const void *x, void *y) {
+    iteration->preconditioner.apply(&iteration->preconditioner, x, y);
+}
+
+/* On one process the kernel runs the step itself. On several, the step waits for the total. */
+static krill_outcome outcome_for(const krill_iteration *iteration, krill_step step) {
+    const krill_context *context = iteration->space.context;
+    return (krill_outcome){context->results->sums[0], iteration->state,
+                           context->sum_over_ranks ? KRILL_NO_STEP : (int32_t)step};
+}
+
+static void conclude(const krill_iteration *iteration, krill_outcome outcome, krill_step step) {
+    krill_context *context = iteration->space.context;
+    if (outcome.step == (int32_t)step) return;
+    context->sum_over_ranks(context, outcome.sums, KRILL_SUMS);
+    outcome.step = (int32_t)step;
+    krill_steps_of(iteration)->advance(context->backend, &outcome);
+}
+
+void krill_dot_then(const krill_iteration *iteration, const void *x, const void *y,
+                    krill_step step) {
+    const krill_space *space = &iteration->space;
+    const krill_dot_args args = {x, y, outcome_for(iteration, step)};
+    krill_vector_kernels_of(space)->dot(space->context->backend, space->length, &args);
+    conclude(iteration, args.outcome, step);
+}
+
+void krill_multiply_then(const krill_iteration *iteration, const void *x, void *y, const void *with,
+                         krill_step step) {
+    const krill_outcome outcome = outcome_for(iteration, step);
+    iteration->matrix.apply_and_dot(&iteration->matrix, x, y, with, &outcome);
+    conclude(iteration, outcome, step);
+}
+
+void krill_fused_then(const krill_iteration *iteration, krill_fused_kernel *kernel,
+                      krill_step step) {
+    const krill_operator *preconditioner = &iteration->preconditioner;
+    const krill_fused_args args = {iteration->vectors, preconditioner->is_diagonal,
+                                   preconditioner->diagonal, outcome_for(iteration, step)};
+    kernel(iteration->space.context->backend, iteration->space.length, &args);
+    conclude(iteration, args.outcome, step);
+}

@@ -1,0 +1,168 @@
+#include "src/context.h"
+
+#include "src/error.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+
+static bool is_open(const krill_side *side) {
+    return side->pool.backend != NULL;
+}
+
+/* Returns null, or why there is no GPU. */
+static const char *open_device(krill_context *context, int32_t device) {
+    krill_side *side = &context->device;
+    side->backend = (krill_backend){.state = NULL};
+    const char *why_not = krill_gpu_open(&side->backend, device);
+    if (why_not)
+        side->backend.failure = NULL;
+    else
+        side->pool.backend = &side->backend;
+    return why_not;
+}
+
+static void close_side(krill_side *side) {
+    if (!is_open(side)) return;
+    side->backend.runtime.enter(&side->backend);
+    krill_pool_destroy(&side->pool);
+    side->backend.runtime.leave(&side->backend);
+    side->backend.runtime.close(&side->backend);
+}
+
+static krill_status open_sides(krill_context *context, const krill_options *options, bool gpu_pays,
+                               int32_t device) {
+    const char *why_not = krill_cpu_open(&context->host.backend);
+    if (why_not) return KRILL_FAIL(KRILL_ERROR_MEMORY, "%s", why_not);
+    context->host.pool.backend = &context->host.backend;
+
+    if (options->backend == KRILL_USE_GPU || (options->backend == KRILL_AUTO && gpu_pays))
+        why_not = open_device(context, device);
+    if (why_not && options->backend == KRILL_USE_GPU)
+        return KRILL_FAIL(KRILL_ERROR_NO_GPU, "backend=gpu, but no GPU can be used: %s", why_not);
+
+    krill_side *home = is_open(&context->device) ? &context->device : &context->host;
+    context->backend = &home->backend;
+    context->pool = &home->pool;
+    krill_context_set_options(context, options);
+    krill_enter(context);
+    context->results = krill_keep(context, 1, sizeof *context->results);
+    if (context->results)
+        context->backend->runtime.zero(context->backend, context->results, sizeof(krill_results));
+    return krill_leave(context, context->results ? KRILL_SUCCESS : KRILL_ERROR_MEMORY);
+}
+
+krill_status krill_context_open(const krill_options *options, bool gpu_pays, int32_t device,
+                                krill_context **context) {
+    *context = calloc(1, sizeof **context);
+    if (!*context) return KRILL_FAIL(KRILL_ERROR_MEMORY, "out of host memory for a context");
+    const krill_status status = open_sides(*context, options, gpu_pays, device);
+    if (status != KRILL_SUCCESS) krill_context_destroy(context);
+    return status;
+}
+
+krill_status krill_context_create(krill_context **context, const char *options) {
+    if (!context) return KRILL_FAIL(KRILL_ERROR_NULL, "the place for the context is null");
+    *context = NULL;
+    krill_options given = krill_default_options();
+    krill_options in_force;
+    KRILL_TRY(krill_read_options(options, &given, &in_force));
+    return krill_context_open(&in_force, true, -1, context);
+}
+
+krill_status krill_context_destroy(krill_context **context) {
+    if (!context || !*context) return KRILL_SUCCESS;
+    close_side(&(*context)->device);
+    close_side(&(*context)->host);
+    free(*context);
+    *context = NULL;
+    return KRILL_SUCCESS;
+}
+
+krill_backend_kind krill_context_backend(const krill_context *context) {
+    if (!context) return KRILL_BACKEND_NONE;
+    return context->backend->device == KRILL_ON_HOST ? KRILL_BACKEND_CPU : KRILL_BACKEND_GPU;
+}
+
+void krill_context_set_options(krill_context *context, const krill_options *options) {
+    context->options = *options;
+    context->backend->max_blocks =
+        (int32_t)(options->max_blocks < INT32_MAX ? options->max_blocks : INT32_MAX);
+}
+
+krill_status krill_side_of(krill_context *context, const void *data, krill_side **side) {
+    const int32_t device = krill_gpu_locate(data);
+    *side = device == KRILL_ON_HOST ? &context->host : &context->device;
+    krill_backend *backend = &(*side)->backend;
+    if (!is_open(*side)) {
+        const char *why_not = open_device(context, device);
+        if (why_not)
+            return KRILL_FAIL(KRILL_ERROR_NO_GPU,
+                              "an array is on GPU %" PRId32 ", which cannot be used: %s", device,
+                              why_not);
+        backend->runtime.enter(backend);
+    }
+    if (backend->device != device)
+        return KRILL_FAIL(KRILL_ERROR_DEVICE,
+                          "an array is on GPU %" PRId32 ", but the work is on GPU %" PRId32, device,
+                          backend->device);
+    return KRILL_SUCCESS;
+}
+
+void krill_enter(krill_context *context) {
+    (void)fegetenv(&context->callers_fenv);
+    (void)fesetenv(FE_DFL_ENV);
+    if (is_open(&context->device)) context->device.backend.runtime.enter(&context->device.backend);
+}
+
+krill_status krill_leave(krill_context *context, krill_status status) {
+    krill_backend *device = &context->device.backend;
+    krill_pool_give_back_borrowed(&context->host.pool);
+    krill_pool_give_back_borrowed(&context->device.pool);
+    if (is_open(&context->device)) device->runtime.leave(device);
+    if (device->failure) status = krill_device_status(context);
+    device->failure = NULL;
+    (void)fesetenv(&context->callers_fenv);
+    return status;
+}
+
+void krill_context_trim(krill_context *context) {
+    krill_pool *const pools[] = {&context->host.pool, &context->device.pool};
+    for (size_t p = 0; p < sizeof pools / sizeof pools[0]; p++) {
+        krill_pool_give_back_borrowed(pools[p]);
+        krill_pool_trim(pools[p]);
+    }
+}
+
+krill_status krill_device_status(const krill_context *context) {
+    const char *failure = context->device.backend.failure;
+    return failure ? KRILL_FAIL(KRILL_ERROR_DEVICE, "the GPU failed: %s", failure) : KRILL_SUCCESS;
+}
+
+krill_status krill_wait(krill_context *context) {
+    if (is_open(&context->device)) context->device.backend.runtime.wait(&context->device.backend);
+    return krill_device_status(context);
+}
+
+krill_status krill_fetch(krill_context *context, void *to, const void *from, size_t bytes) {
+    krill_backend *backend = context->backend;
+    if (bytes <= KRILL_MAILBOX_BYTES && (bytes | (uintptr_t)from) % sizeof(uint64_t) == 0) {
+        backend->runtime.post(backend, 0, from, bytes);
+        backend->runtime.collect(backend, 0, to, bytes);
+        return krill_device_status(context);
+    }
+    backend->runtime.copy(backend, to, from, bytes);
+    return krill_wait(context);
+}
+
+krill_findings *krill_fresh_findings(krill_context *context) {
+    krill_results *results = context->results;
+    context->backend->runtime.zero(context->backend, results->findings, sizeof results->findings);
+    return results->findings;
+}
+
+double krill_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

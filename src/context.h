@@ -1,0 +1,89 @@
+/* The context: the back end that computes, its memory, and the frame around every public call. */
+#ifndef KRILL_SRC_CONTEXT_H
+#define KRILL_SRC_CONTEXT_H
+
+#include "src/options.h"
+#include "src/pool.h"
+
+#include <krill/context.h>
+
+#include <fenv.h>
+
+/* A back end with its memory. */
+typedef struct krill_side {
+    krill_backend backend;
+    krill_pool pool; /* its backend is null while the side is closed */
+} krill_side;
+
+/* Where kernels leave their small results. */
+typedef struct krill_results {
+    double sums[2][KRILL_SUMS];
+    krill_findings findings[2];
+} krill_results;
+
+struct krill_context {
+    /* The side that does not compute only packs and copies the caller's arrays. In a CPU context
+     * the device side opens when the first device array arrives. */
+    krill_side host, device;
+    krill_backend *backend; /* of the side that computes */
+    krill_pool *pool;
+    krill_results *results; /* in its memory */
+
+    krill_options options;   /* in force */
+    double transfer_seconds; /* spent moving arrays between host and device */
+    fenv_t callers_fenv;     /* during a call */
+
+    /* If set, replaces `count` sums, in the back end's memory, by their totals over all processes.
+     * Every reduction of a solve passes through it. */
+    void (*sum_over_ranks)(krill_context *context, double *sums, int32_t count);
+};
+
+/* Opens a context on the back end that the options name. For `auto` that is the GPU if there is one
+ * and `gpu_pays`. `device` is the GPU's number, or negative for the thread's current one. */
+krill_status krill_context_open(const krill_options *options, bool gpu_pays, int32_t device,
+                                krill_context **context);
+
+void krill_context_set_options(krill_context *context, const krill_options *options);
+
+/* The side that holds an address, opened if need be. */
+krill_status krill_side_of(krill_context *context, const void *data, krill_side **side);
+
+/* Between these two the context's device is current and no floating-point exception traps. Leaving
+ * gives back what was borrowed, and returns `status` unless the device has failed. */
+void krill_enter(krill_context *context);
+krill_status krill_leave(krill_context *context, krill_status status);
+
+/* Memory until it is given back or the context closes, and until the call ends. Null, with the
+ * message set, if there is none. */
+static inline void *krill_keep(krill_context *context, int64_t count, size_t size) {
+    return krill_pool_take(context->pool, count, size, KRILL_BLOCK_KEPT);
+}
+
+static inline void *krill_borrow(krill_context *context, int64_t count, size_t size) {
+    return krill_pool_take(context->pool, count, size, KRILL_BLOCK_BORROWED);
+}
+
+/* Ignores null, and the caller's own arrays. */
+static inline void krill_give_back(krill_context *context, const void *data) {
+    krill_pool_give_back(context->pool, data);
+}
+
+/* Gives back what was borrowed, and frees all idle memory on both sides. */
+void krill_context_trim(krill_context *context);
+
+/* KRILL_ERROR_DEVICE if any work so far is known to have failed. */
+krill_status krill_device_status(const krill_context *context);
+
+/* Waits for all queued work. */
+krill_status krill_wait(krill_context *context);
+
+/* Waits for a few bytes from the back end's memory. */
+krill_status krill_fetch(krill_context *context, void *to, const void *from, size_t bytes);
+
+/* The context's two sets of findings, cleared. */
+krill_findings *krill_fresh_findings(krill_context *context);
+
+/* A clock for the report's times. */
+double krill_seconds(void);
+
+#endif

@@ -1,0 +1,136 @@
+#include "src/inspect.h"
+
+#include "src/array.h"
+#include "src/convert.h"
+#include "src/error.h"
+#include "src/strided.h"
+
+#include <inttypes.h>
+
+static krill_status survey_row_start(krill_context *context, const krill_csr *pattern,
+                                     krill_findings *found) {
+    const krill_check_row_start_args args = {pattern->row_start, krill_fresh_findings(context)};
+    context->backend->inspect.check_row_start(context->backend, pattern->rows, &args);
+    return krill_fetch(context, found, args.findings, sizeof *found);
+}
+
+krill_status krill_longest_row(krill_context *context, const krill_csr *pattern, int64_t *longest) {
+    krill_findings found;
+    KRILL_TRY(survey_row_start(context, pattern, &found));
+    *longest = found.slot[KRILL_LONGEST_ROW];
+    return KRILL_SUCCESS;
+}
+
+/* Also finds the number of entries. */
+static krill_status check_row_start(krill_context *context, krill_csr *pattern, int64_t *longest) {
+    const int32_t base = pattern->row_start.base;
+    int64_t begin = 0;
+    int64_t end = 0;
+    KRILL_TRY(krill_fetch_index(context, pattern->row_start, 0, &begin));
+    if (begin != base)
+        return KRILL_FAIL(KRILL_ERROR_INDEX,
+                          "row %" PRId32 " starts at entry %" PRId64 ", but with base=%" PRId32
+                          " it must start at %" PRId32 "%s",
+                          base, begin, base, base,
+                          begin == 1 - base ? base ? "; set base=0 for 0-based arrays"
+                                                   : "; set base=1 for 1-based arrays"
+                                            : "");
+    krill_findings found;
+    KRILL_TRY(survey_row_start(context, pattern, &found));
+    const int64_t row = krill_first_noted(found.slot[KRILL_FIRST_FALLING_ROW]);
+    if (row >= 0) {
+        KRILL_TRY(krill_fetch_index(context, pattern->row_start, row, &begin));
+        KRILL_TRY(krill_fetch_index(context, pattern->row_start, row + 1, &end));
+        return KRILL_FAIL(KRILL_ERROR_INDEX,
+                          "row %" PRId64 " starts at entry %" PRId64 " but the next at %" PRId64
+                          "; row starts must not fall",
+                          row + base, begin, end);
+    }
+    KRILL_TRY(krill_fetch_index(context, pattern->row_start, pattern->rows, &end));
+    pattern->entries = end - base;
+    *longest = found.slot[KRILL_LONGEST_ROW];
+    return krill_check_size(pattern->entries, "the number of entries");
+}
+
+static krill_status check_columns(krill_context *context, const krill_csr *pattern,
+                                  krill_row_facts *facts) {
+    const krill_check_columns_args args = {*pattern, krill_fresh_findings(context)};
+    context->backend->inspect.check_columns(context->backend, pattern->entries, &args);
+    krill_findings found;
+    KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
+    facts->any_disorder = found.slot[KRILL_ANY_DISORDER] != 0;
+    facts->any_repeat = found.slot[KRILL_ANY_REPEAT] != 0;
+
+    const int64_t entry = krill_first_noted(found.slot[KRILL_FIRST_BAD_ENTRY]);
+    if (entry < 0) return KRILL_SUCCESS;
+    const int32_t base = pattern->columns.base;
+    int64_t column = 0;
+    KRILL_TRY(krill_fetch_index(context, pattern->columns, entry, &column));
+    return KRILL_FAIL(KRILL_ERROR_INDEX,
+                      "row %" PRId64 " has column %" PRId64 " at entry %" PRId64
+                      ", outside %" PRId32 " to %" PRId64,
+                      krill_first_noted(found.slot[KRILL_FIRST_BAD_ROW]) + base, column,
+                      entry + base, base, pattern->cols - 1 + base);
+}
+
+krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
+                            const krill_array *row_start, const krill_array *columns, int32_t base,
+                            krill_csr *pattern, krill_row_facts *facts) {
+    *pattern = (krill_csr){.rows = rows, .cols = cols};
+    KRILL_TRY(krill_check_indices(row_start, rows + 1, "the array of row starts"));
+    KRILL_TRY(krill_stage_indices(context, row_start, rows + 1, base, &pattern->row_start));
+    KRILL_TRY(check_row_start(context, pattern, &facts->longest));
+    KRILL_TRY(krill_check_indices(columns, pattern->entries, "the array of columns"));
+    KRILL_TRY(krill_stage_indices(context, columns, pattern->entries, base, &pattern->columns));
+    return check_columns(context, pattern, facts);
+}
+
+krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64_t cols,
+                                     int64_t entries, krill_indices row_of, krill_indices columns) {
+    const krill_check_coordinates_args args = {rows, cols, row_of, columns,
+                                               krill_fresh_findings(context)};
+    context->backend->inspect.check_coordinates(context->backend, entries, &args);
+    krill_findings found;
+    KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
+    const int64_t entry = krill_first_noted(found.slot[KRILL_FIRST_BAD_ENTRY]);
+    if (entry < 0) return KRILL_SUCCESS;
+    int64_t row = 0;
+    int64_t column = 0;
+    KRILL_TRY(krill_fetch_index(context, row_of, entry, &row));
+    KRILL_TRY(krill_fetch_index(context, columns, entry, &column));
+    return KRILL_FAIL(KRILL_ERROR_INDEX,
+                      "entry %" PRId64 " is in row %" PRId64 " and column %" PRId64
+                      ", outside the %" PRId64 " by %" PRId64 " matrix with base=%" PRId32,
+                      entry + row_of.base, row, column, rows, cols, row_of.base);
+}
+
+krill_status krill_survey_values(krill_context *context, const krill_csr *pattern, int32_t type,
+                                 const void *values, int32_t base, krill_value_facts *facts) {
+    krill_backend *backend = context->backend;
+    const krill_inspect_value_kernels *kernels = &backend->inspect_values[type];
+    krill_findings *findings = krill_fresh_findings(context);
+    kernels->survey_values(backend, pattern->entries,
+                           &(krill_survey_values_args){*pattern, values, &findings[0]});
+    kernels->diagonal(backend, pattern->rows,
+                      &(krill_diagonal_args){*pattern, values, NULL, true, &findings[1]});
+    krill_findings found[2];
+    KRILL_TRY(krill_fetch(context, found, findings, sizeof found));
+
+    const int64_t entry = krill_first_noted(found[0].slot[KRILL_FIRST_BAD_ENTRY]);
+    if (entry >= 0) {
+        int64_t column = 0;
+        KRILL_TRY(krill_fetch_index(context, pattern->columns, entry, &column));
+        return KRILL_FAIL(KRILL_ERROR_VALUE,
+                          "row %" PRId64
+                          " has a value that is not finite (NaN or infinity) in column %" PRId64,
+                          krill_first_noted(found[0].slot[KRILL_FIRST_BAD_ROW]) + base,
+                          column - pattern->columns.base + base);
+    }
+    const int64_t *of_diagonal = found[1].slot;
+    *facts = (krill_value_facts){krill_magnitude_noted(found[0].slot[KRILL_LARGEST_VALUE]),
+                                 krill_magnitude_noted(found[0].slot[KRILL_ASYMMETRY]),
+                                 krill_first_noted(of_diagonal[KRILL_FIRST_SINGULAR_ROW]),
+                                 of_diagonal[KRILL_FIRST_SINGULAR_ROW] ==
+                                     of_diagonal[KRILL_FIRST_ROW_WITHOUT_DIAGONAL]};
+    return KRILL_SUCCESS;
+}

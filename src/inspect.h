@@ -1,0 +1,34 @@
+/* Checks on the contents of a caller's matrix. Messages count rows and entries in its own base. */
+#ifndef KRILL_SRC_INSPECT_H
+#define KRILL_SRC_INSPECT_H
+
+#include "src/context.h"
+
+typedef struct krill_row_facts {
+    int64_t longest;
+    bool any_disorder, any_repeat; /* a repeat is only sure to be seen in sorted rows */
+} krill_row_facts;
+
+/* Stages and checks a pattern whose sizes are not negative. */
+krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
+                            const krill_array *row_start, const krill_array *columns, int32_t base,
+                            krill_csr *pattern, krill_row_facts *facts);
+
+krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64_t cols,
+                                     int64_t entries, krill_indices row_of, krill_indices columns);
+
+/* The length of the longest row of a valid pattern. */
+krill_status krill_longest_row(krill_context *context, const krill_csr *pattern, int64_t *longest);
+
+typedef struct krill_value_facts {
+    double largest;             /* magnitude, within a factor of 1.5 */
+    double asymmetry;           /* 0 if the matrix is exactly Hermitian */
+    int64_t first_singular_row; /* whose diagonal has no finite inverse, or -1 */
+    bool that_diagonal_is_absent;
+} krill_value_facts;
+
+/* For a square matrix with sorted rows and no duplicates. Refuses values that are not finite. */
+krill_status krill_survey_values(krill_context *context, const krill_csr *pattern, int32_t type,
+                                 const void *values, int32_t base, krill_value_facts *facts);
+
+#endif

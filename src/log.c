@@ -1,0 +1,30 @@
+#include "src/log.h"
+
+#include "src/array.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void krill_log(const krill_options *options, int32_t level, const char *format, ...) {
+    if (options->log < level) return;
+    char line[1024] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    /* One call, so that lines from several threads do not mix. */
+    (void)fprintf(stderr, "krill%s%s: %s\n", options->name[0] ? " " : "", options->name, line);
+}
+
+krill_array_text krill_logged_array(const krill_options *options, const krill_array *array) {
+    krill_array_text shown = {""};
+    if (options->log < KRILL_LOG_CALLS) return shown;
+    char extents[KRILL_MAX_RANK * 22] = "";
+    for (int32_t d = 0, used = 0; d < array->rank && d < KRILL_MAX_RANK; d++)
+        used += snprintf(extents + used, sizeof extents - (size_t)used, "%s%" PRId64, d ? "," : "",
+                         array->extent[d]);
+    (void)snprintf(shown.text, sizeof shown.text, "%s[%s] at %p", krill_type_name(array->type),
+                   extents, array->data);
+    return shown;
+}

@@ -1,0 +1,31 @@
+/* A linear map between vectors in a context's memory: a matrix or a preconditioner. An operator
+ * whose x has a halo exchanges it at the start of each of these functions. */
+#ifndef KRILL_SRC_OPERATOR_H
+#define KRILL_SRC_OPERATOR_H
+
+#include "src/vector.h"
+
+typedef struct krill_operator krill_operator;
+
+struct krill_operator {
+    krill_space space; /* of y */
+    const void *data;
+
+    /* y = A x. It only queues work, so it can be recorded. */
+    void (*apply)(const krill_operator *self, const void *x, void *y);
+
+    /* The same, with the sums of the dot product of `with` and y. Null for a preconditioner. */
+    void (*apply_and_dot)(const krill_operator *self, const void *x, void *y, const void *with,
+                          const krill_outcome *outcome);
+
+    /* r = b - A x, as exactly as it can be had. Null for a preconditioner. */
+    void (*residual)(const krill_operator *self, const void *x, const void *b, void *r);
+
+    /* Whether y = D x, which fused kernels can do in passing. D is `diagonal`, or if that is null,
+     * the identity times `uniform`. */
+    bool is_diagonal;
+    const void *diagonal;
+    double uniform;
+};
+
+#endif

@@ -1,0 +1,146 @@
+#include "src/options.h"
+
+#include "src/error.h"
+#include "src/words.h"
+
+#include <fenv.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const krill_backend_names[] = {"auto", "cpu", "gpu", NULL};
+const char *const krill_method_names[] = {"auto", "cg", "bicgstab", NULL};
+const char *const krill_precond_names[] = {"auto", "none", "jacobi", NULL};
+static const char *const guess_names[] = {"x", "zero", NULL};
+static const char *const base_names[] = {"0", "1", NULL};
+static const char *const log_names[] = {"none", "summary", "iterations", "calls", NULL};
+
+typedef enum option_kind { CHOICE, TOLERANCE, COUNT, LABEL } option_kind;
+
+typedef struct option {
+    const char *key;
+    size_t offset;
+    const char *const *choices;
+    option_kind kind;
+    bool describes_data; /* only the program can know it, so the environment may not set it */
+} option;
+
+#define FIELD(name) #name, offsetof(krill_options, name)
+static const option table[] = {
+    {FIELD(backend), krill_backend_names, CHOICE, false},
+    {FIELD(method), krill_method_names, CHOICE, false},
+    {FIELD(precond), krill_precond_names, CHOICE, false},
+    {FIELD(rtol), NULL, TOLERANCE, false},
+    {FIELD(atol), NULL, TOLERANCE, false},
+    {FIELD(maxit), NULL, COUNT, false},
+    {FIELD(guess), guess_names, CHOICE, true},
+    {FIELD(base), base_names, CHOICE, true},
+    {FIELD(name), NULL, LABEL, false},
+    {FIELD(log), log_names, CHOICE, false},
+    {FIELD(max_blocks), NULL, COUNT, false},
+};
+enum { OPTIONS = sizeof table / sizeof table[0], LIST_SIZE = 320 };
+
+krill_options krill_default_options(void) {
+    return (krill_options){.rtol = -1, .maxit = 10000};
+}
+
+static void add_to_list(char *list, const char *item) {
+    const size_t used = strlen(list);
+    (void)snprintf(list + used, LIST_SIZE - used, "%s%s", used ? ", " : "", item);
+}
+
+static krill_status find_option(const char *key, const option **found) {
+    char keys[LIST_SIZE] = "";
+    for (size_t o = 0; o < OPTIONS; o++) {
+        *found = &table[o];
+        if (krill_same_word(key, table[o].key)) return KRILL_SUCCESS;
+        add_to_list(keys, table[o].key);
+    }
+    return KRILL_FAIL(KRILL_ERROR_OPTION, "unknown option '%s'; the options are %s", key, keys);
+}
+
+static krill_status set_choice(const option *row, const char *value, int32_t *field) {
+    char choices[LIST_SIZE] = "";
+    for (int32_t c = 0; row->choices[c]; c++) {
+        *field = c;
+        if (krill_same_word(value, row->choices[c])) return KRILL_SUCCESS;
+        add_to_list(choices, row->choices[c]);
+    }
+    return KRILL_FAIL(KRILL_ERROR_OPTION, "unknown value '%s' for %s; the choices are %s", value,
+                      row->key, choices);
+}
+
+static krill_status set_option(const option *row, const char *value, krill_options *options) {
+    void *field = (char *)options + row->offset;
+    if (row->kind == CHOICE) return set_choice(row, value, field);
+    if (row->kind == LABEL) {
+        if (snprintf(field, KRILL_LABEL_SIZE, "%s", value) < KRILL_LABEL_SIZE) return KRILL_SUCCESS;
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s '%s' is longer than %d characters", row->key,
+                          value, KRILL_LABEL_SIZE - 1);
+    }
+    const double number = krill_word_to_number(value);
+    if (!isfinite(number) || number < 0 || (row->kind == COUNT && number != floor(number)))
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s must be a %s number, 0 or more, not '%s'",
+                          row->key, row->kind == COUNT ? "whole" : "finite", value);
+    if (row->kind == COUNT)
+        *(int64_t *)field = (int64_t)fmin(number, 0x1p62);
+    else
+        *(double *)field = number;
+    return KRILL_SUCCESS;
+}
+
+static krill_status apply_program(const char *text, krill_options *options) {
+    for (krill_setting setting; krill_more_settings(&text);) {
+        const option *row = NULL;
+        KRILL_TRY(krill_next_setting(&text, &setting));
+        KRILL_TRY(find_option(setting.key, &row));
+        KRILL_TRY(set_option(row, setting.value, options));
+    }
+    return KRILL_SUCCESS;
+}
+
+/* Applies the settings for every solver, or else those for solvers called `name`. Those for other
+ * names are checked all the same, so that a slip never passes in silence. */
+static krill_status apply_environment(const char *text, const char *name, krill_options *options) {
+    for (krill_setting setting; krill_more_settings(&text);) {
+        KRILL_TRY(krill_next_setting(&text, &setting));
+        char *dot = strrchr(setting.key, '.');
+        const option *row = NULL;
+        KRILL_TRY(find_option(dot ? dot + 1 : setting.key, &row));
+        if (row->describes_data)
+            return KRILL_FAIL(KRILL_ERROR_OPTION,
+                              "%s describes the program's data, so only the program may set it",
+                              row->key);
+        if (dot) *dot = '\0';
+        const bool applies = name ? dot && krill_same_word(setting.key, name) : !dot;
+        krill_options unused = *options;
+        KRILL_TRY(set_option(row, setting.value, applies ? options : &unused));
+    }
+    return KRILL_SUCCESS;
+}
+
+static krill_status read_options(const char *text, krill_options *given, krill_options *in_force) {
+    krill_options program = *given;
+    KRILL_TRY(apply_program(text, &program));
+    krill_options overridden = program;
+    const char *environment = getenv("KRILL_OPTIONS");
+    if (apply_environment(environment, NULL, &overridden) != KRILL_SUCCESS ||
+        apply_environment(environment, program.name, &overridden) != KRILL_SUCCESS)
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "in KRILL_OPTIONS: %s", krill_message());
+    *given = program;
+    *in_force = overridden;
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_read_options(const char *text, krill_options *given, krill_options *in_force) {
+    /* Reading "1e999" overflows, which the caller may trap. */
+    fenv_t callers;
+    (void)fegetenv(&callers);
+    (void)fesetenv(FE_DFL_ENV);
+    const krill_status status = read_options(text, given, in_force);
+    (void)fesetenv(&callers);
+    return status;
+}

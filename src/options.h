@@ -1,0 +1,35 @@
+/* The options string, and the KRILL_OPTIONS variable that overrides it. */
+#ifndef KRILL_SRC_OPTIONS_H
+#define KRILL_SRC_OPTIONS_H
+
+#include <krill/status.h>
+
+#include <stdint.h>
+
+/* Each enum follows its list of names. */
+enum { KRILL_AUTO };
+enum { KRILL_USE_CPU = 1, KRILL_USE_GPU };
+enum { KRILL_METHOD_CG = 1, KRILL_METHOD_BICGSTAB };
+enum { KRILL_PRECOND_NONE = 1, KRILL_PRECOND_JACOBI };
+enum { KRILL_GUESS_X, KRILL_GUESS_ZERO };
+enum { KRILL_LOG_NONE, KRILL_LOG_SUMMARY, KRILL_LOG_ITERATIONS, KRILL_LOG_CALLS };
+extern const char *const krill_backend_names[], *const krill_method_names[],
+                                                    *const krill_precond_names[];
+
+enum { KRILL_LABEL_SIZE = 64 };
+
+typedef struct krill_options {
+    int32_t backend, method, precond, guess, base, log;
+    double rtol; /* negative until set: the default depends on the precision */
+    double atol;
+    int64_t maxit, max_blocks;
+    char name[KRILL_LABEL_SIZE];
+} krill_options;
+
+krill_options krill_default_options(void);
+
+/* Applies the words of `text`, which may be null, to the program's options in *given, and sets
+ * *in_force to those with KRILL_OPTIONS on top. A failure changes neither. */
+krill_status krill_read_options(const char *text, krill_options *given, krill_options *in_force);
+
+#endif

@@ -1,0 +1,93 @@
+#include "src/pool.h"
+
+#include "src/error.h"
+
+#include <stdlib.h>
+
+/* The smallest idle block that is large enough, and wastes at most a quarter more. */
+static krill_block *best_idle_block(const krill_pool *pool, size_t bytes) {
+    krill_block *best = NULL;
+    for (size_t b = 0; b < pool->count; b++) {
+        krill_block *block = &pool->blocks[b];
+        if (block->use == KRILL_BLOCK_IDLE && block->bytes >= bytes &&
+            block->bytes - bytes <= bytes / 4 && (!best || block->bytes < best->bytes))
+            best = block;
+    }
+    return best;
+}
+
+static bool make_room_for_block(krill_pool *pool) {
+    if (pool->count < pool->capacity) return true;
+    const size_t capacity = 2 * pool->capacity + 32;
+    krill_block *blocks = realloc(pool->blocks, capacity * sizeof *blocks);
+    if (!blocks) {
+        krill_set_message("out of host memory: %zu bytes were needed", capacity * sizeof *blocks);
+        return false;
+    }
+    pool->blocks = blocks;
+    pool->capacity = capacity;
+    return true;
+}
+
+static krill_block *new_block(krill_pool *pool, size_t bytes) {
+    krill_backend *backend = pool->backend;
+    if (!make_room_for_block(pool)) return NULL;
+    void *data = backend->runtime.allocate(backend, bytes);
+    if (!data) {
+        krill_pool_trim(pool);
+        data = backend->runtime.allocate(backend, bytes);
+    }
+    if (!data) {
+        krill_set_message("out of %s memory: %zu bytes were needed, with %zu already held",
+                          backend->device == KRILL_ON_HOST ? "host" : "device", bytes, pool->bytes);
+        return NULL;
+    }
+    pool->bytes += bytes;
+    if (pool->bytes > pool->peak_bytes) pool->peak_bytes = pool->bytes;
+    pool->blocks[pool->count] = (krill_block){data, bytes, KRILL_BLOCK_IDLE};
+    return &pool->blocks[pool->count++];
+}
+
+void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use) {
+    const size_t bytes = count > 0 && size > 0 ? (size_t)count * size : 1;
+    krill_block *block = best_idle_block(pool, bytes);
+    if (!block) block = new_block(pool, bytes);
+    if (!block) return NULL;
+    block->use = use;
+    return block->data;
+}
+
+bool krill_pool_give_back(krill_pool *pool, const void *data) {
+    for (size_t b = 0; b < pool->count; b++) {
+        if (pool->blocks[b].data != data || pool->blocks[b].use == KRILL_BLOCK_IDLE) continue;
+        pool->blocks[b].use = KRILL_BLOCK_IDLE;
+        return true;
+    }
+    return false;
+}
+
+void krill_pool_give_back_borrowed(krill_pool *pool) {
+    for (size_t b = 0; b < pool->count; b++)
+        if (pool->blocks[b].use == KRILL_BLOCK_BORROWED) pool->blocks[b].use = KRILL_BLOCK_IDLE;
+}
+
+void krill_pool_trim(krill_pool *pool) {
+    size_t kept = 0;
+    for (size_t b = 0; b < pool->count; b++) {
+        const krill_block block = pool->blocks[b];
+        if (block.use != KRILL_BLOCK_IDLE) {
+            pool->blocks[kept++] = block;
+            continue;
+        }
+        pool->backend->runtime.release(pool->backend, block.data);
+        pool->bytes -= block.bytes;
+    }
+    pool->count = kept;
+}
+
+void krill_pool_destroy(krill_pool *pool) {
+    for (size_t b = 0; b < pool->count; b++) pool->blocks[b].use = KRILL_BLOCK_IDLE;
+    krill_pool_trim(pool);
+    free(pool->blocks);
+    *pool = (krill_pool){.backend = NULL};
+}

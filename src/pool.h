@@ -1,0 +1,41 @@
+/* A back end's memory. Blocks that are given back wait to be used again, so a time loop stops
+ * allocating after its first step. Work is queued in order, so a block can be reused at once. */
+#ifndef KRILL_SRC_POOL_H
+#define KRILL_SRC_POOL_H
+
+#include "kernels/backend.h"
+
+typedef enum krill_block_use {
+    KRILL_BLOCK_IDLE,
+    KRILL_BLOCK_BORROWED, /* until the end of the current call, at most */
+    KRILL_BLOCK_KEPT
+} krill_block_use;
+
+typedef struct krill_block {
+    void *data;
+    size_t bytes;
+    krill_block_use use;
+} krill_block;
+
+typedef struct krill_pool {
+    krill_backend *backend;
+    krill_block *blocks;
+    size_t count, capacity;
+    size_t bytes, peak_bytes; /* idle blocks included */
+} krill_pool;
+
+/* Room for `count` elements, even none. Returns null, with the message set, if memory ran out. */
+void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use);
+
+/* Returns whether `data` was a block in use. */
+bool krill_pool_give_back(krill_pool *pool, const void *data);
+
+void krill_pool_give_back_borrowed(krill_pool *pool);
+
+/* Frees the idle blocks. */
+void krill_pool_trim(krill_pool *pool);
+
+/* Frees every block, in use or not. */
+void krill_pool_destroy(krill_pool *pool);
+
+#endif

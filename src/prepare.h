@@ -1,0 +1,32 @@
+/* The prepared matrix: a layout chosen from the pattern alone, never from timings, and values that
+ * can be replaced. kernels/prepare.h describes the layouts. */
+#ifndef KRILL_SRC_PREPARE_H
+#define KRILL_SRC_PREPARE_H
+
+#include "src/assemble.h"
+
+typedef struct krill_prepared {
+    int32_t type;
+    krill_csr pattern; /* the assembly's */
+
+    /* The layout for any values, and the one for Hermitian values if the pattern allows it and it
+     * is smaller. Each has a count of stored elements. Only the one in use has values. */
+    krill_packed general, mirrored;
+    int64_t general_size, mirrored_size;
+    krill_packed in_use;
+
+    void *csrmv_scratch; /* for KRILL_BALANCED */
+} krill_prepared;
+
+/* Chooses and builds the layout, kept in the context. */
+krill_status krill_prepare(krill_context *context, const krill_assembly *assembly, int32_t type,
+                           krill_prepared *matrix);
+
+/* Takes values in the pattern's order. Allocates only if the layout changes, and keeps the old
+ * values if that fails. */
+krill_status krill_prepare_values(krill_context *context, krill_prepared *matrix,
+                                  const void *values, bool is_hermitian);
+
+const char *krill_layout_name(const krill_prepared *matrix);
+
+#endif

@@ -1,0 +1,83 @@
+#include "src/strided.h"
+
+#include "src/array.h"
+#include "src/error.h"
+
+static void *borrow_on(krill_side *side, const krill_array *like, int64_t count) {
+    return krill_pool_take(&side->pool, count, (size_t)krill_type_size(like->type),
+                           KRILL_BLOCK_BORROWED);
+}
+
+static void repack(krill_side *side, const krill_array *view, int64_t count, void *packed,
+                   bool to_view) {
+    const int32_t words = (int32_t)(krill_type_size(view->type) / 4);
+    side->backend.strided.repack(&side->backend, count,
+                                 &(krill_repack_args){*view, packed, words, to_view});
+}
+
+static krill_status cross_sides(krill_context *context, void *to, const void *from, size_t bytes) {
+    KRILL_TRY(krill_wait(context));
+    const double began = krill_seconds();
+    context->device.backend.runtime.copy(&context->device.backend, to, from, bytes);
+    KRILL_TRY(krill_wait(context));
+    context->transfer_seconds += krill_seconds() - began;
+    return KRILL_SUCCESS;
+}
+
+/* Strided views are packed and unpacked on their own side, so only consecutive elements cross. */
+krill_status krill_transfer(krill_context *context, int64_t count, const krill_array *from,
+                            const krill_array *to) {
+    if (count == 0) return KRILL_SUCCESS;
+    krill_side *source = NULL;
+    krill_side *target = NULL;
+    KRILL_TRY(krill_side_of(context, from->data, &source));
+    KRILL_TRY(krill_side_of(context, to->data, &target));
+    const size_t bytes = (size_t)(count * krill_type_size(from->type));
+    const bool pack = !krill_is_contiguous(from, count);
+    const bool unpack = !krill_is_contiguous(to, count);
+
+    /* The consecutive form on each side. Within one side, one of them serves for both. */
+    void *arrives = unpack ? from->data : to->data;
+    if (unpack && (pack || source != target)) arrives = borrow_on(target, to, count);
+    void *leaves = pack ? arrives : from->data;
+    if (pack && source != target) leaves = borrow_on(source, from, count);
+    if (!arrives || !leaves) return KRILL_ERROR_MEMORY;
+
+    if (pack) repack(source, from, count, leaves, false);
+    if (source != target)
+        KRILL_TRY(cross_sides(context, arrives, leaves, bytes));
+    else if (arrives != leaves)
+        source->backend.runtime.copy(&source->backend, arrives, leaves, bytes);
+    if (unpack) repack(target, to, count, arrives, true);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_stage(krill_context *context, const krill_array *array, int64_t count,
+                         krill_staging staging, void **data) {
+    *data = array->data;
+    if (count == 0) return KRILL_SUCCESS;
+    krill_side *side = NULL;
+    KRILL_TRY(krill_side_of(context, array->data, &side));
+    const size_t size = (size_t)krill_type_size(array->type);
+    if (staging != KRILL_STAGE_COPY && &side->backend == context->backend &&
+        krill_is_contiguous(array, count) && (uintptr_t)array->data % size == 0)
+        return KRILL_SUCCESS;
+
+    *data = krill_borrow(context, count, size);
+    if (!*data) return KRILL_ERROR_MEMORY;
+    const krill_array copy = krill_array_of(*data, array->type, count);
+    return staging == KRILL_STAGE_ROOM ? KRILL_SUCCESS
+                                       : krill_transfer(context, count, array, &copy);
+}
+
+krill_status krill_stage_indices(krill_context *context, const krill_array *array, int64_t count,
+                                 int32_t base, krill_indices *indices) {
+    *indices = (krill_indices){NULL, array->type == KRILL_INT64, base};
+    return krill_stage(context, array, count, KRILL_STAGE_CONTENTS, &indices->data);
+}
+
+krill_status krill_unstage(krill_context *context, const krill_array *array, int64_t count,
+                           const void *data) {
+    const krill_array copy = krill_array_of(data, array->type, count);
+    return data == array->data ? KRILL_SUCCESS : krill_transfer(context, count, &copy, array);
+}

@@ -1,0 +1,50 @@
+/* Vector operations on a context's memory. */
+#ifndef KRILL_SRC_VECTOR_H
+#define KRILL_SRC_VECTOR_H
+
+#include "src/context.h"
+
+/* The kind of vector that an operation works on. */
+typedef struct krill_space {
+    krill_context *context;
+    int32_t type;
+    int64_t length;
+} krill_space;
+
+static inline const krill_vector_kernels *krill_vector_kernels_of(const krill_space *space) {
+    return &space->context->backend->vector[space->type];
+}
+
+static inline size_t krill_element_size(const krill_space *space) {
+    return (size_t)krill_type_size(space->type);
+}
+
+static inline bool krill_is_single(int32_t type) {
+    return type == KRILL_REAL32 || type == KRILL_COMPLEX64;
+}
+
+/* The spacing of a value type's numbers near 1. */
+static inline double krill_epsilon(int32_t type) {
+    return krill_is_single(type) ? 0x1p-23 : 0x1p-52;
+}
+
+/* A power of two that brings `size` near 1, as far as the type can hold it and its inverse. */
+double krill_unit_scale(int32_t type, double size);
+
+void krill_run_zero(const krill_space *space, void *x);
+void krill_run_copy(const krill_space *space, const void *x, void *y);
+
+/* y = alpha x */
+void krill_run_scale(const krill_space *space, double alpha, const void *x, void *y);
+
+/* y += alpha x */
+void krill_run_axpy(const krill_space *space, krill_number alpha, const void *x, void *y);
+
+/* The 2-norm from the sums of the norm2 kernel. */
+double krill_norm2_from_sums(const double *sums);
+
+/* Waits for the 2-norms of one or two vectors. */
+krill_status krill_fetch_norms(const krill_space *space, int32_t count, const void *const *vectors,
+                               double *norms);
+
+#endif
