@@ -1,0 +1,19 @@
+#!/bin/sh
+# The Fortran examples check their own answers, and end with `error stop` on a wrong one.
+[ -z "$KRILL_TEST_BACKEND" ] || export KRILL_OPTIONS="backend=$KRILL_TEST_BACKEND"
+[ "$KRILL_TEST_SMALL" != 1 ] || cells=8
+count=0
+failures=0
+for example in cg_fortran bicgstab_fortran heat; do
+    count=$((count + 1))
+    output=$("${top_builddir:-.}/examples/$example" ${cells:+"$cells"} 2>&1)
+    status=$?
+    printf '%s\n' "$output" | sed 's/^/# /'
+    if [ "$status" -ne 0 ]; then
+        failures=$((failures + 1))
+        printf 'not '
+    fi
+    echo "ok $count - $example gets the right answer"
+done
+echo "1..$count"
+[ "$failures" -eq 0 ]
