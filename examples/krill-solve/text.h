@@ -1,0 +1,33 @@
+/* What krill-solve prints: failures, and results as a table or as one JSON object. */
+#ifndef KRILL_SOLVE_TEXT_H
+#define KRILL_SOLVE_TEXT_H
+
+#include <krill.h>
+
+#include <stdbool.h>
+#include <stdio.h>
+
+void print_failure(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints to standard error, and yields false. */
+#define FAILURE(...) (print_failure(__VA_ARGS__), false)
+
+/* Whether a call of the library succeeded. Prints its message if not. */
+static inline bool succeeded(krill_status status) {
+    return status == KRILL_SUCCESS || FAILURE("%s", krill_message());
+}
+
+typedef struct record {
+    FILE *stream;
+    bool json, started;
+} record;
+
+void record_text(record *out, const char *key, const char *text);
+void record_flag(record *out, const char *key, bool flag);
+void record_count(record *out, const char *key, int64_t count);
+
+/* A table shows `digits` significant digits, and JSON all. */
+void record_number(record *out, const char *key, double number, int digits);
+void record_end(record *out);
+
+#endif
