@@ -44,6 +44,8 @@ TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(abs_top_srcdir)' top_builddir='$(abs_top_builddir)';
+# Under make -j, threads that spin at a barrier would take the cores from those still working.
+AM_TESTS_ENVIRONMENT += export OMP_WAIT_POLICY="$${OMP_WAIT_POLICY-passive}";
 
 include kernels/Makemodule.am
 include src/Makemodule.am
