@@ -1,85 +1,114 @@
 # Builds the library and its test suites against the emulator, in emulated/, and runs them.
 # This is GNU make, read after the generated Makefile: see Makemodule.am.
 
+emulator_dir = $(srcdir)/tests/emulator
+include $(emulator_dir)/faults.mk
+
 # The emulator hooks into GCC's instrumentation, whichever compilers were configured.
 EMULATOR_CC = gcc
 EMULATOR_CXX = g++
 EMULATOR_FLAGS = -O1 -g1
-EMULATED_TESTS = $(kernel_tests) $(solver_tests)
 EMULATED_MODES = 32-forwards 32-backwards 64-forwards 64-backwards
 
-emulator_dir = $(srcdir)/tests/emulator
-sanitize = -fsanitize=address,undefined -fno-sanitize-recover=all
-emulated_flags = $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(EMULATOR_FLAGS) -U_FORTIFY_SOURCE \
-    -ffp-contract=off -fno-omit-frame-pointer -MMD -MP
-emulated_cxxflags = -std=c++17 -I$(emulator_dir)/include $(emulated_flags) \
-    -Wall -Wextra $(filter -Werror,$(WARN_CFLAGS))
-# Each access becomes a call, for access.cpp; each variable gets a section, for shared.ld.
-emulated_hipflags = -x c++ $(emulated_cxxflags) $(sanitize) -Wno-unknown-pragmas \
-    --param=asan-instrumentation-with-call-threshold=0 -fdata-sections
-wrapped = memcpy memset $(foreach size,1 2 4 8 16 N,__asan_load$(size) __asan_store$(size))
-emulated_link = $(EMULATOR_CXX) $(sanitize) -fopenmp -pthread $(wrapped:%=-Wl,--wrap=%) \
-    -Wl,-T,$(emulator_dir)/shared.ld -o $@ $(filter %.o,$^) $(LIBS)
-
-objects_of = $(patsubst %,emulated/%.o,$(filter %.c %.cpp %.hip,$1))
-# Automake's variable $2 of the program or library $1.
-property = $($(subst -,_,$(subst .,_,$(subst /,_,$1)))_$2)
-test_objects = $(call objects_of,$(foreach part, \
-    $1 $(filter-out libkrill%,$(filter %.la,$(call property,$1,LDADD))), \
-    $(call property,$(part),SOURCES)))
-emulator_objects = $(call objects_of,$(emulator_sources))
-library_objects = $(call objects_of,$(host_sources) $(gpu_sources)) $(emulator_objects)
+# Naming tests on the command line also leaves out the tests of the emulator itself.
+EMULATED_TESTS = $(kernel_tests) $(solver_tests)
+results = $(foreach mode,$(EMULATED_MODES),$(EMULATED_TESTS:%=$(mode)/%))
+ifeq ($(origin EMULATED_TESTS),file)
+results += misuse $(faults:%=faults/%)
+endif
 
 .SECONDEXPANSION:
 .SECONDARY:
 .DELETE_ON_ERROR:
 .PHONY: emulated/total emulated/programs emulated/again
 
-emulated/%.c.o: $(srcdir)/%.c $(emulator_dir)/emulate.mk
-	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)$(EMULATOR_CC) -std=c11 -fopenmp $(emulated_flags) $(sanitize) -c -o $@ $<
+# Building
 
-emulated/%.hip.o: $(srcdir)/%.hip $(emulator_dir)/emulate.mk
-	@$(MKDIR_P) $(@D)
-	$(gpu_v)$(EMULATOR_CXX) $(emulated_hipflags) -c -o $@ $<
+sanitize = -fsanitize=address,undefined -fno-sanitize-recover=all
+emulated_flags = $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(EMULATOR_FLAGS) -U_FORTIFY_SOURCE \
+    -ffp-contract=off -fno-omit-frame-pointer -MMD -MP
+emulated_cxx = $(EMULATOR_CXX) -x c++ -std=c++17 -I$(emulator_dir)/include $(emulated_flags) \
+    -Wall -Wextra -Wno-unknown-pragmas $(filter -Werror,$(WARN_CFLAGS))
 
+compile.c = $(AM_V_CC)$(EMULATOR_CC) -std=c11 -fopenmp $(emulated_flags) $(sanitize)
+# Each access becomes a call, for access.cpp; each variable gets a section, for shared.ld.
+compile.hip = $(gpu_v)$(emulated_cxx) $(sanitize) \
+    --param=asan-instrumentation-with-call-threshold=0 -fdata-sections
 # The scheduler runs inside kernels, where a call to memset would count as a kernel's access.
-emulated/%.cpp.o: $(srcdir)/%.cpp $(emulator_dir)/emulate.mk
+compile.cpp = $(AM_V_GEN)$(emulated_cxx) -O2 -fno-tree-loop-distribute-patterns
+
+wrapped = memcpy memset $(foreach size,1 2 4 8 16 N,__asan_load$(size) __asan_store$(size))
+emulated_link = $(AM_V_CCLD)$(EMULATOR_CXX) $(sanitize) -fopenmp -pthread \
+    $(wrapped:%=-Wl,--wrap=%) -Wl,-T,$(emulator_dir)/shared.ld -o $@ $(filter %.o,$^) $(LIBS)
+
+objects_of = $(patsubst %,emulated/%.o,$(filter %.c %.cpp %.hip,$1))
+emulator_parts = $(call objects_of,$(emulator_sources)) $(emulator_dir)/shared.ld
+# Automake's variable $2 of the program or library $1.
+property = $($(subst -,_,$(subst .,_,$(subst /,_,$1)))_$2)
+own_libraries = $(filter-out libkrill%,$(filter %.la,$(call property,$1,LDADD)))
+own_sources = $(foreach part,$1 $(call own_libraries,$1),$(call property,$(part),SOURCES))
+parts_of = $(call objects_of,$(call own_sources,$1) $(host_sources) $(gpu_sources)) \
+    $(emulator_parts)
+
+emulated/%.o: $(srcdir)/% $(emulator_dir)/emulate.mk
 	@$(MKDIR_P) $(@D)
-	$(AM_V_GEN)$(EMULATOR_CXX) $(emulated_cxxflags) -O2 -fno-tree-loop-distribute-patterns -c -o $@ $<
+	$(compile$(suffix $<)) -c -o $@ $<
 
-$(EMULATED_TESTS:%=emulated/%): emulated/%: $$(call test_objects,$$*) $(library_objects)
-	$(AM_V_CCLD)$(emulated_link)
+programs = $(sort $(EMULATED_TESTS) $(foreach fault,$(faults),$($(fault).test)))
+$(programs:%=emulated/%): emulated/%: $$(call parts_of,$$*)
+	$(emulated_link)
 
-emulated/misuse: $(call objects_of,tests/emulator/misuse.hip) $(emulator_objects)
-	$(AM_V_CCLD)$(emulated_link)
+emulated/misuse: $(call objects_of,tests/emulator/misuse.hip) $(emulator_parts)
+	$(emulated_link)
 
 emulated/programs: $(EMULATED_TESTS:%=emulated/%)
 
-# The environment of the mode $1. One OpenMP thread leaves the cores to make -j.
-mode_environment = KRILL_TEST_SMALL=1 KRILL_TEST_BACKEND=gpu KRILL_TEST_REQUIRE_GPU=1 \
-    OMP_NUM_THREADS=1 KRILL_EMULATOR_WIDTH=$(subst -, KRILL_EMULATOR_ORDER=,$1)
+# Planting faults
 
-# Runs the TAP command $1, and keeps its output and verdicts beside each other.
+fault_source = $(or $($1.source),$($1.file))
+sound_object = $(call objects_of,$(call fault_source,$1))
+edited_file = emulated/faults/$*/$($*.file)
+
+# The edited copy comes first on the include path. The sound object stands in for the headers.
+emulated/faults/%/fault.o: $$(call sound_object,$$*) $(emulator_dir)/faults.mk
+	@rm -rf $(@D) && $(MKDIR_P) $(dir $(edited_file))
+	@sed '$($*.edit)' $(srcdir)/$($*.file) >$(edited_file)
+	@! cmp -s $(srcdir)/$($*.file) $(edited_file) || \
+	    { echo "faults.mk: the edit for $* no longer matches $($*.file)" >&2; exit 1; }
+	$(compile$(suffix $(call fault_source,$*))) -iquote $(@D) -MF /dev/null -c -o $@ \
+	    $(if $($*.source),$(srcdir)/$($*.source),$(edited_file))
+
+# The faulty object comes first, so that the linker prefers its copy of any inline function.
+emulated/faults/%/program: emulated/faults/%/fault.o \
+        $$(filter-out $$(call sound_object,$$*),$$(call parts_of,$$($$*.test)))
+	$(emulated_link)
+
+# Running
+
+# One OpenMP thread leaves the cores to make -j.
+switches = KRILL_TEST_SMALL=1 KRILL_TEST_BACKEND=gpu KRILL_TEST_REQUIRE_GPU=1 OMP_NUM_THREADS=1
+
+# Runs the TAP command $1, and keeps its output and its verdicts beside each other.
 define run_tap
 @$(MKDIR_P) $(@D)
 @$(AM_TESTS_ENVIRONMENT) $(LOG_DRIVER) --test-name $* --log-file $(@:.trs=.log) --trs-file $@ \
-    --color-tests no -- env $1 >/dev/null
+    --color-tests no -- env $(switches) $1 >/dev/null
 @echo "$$(sed -n 's/^:global-test-result: //p' $@): $(@:emulated/logs/%.trs=%)"
 endef
 
 define mode_rule
 emulated/logs/$1/%.trs: emulated/% emulated/again
-	$$(call run_tap,$$(call mode_environment,$1) $$<)
+	$$(call run_tap,KRILL_EMULATOR_WIDTH=$(subst -, KRILL_EMULATOR_ORDER=,$1) $$<)
 endef
 $(foreach mode,$(EMULATED_MODES),$(eval $(call mode_rule,$(mode))))
 
-emulated/logs/%.trs: $(emulator_dir)/%.sh emulated/% emulated/again
-	$(call run_tap,$< emulated/$*)
+emulated/logs/misuse.trs: emulated/%.trs: emulated/misuse emulated/again
+	$(call run_tap,$(emulator_dir)/misuse.sh $<)
 
-results = misuse $(foreach mode,$(EMULATED_MODES),$(EMULATED_TESTS:%=$(mode)/%))
+emulated/logs/faults/%.trs: emulated/$$($$*.test) emulated/faults/%/program emulated/again
+	$(call run_tap,$(emulator_dir)/fault.sh $(wordlist 1,2,$^) '$($*.complaint)' $($*.modes))
 
 emulated/total: $(results:%=emulated/logs/%.trs)
-	@$(AWK) -f $(emulator_dir)/total.awk $^
+	@$(AWK) -f $(emulator_dir)/total.awk $^ </dev/null
 
 -include $(shell test ! -d emulated || find emulated -name '*.d')

@@ -161,6 +161,8 @@ uint64_t shuffle(Shuffle kind, uint64_t bits, int operand, int width, const char
     if (width < 1 || width > wavefront_width || (width & (width - 1)) != 0)
         fail("a shuffle of width %d in a wavefront of %d, at %s:%d", width, wavefront_width, file,
              line);
+    if (kind == Shuffle::butterfly && operand >= width)
+        fail("a shuffle reaches outside its %d lanes, at %s:%d", width, file, line);
     Thread &self = threads[current];
     self.offered = bits;
     self.source = source_of(kind, operand, width);

@@ -1,0 +1,47 @@
+# Faults that the suites must catch on the emulator. Each is a sed edit to a copy of one real file.
+#
+#   file, edit  what changes
+#   source      what is compiled again, if that is not the file itself
+#   test        the program that must notice, with `complaint` in its output
+#   modes       a mode where it must notice, and optionally one where it must still pass
+
+faults += removed_barrier
+removed_barrier.file = kernels/gpu/reduce.h
+removed_barrier.edit = /__syncthreads.*sums are in place/d
+removed_barrier.source = kernels/gpu/vector.hip
+removed_barrier.test = tests/solver/methods
+removed_barrier.complaint = ^not ok
+removed_barrier.modes = 32-forwards
+
+# The extra value is never used, so no check of a result could see this one.
+faults += off_by_one_read
+off_by_one_read.file = kernels/gpu/csrmv.hip
+off_by_one_read.edit = s/k < count ? load_once(values/k <= count ? load_once(values/
+off_by_one_read.test = tests/solver/layouts
+off_by_one_read.complaint = past the end of an allocation
+off_by_one_read.modes = 32-forwards
+
+# Each wavefront reports one sum, but the shuffles that make it span only 32 lanes.
+faults += wavefront_of_32
+wavefront_of_32.file = kernels/gpu/reduce.h
+wavefront_of_32.edit = /thread % GROUP\|thread \/ GROUP\|has_group =/s/GROUP/warpSize/
+wavefront_of_32.source = kernels/gpu/vector.hip
+wavefront_of_32.test = tests/solver/methods
+wavefront_of_32.complaint = ^not ok
+wavefront_of_32.modes = 64-forwards 32-forwards
+
+faults += wavefront_of_64
+wavefront_of_64.file = kernels/gpu/launch.h
+wavefront_of_64.edit = s/GROUP = 32;/GROUP = 64;/
+wavefront_of_64.source = kernels/gpu/vector.hip
+wavefront_of_64.test = tests/solver/methods
+wavefront_of_64.complaint = shuffle of width 64 in a wavefront of 32
+wavefront_of_64.modes = 32-forwards 64-forwards
+
+# The caller's array goes to the kernels even when it is not on their side.
+faults += host_pointer
+host_pointer.file = src/strided.c
+host_pointer.edit = s/&side->backend == context->backend/true/
+host_pointer.test = tests/solver/methods
+host_pointer.complaint = which is host memory
+host_pointer.modes = 32-forwards
