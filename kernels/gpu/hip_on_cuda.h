@@ -56,7 +56,12 @@
 /* clang-format on */
 
 /* All 32 lanes of a group make every shuffle together. */
-#define __shfl_xor(value, lanes, width) __shfl_xor_sync(0xffffffffU, value, lanes, width)
+template <class T>
+__device__ T shuffle_whole_warp(T value, int lanes, int width) {
+    return __shfl_xor_sync(0xffffffffU, value, lanes, width);
+}
+
+#define __shfl_xor shuffle_whole_warp
 #define __builtin_nontemporal_load __ldcs
 
 #endif
