@@ -85,8 +85,10 @@ static krill_status set_option(const option *row, const char *value, krill_optio
     if (!isfinite(number) || number < 0 || (row->kind == COUNT && number != floor(number)))
         return KRILL_FAIL(KRILL_ERROR_OPTION, "%s must be a %s number, 0 or more, not '%s'",
                           row->key, row->kind == COUNT ? "whole" : "finite", value);
+    if (row->kind == COUNT && number >= 0x1p63)
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s is too large: '%s'", row->key, value);
     if (row->kind == COUNT)
-        *(int64_t *)field = (int64_t)fmin(number, 0x1p62);
+        *(int64_t *)field = (int64_t)number;
     else
         *(double *)field = number;
     return KRILL_SUCCESS;
