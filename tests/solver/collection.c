@@ -58,14 +58,21 @@ static matrix *read_matrix(const char *name, int32_t *type) {
     return a;
 }
 
+/* Where the reference failed, a solve only has to stay honest, and a large one is cut short. */
+static int64_t iteration_limit(const matrix *a, long reference) {
+    const int64_t limit = 20000, affordable = 100000000 / a->count;
+    return reference > 0 || affordable > limit ? limit : affordable;
+}
+
 /* Some of these matrices are so ill conditioned that the usual allowance for rounding would excuse
  * anything, so a claim of convergence gets a fixed one. */
-static bool solves_honestly(trial *t, const char *options) {
+static bool solves_honestly(trial *t, const char *options, long reference) {
     const int64_t n = t->a->n;
     const number *b = load(store(HOST, t->s->type, n, multiply(t->a, constant_vector(n, 1))));
-    EXPECT_SUCCESS(try_configure(t, options));
+    EXPECT_SUCCESS(
+        try_configure(t, text("%s maxit=%d", options, (int)iteration_limit(t->a, reference))));
     if (solve(t, b, NULL) != KRILL_REASON_CONVERGED) return false;
-    EXPECT(distance(n, b, multiply(t->a, load(t->x))) <= 1.05 * t->rtol * norm(n, b));
+    EXPECT(distance(n, b, multiply(t->a, load(t->x))) <= 1.01 * t->rtol * norm(n, b));
     return true;
 }
 
@@ -79,18 +86,16 @@ static bool check_matrix(const setting *s, const listing *item) {
     describe_step(item->name);
     setting typed = *s;
     const matrix *a = read_matrix(item->name, &typed.type);
-    trial *t = set_up(&typed, a, "maxit=20000");
+    trial *t = set_up(&typed, a, NULL);
 
-    const bool converged = solves_honestly(t, "method=bicgstab");
+    const bool converged = solves_honestly(t, "method=bicgstab", item->bicgstab);
     EXPECT(item->bicgstab == 0 || ran(t, "bicgstab", "jacobi"));
     const char *first = outcome(t, item->bicgstab);
 
+    const bool cg_converged = solves_honestly(t, "method=cg", item->cg);
     if (item->cg > 0) {
-        EXPECT(solves_honestly(t, "method=cg precond=jacobi"));
+        EXPECT(cg_converged && ran(t, "cg", "jacobi"));
         EXPECT(10 * llabs(t->report.iterations - item->cg) <= item->cg);
-    } else {
-        /* CG is wrong for most of these, and only has to stay honest. Large ones are cut short. */
-        solves_honestly(t, a->n < 1000 ? "method=cg" : "method=cg maxit=200");
     }
     tap_note("%s: %s; %s", item->name, first, outcome(t, item->cg));
     return converged;

@@ -1,5 +1,6 @@
 /* Matrices that lead to each prepared layout. A wrong product cannot hide: the solve would converge
  * to an x whose residual, recomputed here, is large. */
+#include "tests/solver/harness/capture.h"
 #include "tests/solver/harness/trial.h"
 
 /* A good product converges in far fewer iterations, and a bad one should not take long to fail. */
@@ -10,58 +11,78 @@ static int64_t rows(void) {
     return tap_small() ? 330 : 3001;
 }
 
-/* A symmetric matrix may be stored by halves, so the layout has to change and change back. */
-static void check_both_symmetries(const setting *s, const matrix *pattern, const char *options) {
-    const matrix *hermitian = filled(s, pattern, HERMITIAN);
-    trial *t = set_up(s, hermitian, text("%s %s", bounded, options));
+/* A pattern, and the layouts that the log should name for Hermitian and for general values. */
+typedef struct family {
+    matrix *(*pattern)(int64_t n);
+    const char *hermitian_layout, *general_layout;
+} family;
+
+static const family star_grid = {star_grid_pattern, "mirrored", "shaped"};
+static const family box_grid = {box_grid_pattern, "mirrored", "shaped"};
+static const family torus = {periodic_grid_pattern, "shaped", "shaped"};
+static const family mesh = {mesh_pattern, "sliced", "sliced"};
+static const family uneven = {uneven_pattern, "balanced", "balanced"};
+
+/* A Hermitian matrix may be stored by halves, so the layout has to change and change back. */
+static void check_family(const setting *s, const family *kind, int64_t n, const char *options) {
+    const matrix *pattern = kind->pattern(n), *hermitian = filled(s, pattern, HERMITIAN);
+    describe_step(text("%s and %s, %d rows", kind->hermitian_layout, kind->general_layout, (int)n));
+    capture_begin();
+    trial *t = set_up(s, hermitian, text("%s %s log=summary", bounded, options));
+    EXPECT_SUCCESS(try_configure(t, "log=none"));
+    EXPECT(mentions(capture_end(), kind->hermitian_layout));
     EXPECT(converges(t) && ran(t, "cg", "jacobi"));
     const krill_array first = t->x;
-    EXPECT_SUCCESS(try_update(t, filled(s, pattern, GENERAL), NULL));
+
+    capture_begin();
+    EXPECT_SUCCESS(try_update(t, filled(s, pattern, GENERAL), "log=summary"));
+    EXPECT_SUCCESS(try_configure(t, "log=none"));
+    EXPECT(mentions(capture_end(), kind->general_layout));
     EXPECT(converges(t) && ran(t, "bicgstab", "jacobi"));
+
     if (tap_small() && s->type != KRILL_REAL64) return;
     EXPECT_SUCCESS(try_update(t, hermitian, NULL));
     EXPECT(converges(t) && ran(t, "cg", "jacobi") && same_bits(t->x, first));
 }
 
 static void seven_point_grid(const setting *s) {
-    check_both_symmetries(s, star_grid_pattern(rows()), "");
+    check_family(s, &star_grid, rows(), "");
 }
 
 static void twenty_seven_point_grid(const setting *s) {
-    check_both_symmetries(s, box_grid_pattern(rows()), "");
+    check_family(s, &box_grid, rows(), "");
 }
 
 static void periodic_grid(const setting *s) {
-    check_both_symmetries(s, periodic_grid_pattern(rows()), "");
+    check_family(s, &torus, rows(), "");
 }
 
 static void unstructured_mesh(const setting *s) {
-    check_both_symmetries(s, mesh_pattern(rows()), "");
+    check_family(s, &mesh, rows(), "");
 }
 
 static void uneven_rows(const setting *s) {
-    check_both_symmetries(s, uneven_pattern(rows()), "");
+    check_family(s, &uneven, rows(), "");
 }
 
 static void row_longer_than_many_blocks(const setting *s) {
-    check_both_symmetries(s, uneven_pattern(tap_small() ? 600 : 70011), "");
+    check_family(s, &uneven, tap_small() ? 600 : 70011, "");
+}
+
+static void clamped_grids_cover_every_row(const setting *s) {
+    const family *const families[] = {&star_grid, &mesh, &uneven};
+    for (int k = 0; k < COUNT(families); k++)
+        check_family(s, families[k], tap_small() ? 1100 : 5000,
+                     tap_small() ? "max_blocks=1" : "max_blocks=2");
 }
 
 static matrix *(*const patterns[])(int64_t n) = {chain_pattern, mesh_pattern, uneven_pattern,
                                                  periodic_grid_pattern};
 
-static void clamped_grids_cover_every_row(const setting *s) {
-    for (int k = 0; k < COUNT(patterns); k++) {
-        describe_step(text("pattern %d", k));
-        const matrix *pattern = patterns[k](tap_small() ? 530 : 5000);
-        check_both_symmetries(s, pattern, tap_small() || k % 2 ? "max_blocks=1" : "max_blocks=2");
-    }
-}
-
 static void sizes_around_slices_and_windows(const setting *s) {
     const int64_t sizes[] = {33, 256, 257, 2, 31, 32, 63, 64, 65, 255, 511, 512, 513, 1024, 1025};
     for (int at = 0; at < (tap_small() ? 3 : COUNT(sizes)); at++)
-        for (int k = 0; patterns[k] != periodic_grid_pattern; k++) {
+        for (int k = 0; k < COUNT(patterns) - 1; k++) { /* a grid cannot have every size */
             describe_step(text("pattern %d, %d rows", k, (int)sizes[at]));
             const matrix *pattern = patterns[k](sizes[at]);
             EXPECT(converges(set_up(s, filled(s, pattern, HERMITIAN), bounded)));

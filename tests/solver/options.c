@@ -1,10 +1,9 @@
 /* The option string, KRILL_OPTIONS and the log. */
+#include "tests/solver/harness/capture.h"
 #include "tests/solver/harness/trial.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Needs six iterations or more under every pairing. */
 static trial *set_up_chain(const setting *s, const char *options) {
@@ -85,7 +84,7 @@ static void bad_words_are_named_with_the_choices(const setting *s) {
         {"atol=1e999", "1e999", "atol"},
         {"maxit=-1", "-1", "maxit"},
         {"maxit=2.5", "2.5", "maxit"},
-        {"maxit=99999999999999999999", "99999999999999999999", "maxit"},
+        {"maxit=18446744073709551617", "18446744073709551617", "maxit"},
         {"max_blocks=-1", "-1", "max_blocks"},
         {"maxit", "maxit", ""},
         {"maxit=", "maxit", ""},
@@ -184,20 +183,11 @@ static void environment_may_not_describe_the_data(const setting *s) {
 
 /* What a setup, an update and a solve write to standard error. */
 static const char *log_of(trial *t, const char *options) {
-    enum { ROOM = 1 << 14 };
-    FILE *capture = tmpfile();
-    const int saved = dup(STDERR_FILENO);
-    if (!capture || saved < 0 || dup2(fileno(capture), STDERR_FILENO) < 0)
-        tap_bail("cannot capture standard error");
+    capture_begin();
     const matrix *a = tridiagonal(7, -1, 2, -1);
     if (EXPECT_SUCCESS(try_setup(t, a, options)) && EXPECT_SUCCESS(try_update(t, a, NULL)))
         EXPECT(converges(t));
-    char *written = SCRATCH(char, ROOM);
-    if (fflush(stderr) != 0 || dup2(saved, STDERR_FILENO) < 0 ||
-        pread(fileno(capture), written, ROOM - 1, 0) < 0 || fclose(capture) != 0)
-        tap_bail("cannot read standard error back");
-    close(saved);
-    return written;
+    return capture_end();
 }
 
 static int64_t count_lines(const char *log) {
@@ -224,6 +214,10 @@ static void log_says_as_much_as_asked_and_changes_nothing(const setting *s) {
     log = log_of(t, "log=calls");
     EXPECT(mentions(log, "setup") && mentions(log, "update") && mentions(log, "solve"));
     EXPECT(mentions(log, "log=calls") && same_bits(t->x, silent_x));
+
+    capture_begin();
+    krill_solver_destroy(&t->solver);
+    EXPECT(mentions(capture_end(), "destroy"));
 }
 
 int main(void) {

@@ -121,6 +121,16 @@ static void coo_arrays_may_be_sections(const setting *s) {
     check_matrix_sections(s, true);
 }
 
+static void one_array_may_be_both_b_and_x(const setting *s) {
+    const char *const guesses[] = {"guess=x", "guess=zero"};
+    for (int k = 0; k < COUNT(guesses); k++) {
+        trial *t = set_up(s, small_unsymmetric(), guesses[k]);
+        t->x = store(s->x_place, s->type, 3, multiply(t->a, one_two_three));
+        EXPECT_SUCCESS(krill_solver_solve(t->solver, t->x, t->x, NULL));
+        EXPECT(x_is_near(t, one_two_three, 10));
+    }
+}
+
 static void scalars_serve_a_system_of_one_row(const setting *s) {
     trial *t = set_up(s, dense(1, VECTOR(4)), NULL);
     t->x = store(s->x_place, s->type, 1, VECTOR(0));
@@ -221,6 +231,7 @@ int main(void) {
         TEST(solve_many_checks_the_shapes, ALL_SETTINGS),
         TEST(solve_many_goes_on_and_reports_the_first_failure, ALL_SETTINGS),
         TEST(solve_many_matches_single_solves, ALL_SETTINGS),
+        TEST(one_array_may_be_both_b_and_x, ALL_SETTINGS),
         TEST(copy_moves_between_sections, EVERY_TYPE),
     };
     return run_tests(tests, COUNT(tests));

@@ -1,6 +1,6 @@
 /* A solver beside the matrix that it should hold. Every call made through it runs with
  * floating-point traps on and must leave its input alone, and every report is checked against a
- * residual computed here. Including this header brings in the whole harness. */
+ * residual computed here. */
 #ifndef KRILL_TESTS_SOLVER_TRIAL_H
 #define KRILL_TESTS_SOLVER_TRIAL_H
 
