@@ -33,9 +33,9 @@ contains
     type(c_ptr) :: type_name
     logical(c_bool) :: assumed_size
 
-    ! gfortran's descriptor marks a(*) but not a(0:*); ubound is right for both.
-    assumed_size = .false.
-    if (rank(array) > 0) assumed_size = ubound(array, rank(array), int64) == unknown_extent
+    ! gfortran's descriptor marks a(*) but not a(0:*); ubound is right for both. There is no call of
+    ! rank, which flang 19 takes to be 1.
+    assumed_size = any(ubound(array, kind=int64) == unknown_extent)
     type_name = c_fortran_view(array, assumed_size, view)
     if (c_associated(type_name)) then
       call outcome%fail(krill_error_type, name//' is '//trim(text_at(type_name))// &
