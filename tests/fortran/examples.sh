@@ -1,6 +1,10 @@
 #!/bin/sh
 # The Fortran examples check their own answers, and end with `error stop` on a wrong one.
-[ -z "$KRILL_TEST_BACKEND" ] || export KRILL_OPTIONS="backend=$KRILL_TEST_BACKEND"
+if [ "$KRILL_TEST_BACKEND" = cpu ]; then
+    export KRILL_OPTIONS=backend=cpu
+elif [ "$KRILL_TEST_REQUIRE_GPU" = 1 ]; then
+    export KRILL_OPTIONS=backend=gpu
+fi
 [ "$KRILL_TEST_SMALL" != 1 ] || cells=8
 count=0
 failures=0

@@ -26,6 +26,7 @@ program kinds
     call test_refused_types()
   end do
   call solver%destroy()
+  deallocate (ia, ja, rows)
   call finish()
 
 contains

@@ -1,17 +1,17 @@
 ! Strided sections in host and device memory, and the context that provides that memory.
 program sections
-  use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer, c_loc, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_associated, c_double, c_f_pointer, c_loc, c_ptr
   use, intrinsic :: iso_fortran_env, only: int32, int64, real32, real64
   use harness
   use krill
   implicit none
-  type :: cell
-    real(real64) :: volume, v, source
+  type, bind(c) :: cell
+    real(c_double) :: volume, v, source
   end type cell
   real(real64), parameter :: gap = -99
   type(krill_context) :: memory
   type(krill_solver) :: solver
-  character(len=:), allocatable :: place
+  character(len=40) :: place
 
   do while (next_backend())
     call test_context()

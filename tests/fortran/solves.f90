@@ -29,6 +29,7 @@ program solves
     call test_update()
     call test_bad_matrices()
   end do
+  if (allocated(x)) deallocate (x)
   call finish()
 
 contains
