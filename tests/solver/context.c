@@ -98,19 +98,27 @@ static void allocate_checks_its_arguments(const setting *s) {
     EXPECT_SUCCESS(krill_free(context, &array));
 }
 
-/* 2^51 bytes are past any address space, so no memory is touched in the attempt. */
-static void context_survives_running_out_of_memory(const setting *s) {
-#ifdef __SANITIZE_ADDRESS__
-    (void)s;
-    skip_test("AddressSanitizer aborts on an allocation this large");
+/* GCC and Clang announce AddressSanitizer in different ways. */
+#if defined(__SANITIZE_ADDRESS__)
+#define ADDRESS_SANITIZER true
+#elif defined(__has_feature)
+#define ADDRESS_SANITIZER __has_feature(address_sanitizer)
 #else
+#define ADDRESS_SANITIZER false
+#endif
+
+/* 2^51 bytes are more than any machine will grant, so no memory is touched in the attempt. */
+static void context_survives_running_out_of_memory(const setting *s) {
+    if (tap_small() || ADDRESS_SANITIZER) {
+        skip_test("sanitizers take a refused allocation for a fault");
+        return;
+    }
     krill_context *context = open_context(s);
     krill_array array;
     EXPECT_STATUS(krill_allocate(context, KRILL_REAL64, INT64_C(1) << 48, &array),
                   KRILL_ERROR_MEMORY);
     EXPECT_SUCCESS(krill_allocate(context, KRILL_REAL64, 1, &array));
     EXPECT(converges(set_up(s, small_symmetric(), NULL)));
-#endif
 }
 
 static void copy_checks_its_arguments(const setting *s) {
