@@ -7,9 +7,14 @@
 
 static const char *const methods[] = {"method=cg", "method=bicgstab"};
 
+/* A small run takes only the first and the last, which still has each method and preconditioner. */
+static int next_pairing(int pairing) {
+    return pairing + (tap_small() ? PAIRINGS - 1 : 1);
+}
+
 /* The recurrence loses the first fifteen digits, and claims far more than is true. */
 static void huge_guess_still_gives_the_solution(const setting *s) {
-    for (int k = 0; k < PAIRINGS; k++) {
+    for (int k = 0; k < PAIRINGS; k = next_pairing(k)) {
         describe_step(pairings[k]);
         trial *t = set_up(s, small_symmetric(), text("%s rtol=1e-10", pairings[k]));
         EXPECT(finds(t, one_two_three, VECTOR(1e15L / 3, -1e15L / 7, 1e15L / 11)));
@@ -127,7 +132,7 @@ static void zero_right_hand_side_gives_zero(const setting *s) {
 }
 
 static void sizes_zero_and_one_are_solved(const setting *s) {
-    for (int k = 0; k < PAIRINGS; k++) {
+    for (int k = 0; k < PAIRINGS; k = next_pairing(k)) {
         describe_step(pairings[k]);
         trial *t = (k % 2 ? set_up : set_up_coo)(s, empty_matrix(0, 0), pairings[k]);
         EXPECT(converges(t));
@@ -152,7 +157,7 @@ static void extreme_scales_change_nothing(const setting *s) {
     const bool single = epsilon_of(s->type) == FLT_EPSILON;
     const long double scales[] = {1e-18L, single ? 1e-25L : 1e-170L, single ? 1e25L : 1e160L};
     for (int at = tap_small() ? 1 : 0; at < COUNT(scales); at++)
-        for (int k = 0; k < PAIRINGS; k++)
+        for (int k = 0; k < PAIRINGS; k = next_pairing(k))
             check_scale(s, k < CG_PAIRINGS ? small_symmetric() : small_unsymmetric(), pairings[k],
                         scales[at]);
 }
@@ -174,7 +179,7 @@ static void negative_definite_is_as_easy_as_positive(const setting *s) {
 static void system_with_no_solution_never_converges(const setting *s) {
     const matrix *const matrices[] = {empty_matrix(2, 0), dense(2, VECTOR(1, -1, -1, 1))};
     for (int k = 0; k < COUNT(methods); k++)
-        for (int at = 0; at < COUNT(matrices); at++) {
+        for (int at = tap_small() ? 1 : 0; at < COUNT(matrices); at++) {
             describe_step(text("%s, matrix %d", methods[k], at));
             trial *t = set_up(s, matrices[at], text("%s maxit=16", methods[k]));
             EXPECT(solve(t, VECTOR(1, 2), NULL) != KRILL_REASON_CONVERGED);
