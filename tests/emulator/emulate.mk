@@ -18,7 +18,6 @@ results += misuse $(faults:%=faults/%)
 endif
 
 .SECONDEXPANSION:
-.SECONDARY:
 .DELETE_ON_ERROR:
 .PHONY: emulated/total emulated/programs emulated/again
 
@@ -70,7 +69,8 @@ sound_object = $(call objects_of,$(call fault_source,$1))
 edited_file = emulated/faults/$*/$($*.file)
 
 # The edited copy comes first on the include path. The sound object stands in for the headers.
-emulated/faults/%/fault.o: $$(call sound_object,$$*) $(emulator_dir)/faults.mk
+$(faults:%=emulated/faults/%/fault.o): emulated/faults/%/fault.o: \
+        $$(call sound_object,$$*) $(emulator_dir)/faults.mk
 	@rm -rf $(@D) && $(MKDIR_P) $(dir $(edited_file))
 	@sed '$($*.edit)' $(srcdir)/$($*.file) >$(edited_file)
 	@! cmp -s $(srcdir)/$($*.file) $(edited_file) || \
@@ -79,7 +79,7 @@ emulated/faults/%/fault.o: $$(call sound_object,$$*) $(emulator_dir)/faults.mk
 	    $(if $($*.source),$(srcdir)/$($*.source),$(edited_file))
 
 # The faulty object comes first, so that the linker prefers its copy of any inline function.
-emulated/faults/%/program: emulated/faults/%/fault.o \
+$(faults:%=emulated/faults/%/program): emulated/faults/%/program: emulated/faults/%/fault.o \
         $$(filter-out $$(call sound_object,$$*),$$(call parts_of,$$($$*.test)))
 	$(emulated_link)
 

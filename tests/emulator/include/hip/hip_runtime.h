@@ -71,6 +71,12 @@ T replace(T *address, T value) {
 }
 
 template <typename T>
+T load_scalar(const T *address) {
+    static_assert(std::is_scalar_v<T>, "a non-temporal load takes no structure");
+    return *address;
+}
+
+template <typename T>
 using Integer = std::enable_if_t<std::is_same_v<T, int> || std::is_same_v<T, unsigned> ||
                                      std::is_same_v<T, unsigned long long>,
                                  T>;
@@ -125,13 +131,7 @@ T atomicCAS(T *address, emulator::Integer<T> expected, emulator::Integer<T> valu
     return emulator::replace(address, *address == expected ? value : *address);
 }
 
-#ifndef __clang__
-template <typename T>
-T __builtin_nontemporal_load(const T *address) {
-    static_assert(std::is_scalar_v<T>, "the real built-in takes no structure");
-    return *address;
-}
-#endif
+#define __builtin_nontemporal_load emulator::load_scalar
 // NOLINTEND(bugprone-reserved-identifier)
 
 #endif
