@@ -27,6 +27,13 @@ include_HEADERS = include/krill.h
 pkginclude_HEADERS = \
     include/krill/array.h \
     include/krill/context.h \
+    include/krill/convert.h \
+    include/krill/matrix.h \
+    include/krill/prepared.h \
+    include/krill/product.h \
+    include/krill/sort.h \
+    include/krill/sparse_product.h \
+    include/krill/vector.h \
     include/krill/solver.h \
     include/krill/status.h
 

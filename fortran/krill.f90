@@ -2,6 +2,14 @@
 module krill
   use krill_constants
   use krill_contexts, only: krill_context
+  use krill_matrices, only: krill_bsr, krill_coo, krill_csc, krill_csr, krill_dense, krill_matrix
+  use krill_vectors
+  use krill_sorting
+  use krill_inspection
+  use krill_conversions
+  use krill_products
+  use krill_sparse_products
+  use krill_prepared_matrices
   use krill_reports, only: krill_report
   use krill_solvers, only: krill_solve, krill_solver
   implicit none

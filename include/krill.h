@@ -4,8 +4,15 @@
 
 #include <krill/array.h>
 #include <krill/context.h>
+#include <krill/convert.h>
 #include <krill/file.h>
+#include <krill/matrix.h>
+#include <krill/prepared.h>
+#include <krill/product.h>
 #include <krill/solver.h>
+#include <krill/sort.h>
+#include <krill/sparse_product.h>
 #include <krill/status.h>
+#include <krill/vector.h>
 
 #endif

@@ -6,14 +6,21 @@
 #define KRILL_KERNELS_BACKEND_H
 
 #include "kernels/assemble.h"
+#include "kernels/bsr.h"
+#include "kernels/bsrmv.h"
 #include "kernels/convert.h"
 #include "kernels/coosort.h"
+#include "kernels/csrmm.h"
 #include "kernels/csrmv.h"
+#include "kernels/dense.h"
+#include "kernels/gather.h"
 #include "kernels/inspect.h"
 #include "kernels/krylov.h"
+#include "kernels/masked.h"
 #include "kernels/prepare.h"
 #include "kernels/product.h"
 #include "kernels/scan.h"
+#include "kernels/spgemm.h"
 #include "kernels/strided.h"
 #include "kernels/vector.h"
 
@@ -29,6 +36,9 @@ typedef struct krill_runtime {
     /* Make the back end's device current, and give the caller's back. */
     void (*enter)(krill_backend *backend);
     void (*leave)(krill_backend *backend);
+
+    /* Waits, then queues later work on the caller's stream. Null where there are no streams. */
+    void (*use_stream)(krill_backend *backend, void *stream);
 
     void *(*allocate)(krill_backend *backend, size_t bytes); /* null if memory ran out */
     void (*release)(krill_backend *backend, void *data);
@@ -56,6 +66,7 @@ struct krill_backend {
     const char *failure; /* null, or the runtime's words for the first failure */
     int32_t device;      /* the GPU's number, or KRILL_ON_HOST */
     int32_t max_blocks;  /* if positive, no GPU grid is larger */
+    bool debug;          /* wait for each launch, so that a failure is seen where it happens */
 
     krill_runtime runtime;
     krill_strided_kernels strided;
@@ -65,6 +76,9 @@ struct krill_backend {
     krill_assemble_kernels assemble;
     krill_inspect_kernels inspect;
     krill_prepare_kernels prepare;
+    krill_gather_kernels gather;
+    krill_spgemm_kernels spgemm;
+    krill_bsr_kernels bsr;
 
     krill_scan_value_kernels scan_values[KRILL_VALUE_TYPES];
     krill_assemble_value_kernels assemble_values[KRILL_VALUE_TYPES];
@@ -72,6 +86,12 @@ struct krill_backend {
     krill_prepare_value_kernels prepare_values[KRILL_VALUE_TYPES];
     krill_vector_kernels vector[KRILL_VALUE_TYPES];
     krill_csrmv_kernels csrmv[KRILL_VALUE_TYPES];
+    krill_dense_kernels dense[KRILL_VALUE_TYPES];
+    krill_bsr_value_kernels bsr_values[KRILL_VALUE_TYPES];
+    krill_bsrmv_kernels bsrmv[KRILL_VALUE_TYPES];
+    krill_csrmm_kernels csrmm[KRILL_VALUE_TYPES];
+    krill_masked_kernels masked[KRILL_VALUE_TYPES];
+    krill_spgemm_value_kernels spgemm_values[KRILL_VALUE_TYPES];
     krill_product_kernels product[KRILL_VALUE_TYPES];
     krill_krylov_kernels krylov[KRILL_VALUE_TYPES];
 };

@@ -9,7 +9,7 @@ typedef struct krill_csrmv_args {
     krill_csr pattern;
     const void *values, *x;
     void *y;
-    krill_number alpha, beta;
+    krill_coefficient alpha, beta;
     bool extended;       /* round once, after sums in twice the precision */
     const int32_t *skip; /* null, or a flag that turns the call into nothing */
     void *scratch;

@@ -22,6 +22,17 @@ typedef struct krill_number {
     double re, im;
 } krill_number;
 
+/* A coefficient, or if `place` is set, where to find it as a value of the kernel's type. */
+typedef struct krill_coefficient {
+    krill_number value;
+    const void *place;
+} krill_coefficient;
+
+static inline krill_coefficient krill_constant(double re, double im) {
+    const krill_coefficient constant = {{re, im}, NULL};
+    return constant;
+}
+
 /* Consecutive indices of either width and base. Kernels branch on the width, the same way in every
  * thread, which costs less than compiling each of them once per pair of widths. */
 typedef struct krill_indices {

@@ -17,7 +17,7 @@ typedef struct krill_fill_hashed_args {
 
 /* z = alpha x + beta y. A vector whose coefficient is zero is not read. */
 typedef struct krill_axpby_args {
-    krill_number alpha, beta;
+    krill_coefficient alpha, beta;
     const void *x, *y;
     void *z;
 } krill_axpby_args;

@@ -98,7 +98,8 @@ krill_status krill_iteration_run(const krill_iteration *iteration, const krill_c
     krill_run_scale(space, scale, iteration->vectors.r, iteration->vectors.r);
     iteration->method->start(iteration, cycle->breakdowns);
 
-    if (iteration->recording && space->context->options.log < KRILL_LOG_ITERATIONS)
+    const krill_options *options = &space->context->options;
+    if (iteration->recording && options->log < KRILL_LOG_ITERATIONS && !options->debug)
         KRILL_TRY(run_in_batches(iteration, state));
     else
         KRILL_TRY(run_one_by_one(iteration, cycle, state));

@@ -109,7 +109,9 @@ static krill_status setup(krill_solver *solver, const given_matrix *matrix, cons
     krill_system *system = calloc(1, sizeof *system);
     if (!system) return KRILL_FAIL(KRILL_ERROR_MEMORY, "out of host memory for a solver");
     system->given = given;
+    const fenv_t callers = krill_hold_fenv();
     const krill_status status = build(system, matrix, &options);
+    krill_restore_fenv(&callers);
     destroy_system(status == KRILL_SUCCESS ? solver->system : system);
     if (status == KRILL_SUCCESS) solver->system = system;
     return krill_named(&options, status);
@@ -145,6 +147,8 @@ static krill_status change_system(krill_system *system, const krill_array *value
         return KRILL_FAIL(KRILL_ERROR_OPTION,
                           "the solver was set up with backend=%s; changing that takes a new setup",
                           krill_backend_names[running_on]);
+    if (options.device != system->context->options.device)
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "changing the device takes a new setup");
     if (options.base != system->given.base)
         return KRILL_FAIL(KRILL_ERROR_OPTION,
                           "the solver was set up with base=%" PRId32

@@ -36,7 +36,7 @@ static krill_status choose(const krill_options *options, int32_t type,
 static krill_status load_values(krill_system *system, const void *values, bool is_hermitian) {
     krill_backend *backend = system->context->backend;
     const krill_csr *pattern = &system->assembly.pattern;
-    KRILL_TRY(krill_prepare_values(system->context, &system->matrix, values, is_hermitian));
+    KRILL_TRY(krill_load_values(system->context, &system->matrix, values, is_hermitian));
     backend->inspect_values[system->matrix.type].diagonal(
         backend, pattern->rows,
         &(krill_diagonal_args){*pattern, values, system->inverse_diagonal, true, NULL});
@@ -87,7 +87,7 @@ krill_status krill_system_build(krill_system *system, const krill_array *values)
     KRILL_TRY(krill_check_values(values, system->assembly.given, "the array of values"));
     /* Sorting needs more memory than anything after it, so that goes before the rest comes. */
     krill_context_trim(context);
-    KRILL_TRY(krill_prepare(context, &system->assembly, values->type, &system->matrix));
+    KRILL_TRY(krill_choose_layout(context, &system->assembly, values->type, &system->matrix));
     system->iteration.matrix = krill_matrix_operator(context, &system->matrix);
     system->iteration.space = system->iteration.matrix.space;
     if (!krill_need_vector(&system->iteration, &system->inverse_diagonal))
@@ -100,10 +100,4 @@ krill_status krill_system_of(const krill_solver *solver, krill_system **system) 
     if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
     *system = solver->system;
     return *system ? KRILL_SUCCESS : KRILL_FAIL(KRILL_ERROR_STATE, "the solver is not set up");
-}
-
-krill_status krill_named(const krill_options *options, krill_status status) {
-    if (status != KRILL_SUCCESS && options->name[0])
-        krill_set_message("%s: %s", options->name, krill_message());
-    return status;
 }

@@ -17,7 +17,7 @@ typedef struct krill_system {
     krill_context *context;
     krill_options given; /* the program's options; the context has those in force */
     krill_assembly assembly;
-    krill_prepared matrix;
+    krill_prepared_matrix matrix;
     krill_value_facts facts;
     void *inverse_diagonal; /* kept even when unused, since the options may change */
     krill_choice choice;
@@ -38,8 +38,5 @@ krill_status krill_system_change(krill_system *system, const krill_array *values
 
 /* The solver's system, or an error if it has none. */
 krill_status krill_system_of(const krill_solver *solver, krill_system **system);
-
-/* Returns `status`. If that is a failure, puts the solver's name before the message. */
-krill_status krill_named(const krill_options *options, krill_status status);
 
 #endif

@@ -7,6 +7,7 @@
 const char *krill_type_name(int32_t type) {
     static const char *const names[] = {"real32",     "real64", "complex64",
                                         "complex128", "int32",  "int64"};
+    if (type == KRILL_NO_TYPE) return "absent";
     return type >= KRILL_REAL32 && type <= KRILL_INT64 ? names[type] : "an unknown type";
 }
 
@@ -62,6 +63,12 @@ krill_status krill_check_values(const krill_array *array, int64_t count, const c
         return KRILL_FAIL(KRILL_ERROR_TYPE,
                           "%s is %s but must be real32, real64, complex64 or complex128", name,
                           krill_type_name(array->type));
+    return check_shape(array, count, name);
+}
+
+krill_status krill_check_numbers(const krill_array *array, int64_t count, const char *name) {
+    if (!krill_is_index_type(array->type) && !krill_is_value_type(array->type))
+        return KRILL_FAIL(KRILL_ERROR_TYPE, "%s is %s", name, krill_type_name(array->type));
     return check_shape(array, count, name);
 }
 

@@ -18,6 +18,14 @@ static inline bool krill_is_value_type(int32_t type) {
     return type >= KRILL_REAL32 && type <= KRILL_COMPLEX128;
 }
 
+static inline bool krill_is_single(int32_t type) {
+    return type == KRILL_REAL32 || type == KRILL_COMPLEX64;
+}
+
+static inline bool krill_is_complex(int32_t type) {
+    return type == KRILL_COMPLEX64 || type == KRILL_COMPLEX128;
+}
+
 /* Refuses a size that is negative, or so large that its bytes could not be counted. */
 krill_status krill_check_size(int64_t size, const char *name);
 
@@ -26,6 +34,8 @@ krill_status krill_check_array(const krill_array *array, int32_t type, int64_t c
                                const char *name);
 krill_status krill_check_indices(const krill_array *array, int64_t count, const char *name);
 krill_status krill_check_values(const krill_array *array, int64_t count, const char *name);
+krill_status krill_check_numbers(const krill_array *array, int64_t count,
+                                 const char *name); /* of any type */
 
 /* Whether the first `count` elements of a checked view follow each other in memory. */
 bool krill_is_contiguous(const krill_array *array, int64_t count);

@@ -10,6 +10,10 @@ static bool is_open(const krill_side *side) {
     return side->pool.backend != NULL;
 }
 
+static int32_t clamped(int64_t count) {
+    return (int32_t)(count < INT32_MAX ? count : INT32_MAX);
+}
+
 /* Returns null, or why there is no GPU. */
 static const char *open_device(krill_context *context, int32_t device) {
     krill_side *side = &context->device;
@@ -37,7 +41,10 @@ static krill_status open_sides(krill_context *context, const krill_options *opti
     context->host.pool.backend = &context->host.backend;
 
     if (options->backend == KRILL_USE_GPU || (options->backend == KRILL_AUTO && gpu_pays))
-        why_not = open_device(context, device);
+        why_not = open_device(context, options->device < 0 ? device : clamped(options->device));
+    if (why_not && options->device >= 0)
+        return KRILL_FAIL(KRILL_ERROR_NO_GPU, "device=%" PRId64 " cannot be used: %s",
+                          options->device, why_not);
     if (why_not && options->backend == KRILL_USE_GPU)
         return KRILL_FAIL(KRILL_ERROR_NO_GPU, "backend=gpu, but no GPU can be used: %s", why_not);
 
@@ -56,24 +63,19 @@ krill_status krill_context_open(const krill_options *options, bool gpu_pays, int
                                 krill_context **context) {
     *context = calloc(1, sizeof **context);
     if (!*context) return KRILL_FAIL(KRILL_ERROR_MEMORY, "out of host memory for a context");
+    const fenv_t callers = krill_hold_fenv();
     const krill_status status = open_sides(*context, options, gpu_pays, device);
+    krill_restore_fenv(&callers);
     if (status != KRILL_SUCCESS) krill_context_destroy(context);
     return status;
 }
 
-krill_status krill_context_create(krill_context **context, const char *options) {
-    if (!context) return KRILL_FAIL(KRILL_ERROR_NULL, "the place for the context is null");
-    *context = NULL;
-    krill_options given = krill_default_options();
-    krill_options in_force;
-    KRILL_TRY(krill_read_options(options, &given, &in_force));
-    return krill_context_open(&in_force, true, -1, context);
-}
-
 krill_status krill_context_destroy(krill_context **context) {
     if (!context || !*context) return KRILL_SUCCESS;
+    const fenv_t callers = krill_hold_fenv();
     close_side(&(*context)->device);
     close_side(&(*context)->host);
+    krill_restore_fenv(&callers);
     free(*context);
     *context = NULL;
     return KRILL_SUCCESS;
@@ -86,8 +88,15 @@ krill_backend_kind krill_context_backend(const krill_context *context) {
 
 void krill_context_set_options(krill_context *context, const krill_options *options) {
     context->options = *options;
-    context->backend->max_blocks =
-        (int32_t)(options->max_blocks < INT32_MAX ? options->max_blocks : INT32_MAX);
+    context->backend->max_blocks = clamped(options->max_blocks);
+    context->backend->debug = options->debug != 0;
+}
+
+void krill_use_stream(krill_context *context, void *stream) {
+    context->has_stream = true;
+    context->stream = stream;
+    if (is_open(&context->device))
+        context->device.backend.runtime.use_stream(&context->device.backend, stream);
 }
 
 krill_status krill_side_of(krill_context *context, const void *data, krill_side **side) {
@@ -101,6 +110,7 @@ krill_status krill_side_of(krill_context *context, const void *data, krill_side 
                               "an array is on GPU %" PRId32 ", which cannot be used: %s", device,
                               why_not);
         backend->runtime.enter(backend);
+        if (context->has_stream) krill_use_stream(context, context->stream);
     }
     if (backend->device != device)
         return KRILL_FAIL(KRILL_ERROR_DEVICE,
@@ -110,8 +120,8 @@ krill_status krill_side_of(krill_context *context, const void *data, krill_side 
 }
 
 void krill_enter(krill_context *context) {
-    (void)fegetenv(&context->callers_fenv);
-    (void)fesetenv(FE_DFL_ENV);
+    context->callers_fenv = krill_hold_fenv();
+    context->staged_from_host = context->backend == &context->host.backend;
     if (is_open(&context->device)) context->device.backend.runtime.enter(&context->device.backend);
 }
 
@@ -122,7 +132,7 @@ krill_status krill_leave(krill_context *context, krill_status status) {
     if (is_open(&context->device)) device->runtime.leave(device);
     if (device->failure) status = krill_device_status(context);
     device->failure = NULL;
-    (void)fesetenv(&context->callers_fenv);
+    krill_restore_fenv(&context->callers_fenv);
     return status;
 }
 

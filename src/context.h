@@ -2,12 +2,11 @@
 #ifndef KRILL_SRC_CONTEXT_H
 #define KRILL_SRC_CONTEXT_H
 
+#include "kernels/environment.h"
 #include "src/options.h"
 #include "src/pool.h"
 
 #include <krill/context.h>
-
-#include <fenv.h>
 
 /* A back end with its memory. */
 typedef struct krill_side {
@@ -21,6 +20,14 @@ typedef struct krill_results {
     krill_findings findings[2];
 } krill_results;
 
+/* A staged array that goes back to the caller when the call ends. */
+enum { KRILL_MAX_OUTPUTS = 8 };
+typedef struct krill_output {
+    krill_array array;
+    int64_t count;
+    const void *data;
+} krill_output;
+
 struct krill_context {
     /* The side that does not compute only packs and copies the caller's arrays. In a CPU context
      * the device side opens when the first device array arrives. */
@@ -31,7 +38,14 @@ struct krill_context {
 
     krill_options options;   /* in force */
     double transfer_seconds; /* spent moving arrays between host and device */
-    fenv_t callers_fenv;     /* during a call */
+    bool has_stream;         /* whether work goes to `stream`, or to the back end's own */
+    void *stream;
+
+    /* Of the current call. */
+    fenv_t callers_fenv;
+    bool staged_from_host;
+    int32_t outputs_staged;
+    krill_output outputs[KRILL_MAX_OUTPUTS];
 
     /* If set, replaces `count` sums, in the back end's memory, by their totals over all processes.
      * Every reduction of a solve passes through it. */
@@ -39,11 +53,15 @@ struct krill_context {
 };
 
 /* Opens a context on the back end that the options name. For `auto` that is the GPU if there is one
- * and `gpu_pays`. `device` is the GPU's number, or negative for the thread's current one. */
+ * and `gpu_pays`. Unless the options name one, `device` is the GPU's number, or negative for the
+ * thread's current one. */
 krill_status krill_context_open(const krill_options *options, bool gpu_pays, int32_t device,
                                 krill_context **context);
 
 void krill_context_set_options(krill_context *context, const krill_options *options);
+
+/* Sends later work to a stream of the caller's. */
+void krill_use_stream(krill_context *context, void *stream);
 
 /* The side that holds an address, opened if need be. */
 krill_status krill_side_of(krill_context *context, const void *data, krill_side **side);

@@ -5,7 +5,15 @@
 #include "src/error.h"
 #include "src/strided.h"
 
+#include <krill/matrix.h>
+
 #include <inttypes.h>
+
+krill_line_names krill_line_names_of(int32_t format) {
+    if (format == KRILL_BSR) return (krill_line_names){"block row", "block column"};
+    return format == KRILL_CSC ? (krill_line_names){"column", "row"}
+                               : (krill_line_names){"row", "column"};
+}
 
 static krill_status survey_row_start(krill_context *context, const krill_csr *pattern,
                                      krill_findings *found) {
@@ -21,20 +29,20 @@ krill_status krill_longest_row(krill_context *context, const krill_csr *pattern,
     return KRILL_SUCCESS;
 }
 
-/* Also finds the number of entries. */
-static krill_status check_row_start(krill_context *context, krill_csr *pattern, int64_t *longest) {
+krill_status krill_check_row_start(krill_context *context, krill_csr *pattern,
+                                   krill_line_names names, krill_row_facts *facts) {
     const int32_t base = pattern->row_start.base;
+    static const char *const advice[] = {"; set base=0 for 0-based arrays",
+                                         "; set base=1 for 1-based arrays"};
     int64_t begin = 0;
     int64_t end = 0;
     KRILL_TRY(krill_fetch_index(context, pattern->row_start, 0, &begin));
     if (begin != base)
         return KRILL_FAIL(KRILL_ERROR_INDEX,
-                          "row %" PRId32 " starts at entry %" PRId64 ", but with base=%" PRId32
+                          "%s %" PRId32 " starts at entry %" PRId64 ", but with base=%" PRId32
                           " it must start at %" PRId32 "%s",
-                          base, begin, base, base,
-                          begin == 1 - base ? base ? "; set base=0 for 0-based arrays"
-                                                   : "; set base=1 for 1-based arrays"
-                                            : "");
+                          names.line, base, begin, base, base,
+                          begin == 1 - base ? advice[begin] : "");
     krill_findings found;
     KRILL_TRY(survey_row_start(context, pattern, &found));
     const int64_t row = krill_first_noted(found.slot[KRILL_FIRST_FALLING_ROW]);
@@ -42,18 +50,18 @@ static krill_status check_row_start(krill_context *context, krill_csr *pattern, 
         KRILL_TRY(krill_fetch_index(context, pattern->row_start, row, &begin));
         KRILL_TRY(krill_fetch_index(context, pattern->row_start, row + 1, &end));
         return KRILL_FAIL(KRILL_ERROR_INDEX,
-                          "row %" PRId64 " starts at entry %" PRId64 " but the next at %" PRId64
-                          "; row starts must not fall",
-                          row + base, begin, end);
+                          "%s %" PRId64 " starts at entry %" PRId64 " but the next at %" PRId64
+                          "; starts must not fall",
+                          names.line, row + base, begin, end);
     }
     KRILL_TRY(krill_fetch_index(context, pattern->row_start, pattern->rows, &end));
     pattern->entries = end - base;
-    *longest = found.slot[KRILL_LONGEST_ROW];
+    facts->longest = found.slot[KRILL_LONGEST_ROW];
     return krill_check_size(pattern->entries, "the number of entries");
 }
 
-static krill_status check_columns(krill_context *context, const krill_csr *pattern,
-                                  krill_row_facts *facts) {
+krill_status krill_check_columns(krill_context *context, const krill_csr *pattern,
+                                 krill_line_names names, krill_row_facts *facts) {
     const krill_check_columns_args args = {*pattern, krill_fresh_findings(context)};
     context->backend->inspect.check_columns(context->backend, pattern->entries, &args);
     krill_findings found;
@@ -67,22 +75,23 @@ static krill_status check_columns(krill_context *context, const krill_csr *patte
     int64_t column = 0;
     KRILL_TRY(krill_fetch_index(context, pattern->columns, entry, &column));
     return KRILL_FAIL(KRILL_ERROR_INDEX,
-                      "row %" PRId64 " has column %" PRId64 " at entry %" PRId64
-                      ", outside %" PRId32 " to %" PRId64,
-                      krill_first_noted(found.slot[KRILL_FIRST_BAD_ROW]) + base, column,
-                      entry + base, base, pattern->cols - 1 + base);
+                      "%s %" PRId64 " has %s %" PRId64 " at entry %" PRId64 ", outside %" PRId32
+                      " to %" PRId64,
+                      names.line, krill_first_noted(found.slot[KRILL_FIRST_BAD_ROW]) + base,
+                      names.across, column, entry + base, base, pattern->cols - 1 + base);
 }
 
 krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
                             const krill_array *row_start, const krill_array *columns, int32_t base,
                             krill_csr *pattern, krill_row_facts *facts) {
+    const krill_line_names names = krill_line_names_of(KRILL_CSR);
     *pattern = (krill_csr){.rows = rows, .cols = cols};
     KRILL_TRY(krill_check_indices(row_start, rows + 1, "the array of row starts"));
     KRILL_TRY(krill_stage_indices(context, row_start, rows + 1, base, &pattern->row_start));
-    KRILL_TRY(check_row_start(context, pattern, &facts->longest));
+    KRILL_TRY(krill_check_row_start(context, pattern, names, facts));
     KRILL_TRY(krill_check_indices(columns, pattern->entries, "the array of columns"));
     KRILL_TRY(krill_stage_indices(context, columns, pattern->entries, base, &pattern->columns));
-    return check_columns(context, pattern, facts);
+    return krill_check_columns(context, pattern, names, facts);
 }
 
 krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64_t cols,

@@ -9,6 +9,21 @@ typedef struct krill_row_facts {
     bool any_disorder, any_repeat; /* a repeat is only sure to be seen in sorted rows */
 } krill_row_facts;
 
+/* What messages call the compressed lines of a format, and those across them. */
+typedef struct krill_line_names {
+    const char *line, *across;
+} krill_line_names;
+
+krill_line_names krill_line_names_of(int32_t format);
+
+/* Sets the pattern's number of entries, and the longest row. */
+krill_status krill_check_row_start(krill_context *context, krill_csr *pattern,
+                                   krill_line_names names, krill_row_facts *facts);
+
+/* After that check: sets the other facts. */
+krill_status krill_check_columns(krill_context *context, const krill_csr *pattern,
+                                 krill_line_names names, krill_row_facts *facts);
+
 /* Stages and checks a pattern whose sizes are not negative. */
 krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
                             const krill_array *row_start, const krill_array *columns, int32_t base,

@@ -1,14 +1,21 @@
 #include "src/log.h"
 
 #include "src/array.h"
+#include "src/error.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+krill_status krill_named(const krill_options *options, krill_status status) {
+    if (status != KRILL_SUCCESS && options->name[0])
+        krill_set_message("%s: %s", options->name, krill_message());
+    return status;
+}
+
 void krill_log(const krill_options *options, int32_t level, const char *format, ...) {
     if (options->log < level) return;
-    char line[1024] = "";
+    char line[KRILL_LOG_LINE] = "";
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);

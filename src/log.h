@@ -6,6 +6,11 @@
 
 #include <krill/array.h>
 
+enum { KRILL_LOG_LINE = 1024 };
+
+/* Returns `status`. If that is a failure, puts the option `name` before the message. */
+krill_status krill_named(const krill_options *options, krill_status status);
+
 /* Prints a line if the options' level is `level` or above. */
 void krill_log(const krill_options *options, int32_t level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -1,9 +1,9 @@
 #include "src/options.h"
 
+#include "kernels/environment.h"
 #include "src/error.h"
 #include "src/words.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -15,6 +15,8 @@ const char *const krill_method_names[] = {"auto", "cg", "bicgstab", NULL};
 const char *const krill_precond_names[] = {"auto", "none", "jacobi", NULL};
 static const char *const guess_names[] = {"x", "zero", NULL};
 static const char *const base_names[] = {"0", "1", NULL};
+static const char *const check_names[] = {"auto", "always", "never", NULL};
+static const char *const debug_names[] = {"off", "on", NULL};
 static const char *const log_names[] = {"none", "summary", "iterations", "calls", NULL};
 
 typedef enum option_kind { CHOICE, TOLERANCE, COUNT, LABEL } option_kind;
@@ -39,12 +41,15 @@ static const option table[] = {
     {FIELD(base), base_names, CHOICE, true},
     {FIELD(name), NULL, LABEL, false},
     {FIELD(log), log_names, CHOICE, false},
+    {FIELD(device), NULL, COUNT, false},
+    {FIELD(check), check_names, CHOICE, false},
+    {FIELD(debug), debug_names, CHOICE, false},
     {FIELD(max_blocks), NULL, COUNT, false},
 };
 enum { OPTIONS = sizeof table / sizeof table[0], LIST_SIZE = 320 };
 
 krill_options krill_default_options(void) {
-    return (krill_options){.rtol = -1, .maxit = 10000};
+    return (krill_options){.rtol = -1, .maxit = 10000, .device = -1};
 }
 
 static void add_to_list(char *list, const char *item) {
@@ -139,10 +144,8 @@ static krill_status read_options(const char *text, krill_options *given, krill_o
 
 krill_status krill_read_options(const char *text, krill_options *given, krill_options *in_force) {
     /* Reading "1e999" overflows, which the caller may trap. */
-    fenv_t callers;
-    (void)fegetenv(&callers);
-    (void)fesetenv(FE_DFL_ENV);
+    const fenv_t callers = krill_hold_fenv();
     const krill_status status = read_options(text, given, in_force);
-    (void)fesetenv(&callers);
+    krill_restore_fenv(&callers);
     return status;
 }

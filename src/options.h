@@ -12,6 +12,7 @@ enum { KRILL_USE_CPU = 1, KRILL_USE_GPU };
 enum { KRILL_METHOD_CG = 1, KRILL_METHOD_BICGSTAB };
 enum { KRILL_PRECOND_NONE = 1, KRILL_PRECOND_JACOBI };
 enum { KRILL_GUESS_X, KRILL_GUESS_ZERO };
+enum { KRILL_CHECK_ALWAYS = 1, KRILL_CHECK_NEVER };
 enum { KRILL_LOG_NONE, KRILL_LOG_SUMMARY, KRILL_LOG_ITERATIONS, KRILL_LOG_CALLS };
 extern const char *const krill_backend_names[], *const krill_method_names[],
                                                     *const krill_precond_names[];
@@ -19,10 +20,11 @@ extern const char *const krill_backend_names[], *const krill_method_names[],
 enum { KRILL_LABEL_SIZE = 64 };
 
 typedef struct krill_options {
-    int32_t backend, method, precond, guess, base, log;
+    int32_t backend, method, precond, guess, base, log, check, debug;
     double rtol; /* negative until set: the default depends on the precision */
     double atol;
     int64_t maxit, max_blocks;
+    int64_t device; /* negative until set */
     char name[KRILL_LABEL_SIZE];
 } krill_options;
 

@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+/* More than any one call leaves behind. Calls of ever new sizes would pile them up without end. */
+enum { MOST_IDLE_BLOCKS = 64 };
+
 /* The smallest idle block that is large enough, and wastes at most a quarter more. */
 static krill_block *best_idle_block(const krill_pool *pool, size_t bytes) {
     krill_block *best = NULL;
@@ -31,6 +34,9 @@ static bool make_room_for_block(krill_pool *pool) {
 
 static krill_block *new_block(krill_pool *pool, size_t bytes) {
     krill_backend *backend = pool->backend;
+    size_t idle = 0;
+    for (size_t b = 0; b < pool->count; b++) idle += pool->blocks[b].use == KRILL_BLOCK_IDLE;
+    if (idle > MOST_IDLE_BLOCKS) krill_pool_trim(pool);
     if (!make_room_for_block(pool)) return NULL;
     void *data = backend->runtime.allocate(backend, bytes);
     if (!data) {
@@ -57,13 +63,30 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
     return block->data;
 }
 
+static krill_block *block_in_use(const krill_pool *pool, const void *data) {
+    for (size_t b = 0; b < pool->count; b++)
+        if (pool->blocks[b].data == data && pool->blocks[b].use != KRILL_BLOCK_IDLE)
+            return &pool->blocks[b];
+    return NULL;
+}
+
 bool krill_pool_give_back(krill_pool *pool, const void *data) {
-    for (size_t b = 0; b < pool->count; b++) {
-        if (pool->blocks[b].data != data || pool->blocks[b].use == KRILL_BLOCK_IDLE) continue;
-        pool->blocks[b].use = KRILL_BLOCK_IDLE;
-        return true;
-    }
-    return false;
+    krill_block *block = block_in_use(pool, data);
+    if (block) block->use = KRILL_BLOCK_IDLE;
+    return block != NULL;
+}
+
+/* The last block takes its place. */
+static void free_block(krill_pool *pool, krill_block *block) {
+    pool->backend->runtime.release(pool->backend, block->data);
+    pool->bytes -= block->bytes;
+    *block = pool->blocks[--pool->count];
+}
+
+bool krill_pool_free(krill_pool *pool, const void *data) {
+    krill_block *block = block_in_use(pool, data);
+    if (block) free_block(pool, block);
+    return block != NULL;
 }
 
 void krill_pool_give_back_borrowed(krill_pool *pool) {
@@ -72,17 +95,8 @@ void krill_pool_give_back_borrowed(krill_pool *pool) {
 }
 
 void krill_pool_trim(krill_pool *pool) {
-    size_t kept = 0;
-    for (size_t b = 0; b < pool->count; b++) {
-        const krill_block block = pool->blocks[b];
-        if (block.use != KRILL_BLOCK_IDLE) {
-            pool->blocks[kept++] = block;
-            continue;
-        }
-        pool->backend->runtime.release(pool->backend, block.data);
-        pool->bytes -= block.bytes;
-    }
-    pool->count = kept;
+    for (size_t b = pool->count; b-- > 0;)
+        if (pool->blocks[b].use == KRILL_BLOCK_IDLE) free_block(pool, &pool->blocks[b]);
 }
 
 void krill_pool_destroy(krill_pool *pool) {

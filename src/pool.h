@@ -27,8 +27,9 @@ typedef struct krill_pool {
 /* Room for `count` elements, even none. Returns null, with the message set, if memory ran out. */
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use);
 
-/* Returns whether `data` was a block in use. */
+/* Each ends the use of a block, and returns whether `data` was one. */
 bool krill_pool_give_back(krill_pool *pool, const void *data);
+bool krill_pool_free(krill_pool *pool, const void *data);
 
 void krill_pool_give_back_borrowed(krill_pool *pool);
 

@@ -13,7 +13,7 @@ static int64_t divide_up(int64_t count, int64_t size) {
 }
 
 /* Fills the slice starts, and finds the number of stored elements. */
-static krill_status size_slices(krill_context *context, krill_prepared *matrix) {
+static krill_status size_slices(krill_context *context, krill_prepared_matrix *matrix) {
     const int64_t slices = divide_up(matrix->pattern.rows, KRILL_SLICE);
     int64_t *start = matrix->general.slice_start;
     context->backend->prepare.size_slices(
@@ -23,7 +23,7 @@ static krill_status size_slices(krill_context *context, krill_prepared *matrix) 
 }
 
 /* Whether padding costs at most half as much again, beyond that of the last slice. */
-static bool pads_little(const krill_prepared *matrix, int64_t longest_row) {
+static bool pads_little(const krill_prepared_matrix *matrix, int64_t longest_row) {
     const int64_t entries = matrix->pattern.entries;
     return matrix->general_size <= entries + entries / 2 + longest_row * KRILL_SLICE;
 }
@@ -34,7 +34,8 @@ static int compare_offsets(const void *a, const void *b) {
 }
 
 /* Plans the mirrored layout of a shaped matrix, if it would save a quarter or more. */
-static krill_status plan_mirror(krill_context *context, krill_prepared *matrix, int64_t shapes) {
+static krill_status plan_mirror(krill_context *context, krill_prepared_matrix *matrix,
+                                int64_t shapes) {
     const size_t count = (size_t)(shapes * matrix->general.width);
     int32_t *offsets = krill_pool_take(&context->host.pool, (int64_t)count + 1, sizeof *offsets,
                                        KRILL_BLOCK_BORROWED);
@@ -63,8 +64,8 @@ static krill_status plan_mirror(krill_context *context, krill_prepared *matrix, 
 }
 
 /* Sets *fits if the rows have few enough shapes. */
-static krill_status try_shapes(krill_context *context, krill_prepared *matrix, int64_t longest_row,
-                               bool *fits) {
+static krill_status try_shapes(krill_context *context, krill_prepared_matrix *matrix,
+                               int64_t longest_row, bool *fits) {
     krill_backend *backend = context->backend;
     const krill_csr *pattern = &matrix->pattern;
     krill_packed *packed = &matrix->general;
@@ -94,8 +95,8 @@ static krill_status try_shapes(krill_context *context, krill_prepared *matrix, i
 }
 
 /* Sets *fits if sorting the rows of each window leaves little to pad. */
-static krill_status try_windows(krill_context *context, krill_prepared *matrix, int64_t longest_row,
-                                bool *fits) {
+static krill_status try_windows(krill_context *context, krill_prepared_matrix *matrix,
+                                int64_t longest_row, bool *fits) {
     krill_backend *backend = context->backend;
     const krill_csr *pattern = &matrix->pattern;
     krill_packed *packed = &matrix->general;
@@ -112,8 +113,8 @@ static krill_status try_windows(krill_context *context, krill_prepared *matrix, 
     return KRILL_SUCCESS;
 }
 
-static krill_status try_slices(krill_context *context, krill_prepared *matrix, int64_t longest_row,
-                               bool *fits) {
+static krill_status try_slices(krill_context *context, krill_prepared_matrix *matrix,
+                               int64_t longest_row, bool *fits) {
     krill_packed *packed = &matrix->general;
     const int64_t rows = matrix->pattern.rows;
     packed->rows = rows;
@@ -126,10 +127,10 @@ static krill_status try_slices(krill_context *context, krill_prepared *matrix, i
     return *fits ? KRILL_SUCCESS : try_windows(context, matrix, longest_row, fits);
 }
 
-krill_status krill_prepare(krill_context *context, const krill_assembly *assembly, int32_t type,
-                           krill_prepared *matrix) {
+krill_status krill_choose_layout(krill_context *context, const krill_assembly *assembly,
+                                 int32_t type, krill_prepared_matrix *matrix) {
     const krill_csr *pattern = &assembly->pattern;
-    *matrix = (krill_prepared){.type = type, .pattern = *pattern};
+    *matrix = (krill_prepared_matrix){.type = type, .pattern = *pattern};
     bool fits = false;
     if (pattern->entries > 0 && assembly->longest_row <= LONGEST_SLICED_ROW)
         KRILL_TRY(try_slices(context, matrix, assembly->longest_row, &fits));
@@ -144,8 +145,8 @@ krill_status krill_prepare(krill_context *context, const krill_assembly *assembl
     return matrix->csrmv_scratch ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-krill_status krill_prepare_values(krill_context *context, krill_prepared *matrix,
-                                  const void *values, bool is_hermitian) {
+krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
+                               const void *values, bool is_hermitian) {
     krill_backend *backend = context->backend;
     const size_t size = (size_t)krill_type_size(matrix->type);
     const bool mirror = is_hermitian && matrix->mirrored_size > 0;
@@ -167,7 +168,7 @@ krill_status krill_prepare_values(krill_context *context, krill_prepared *matrix
     return KRILL_SUCCESS;
 }
 
-const char *krill_layout_name(const krill_prepared *matrix) {
+const char *krill_layout_name(const krill_prepared_matrix *matrix) {
     static const char *const names[] = {"balanced", "sliced", "shaped", "mirrored"};
     return names[matrix->in_use.layout];
 }

@@ -5,7 +5,7 @@
 
 #include "src/assemble.h"
 
-typedef struct krill_prepared {
+typedef struct krill_prepared_matrix {
     int32_t type;
     krill_csr pattern; /* the assembly's */
 
@@ -16,17 +16,17 @@ typedef struct krill_prepared {
     krill_packed in_use;
 
     void *csrmv_scratch; /* for KRILL_BALANCED */
-} krill_prepared;
+} krill_prepared_matrix;
 
 /* Chooses and builds the layout, kept in the context. */
-krill_status krill_prepare(krill_context *context, const krill_assembly *assembly, int32_t type,
-                           krill_prepared *matrix);
+krill_status krill_choose_layout(krill_context *context, const krill_assembly *assembly,
+                                 int32_t type, krill_prepared_matrix *matrix);
 
 /* Takes values in the pattern's order. Allocates only if the layout changes, and keeps the old
  * values if that fails. */
-krill_status krill_prepare_values(krill_context *context, krill_prepared *matrix,
-                                  const void *values, bool is_hermitian);
+krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
+                               const void *values, bool is_hermitian);
 
-const char *krill_layout_name(const krill_prepared *matrix);
+const char *krill_layout_name(const krill_prepared_matrix *matrix);
 
 #endif

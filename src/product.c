@@ -3,14 +3,14 @@
 /* y = A x, or with `subtract`, y -= A x in extended precision. */
 static void run_csrmv(const krill_operator *self, const void *x, void *y, bool subtract,
                       const int32_t *skip) {
-    const krill_prepared *matrix = self->data;
+    const krill_prepared_matrix *matrix = self->data;
     krill_backend *backend = self->space.context->backend;
     const krill_csrmv_args args = {.pattern = matrix->pattern,
                                    .values = matrix->in_use.values,
                                    .x = x,
                                    .y = y,
-                                   .alpha = {subtract ? -1 : 1, 0},
-                                   .beta = {subtract ? 1 : 0, 0},
+                                   .alpha = krill_constant(subtract ? -1 : 1, 0),
+                                   .beta = krill_constant(subtract ? 1 : 0, 0),
                                    .extended = subtract,
                                    .skip = skip,
                                    .scratch = matrix->csrmv_scratch};
@@ -19,7 +19,7 @@ static void run_csrmv(const krill_operator *self, const void *x, void *y, bool s
 
 static void apply_and_dot(const krill_operator *self, const void *x, void *y, const void *with,
                           const krill_outcome *outcome) {
-    const krill_prepared *matrix = self->data;
+    const krill_prepared_matrix *matrix = self->data;
     krill_backend *backend = self->space.context->backend;
     const int64_t rows = matrix->pattern.rows;
     if (matrix->in_use.layout != KRILL_BALANCED) {
@@ -37,7 +37,7 @@ static void apply(const krill_operator *self, const void *x, void *y) {
 }
 
 static void residual(const krill_operator *self, const void *x, const void *b, void *r) {
-    const krill_prepared *matrix = self->data;
+    const krill_prepared_matrix *matrix = self->data;
     krill_backend *backend = self->space.context->backend;
     if (matrix->in_use.layout != KRILL_BALANCED) {
         backend->product[matrix->type].residual(backend, matrix->pattern.rows,
@@ -48,7 +48,7 @@ static void residual(const krill_operator *self, const void *x, const void *b, v
     run_csrmv(self, x, r, true, NULL);
 }
 
-krill_operator krill_matrix_operator(krill_context *context, const krill_prepared *matrix) {
+krill_operator krill_matrix_operator(krill_context *context, const krill_prepared_matrix *matrix) {
     return (krill_operator){.space = {context, matrix->type, matrix->pattern.rows},
                             .data = matrix,
                             .apply = apply,

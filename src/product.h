@@ -6,6 +6,6 @@
 #include "src/prepare.h"
 
 /* It refers to the matrix, and follows its updates. */
-krill_operator krill_matrix_operator(krill_context *context, const krill_prepared *matrix);
+krill_operator krill_matrix_operator(krill_context *context, const krill_prepared_matrix *matrix);
 
 #endif

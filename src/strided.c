@@ -52,18 +52,25 @@ krill_status krill_transfer(krill_context *context, int64_t count, const krill_a
     return KRILL_SUCCESS;
 }
 
+krill_status krill_is_at_home(krill_context *context, const krill_array *array, bool *at_home) {
+    krill_side *side = NULL;
+    KRILL_TRY(krill_side_of(context, array->data, &side));
+    if (side == &context->host) context->staged_from_host = true;
+    *at_home = &side->backend == context->backend &&
+               (uintptr_t)array->data % (size_t)krill_type_size(array->type) == 0;
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_stage(krill_context *context, const krill_array *array, int64_t count,
                          krill_staging staging, void **data) {
     *data = array->data;
     if (count == 0) return KRILL_SUCCESS;
-    krill_side *side = NULL;
-    KRILL_TRY(krill_side_of(context, array->data, &side));
-    const size_t size = (size_t)krill_type_size(array->type);
-    if (staging != KRILL_STAGE_COPY && &side->backend == context->backend &&
-        krill_is_contiguous(array, count) && (uintptr_t)array->data % size == 0)
+    bool at_home = false;
+    KRILL_TRY(krill_is_at_home(context, array, &at_home));
+    if (at_home && staging != KRILL_STAGE_COPY && krill_is_contiguous(array, count))
         return KRILL_SUCCESS;
 
-    *data = krill_borrow(context, count, size);
+    *data = krill_borrow(context, count, (size_t)krill_type_size(array->type));
     if (!*data) return KRILL_ERROR_MEMORY;
     const krill_array copy = krill_array_of(*data, array->type, count);
     return staging == KRILL_STAGE_ROOM ? KRILL_SUCCESS

@@ -8,6 +8,9 @@
 krill_status krill_transfer(krill_context *context, int64_t count, const krill_array *from,
                             const krill_array *to);
 
+/* Whether an array with elements is in the back end's memory, and aligned for its kernels. */
+krill_status krill_is_at_home(krill_context *context, const krill_array *array, bool *at_home);
+
 typedef enum krill_staging {
     KRILL_STAGE_CONTENTS, /* the array itself if kernels can use it, else a borrowed copy */
     KRILL_STAGE_ROOM,     /* the same, but a copy is not filled */

@@ -19,13 +19,15 @@ void krill_run_copy(const krill_space *space, const void *x, void *y) {
 }
 
 void krill_run_scale(const krill_space *space, double alpha, const void *x, void *y) {
-    krill_vector_kernels_of(space)->axpby(space->context->backend, space->length,
-                                          &(krill_axpby_args){{alpha, 0}, {0, 0}, x, NULL, y});
+    krill_vector_kernels_of(space)->axpby(
+        space->context->backend, space->length,
+        &(krill_axpby_args){krill_constant(alpha, 0), krill_constant(0, 0), x, NULL, y});
 }
 
 void krill_run_axpy(const krill_space *space, krill_number alpha, const void *x, void *y) {
-    krill_vector_kernels_of(space)->axpby(space->context->backend, space->length,
-                                          &(krill_axpby_args){alpha, {1, 0}, x, y, y});
+    krill_vector_kernels_of(space)->axpby(
+        space->context->backend, space->length,
+        &(krill_axpby_args){{alpha, NULL}, krill_constant(1, 0), x, y, y});
 }
 
 double krill_norm2_from_sums(const double *sums) {

@@ -2,6 +2,7 @@
 #ifndef KRILL_SRC_VECTOR_H
 #define KRILL_SRC_VECTOR_H
 
+#include "src/array.h"
 #include "src/context.h"
 
 /* The kind of vector that an operation works on. */
@@ -17,10 +18,6 @@ static inline const krill_vector_kernels *krill_vector_kernels_of(const krill_sp
 
 static inline size_t krill_element_size(const krill_space *space) {
     return (size_t)krill_type_size(space->type);
-}
-
-static inline bool krill_is_single(int32_t type) {
-    return type == KRILL_REAL32 || type == KRILL_COMPLEX64;
 }
 
 /* The spacing of a value type's numbers near 1. */

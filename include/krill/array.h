@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 typedef enum krill_type {
+    KRILL_NO_TYPE = -1, /* of an optional array that is absent */
     KRILL_REAL32 = 0,
     KRILL_REAL64 = 1,
     KRILL_COMPLEX64 = 2,  /* two floats, the real part first */
@@ -42,6 +43,14 @@ static inline krill_array krill_array_of(const void *data, int32_t type, int64_t
     krill_array view = {(void *)data, type, 1, {length, 0, 0, 0}, {krill_type_size(type), 0, 0, 0}};
     return view;
 }
+
+/* Stands for an optional array that is absent. */
+static inline krill_array krill_no_array(void) {
+    return krill_array_of(0, KRILL_NO_TYPE, 0);
+}
+
+/* KRILL_SCALAR(pointer) is a view of one number: a coefficient, or the place for a result. */
+#define KRILL_SCALAR(pointer) KRILL_ARRAY(pointer, 1)
 
 /* KRILL_ARRAY(pointer, length) is krill_array_of with the type taken from the pointer. */
 #define KRILL_ARRAY(pointer, length) krill_array_of((pointer), KRILL_TYPE_OF(pointer), (length))

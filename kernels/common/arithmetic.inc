@@ -35,6 +35,14 @@ KRILL_BODY scalar narrow(krill_number a) {
     return make_scalar((real)a.re, (real)a.im);
 }
 
+KRILL_BODY scalar value_of(krill_coefficient coefficient) {
+    return coefficient.place ? *(const scalar *)coefficient.place : narrow(coefficient.value);
+}
+
+KRILL_BODY bool is_zero(scalar a) {
+    return real_part(a) == 0 && imaginary_part(a) == 0;
+}
+
 KRILL_BODY double magnitude(scalar a) {
     const krill_number wide = widen(a);
     return IS_COMPLEX ? hypot(wide.re, wide.im) : fabs(wide.re);
@@ -62,8 +70,8 @@ KRILL_BODY void add_to_dot(double *sums, scalar x, scalar y) {
         sums[KRILL_DOT_IM] += real_dot(x, make_scalar(imaginary_part(y), -real_part(y)));
 }
 
-/* alpha sum + beta y, which ends a row of a product. With beta = 0, y is not read. */
-KRILL_BODY scalar plain_axpby(krill_number alpha, scalar sum, krill_number beta, const scalar *y) {
-    const scalar product = times(narrow(alpha), sum);
-    return number_is_zero(beta) ? product : plus(product, times(narrow(beta), *y));
+/* alpha sum + beta y, which ends a row of a product. What a zero multiplies plays no part. */
+KRILL_BODY scalar plain_axpby(scalar alpha, scalar sum, scalar beta, const scalar *y) {
+    const scalar product = is_zero(alpha) ? zero() : times(alpha, sum);
+    return is_zero(beta) ? product : plus(product, times(beta, *y));
 }

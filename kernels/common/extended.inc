@@ -42,13 +42,14 @@ KRILL_BODY extended_sum extended_plus(extended_sum a, extended_sum b) {
     return a;
 }
 
-/* alpha sum + beta y, rounded once. With beta = 0, y is not read. */
-KRILL_BODY scalar extended_axpby(krill_number alpha, extended_sum sum, krill_number beta,
-                                 const scalar *y) {
+/* plain_axpby, rounded once. */
+KRILL_BODY scalar extended_axpby(scalar alpha, extended_sum sum, scalar beta, const scalar *y) {
     extended_sum total = extended_zero();
-    if (!number_is_zero(beta)) extended_add_product(&total, beta, widen(*y));
-    extended_add_product(&total, alpha, number(sum.high[0], sum.high[PARTS - 1]));
-    if (IS_DOUBLE) extended_add_product(&total, alpha, number(sum.low[0], sum.low[PARTS - 1]));
+    if (is_zero(alpha)) sum = total;
+    if (!is_zero(beta)) extended_add_product(&total, widen(beta), widen(*y));
+    extended_add_product(&total, widen(alpha), number(sum.high[0], sum.high[PARTS - 1]));
+    if (IS_DOUBLE)
+        extended_add_product(&total, widen(alpha), number(sum.low[0], sum.low[PARTS - 1]));
     return narrow(
         number(total.high[0] + total.low[0], total.high[PARTS - 1] + total.low[PARTS - 1]));
 }

@@ -39,7 +39,7 @@ KRILL_BODY void diagonal_at(const krill_diagonal_args *args, int64_t row,
     }
     if (!present) note_first(findings, KRILL_FIRST_ROW_WITHOUT_DIAGONAL, row);
 
-    const bool vanishes = number_is_zero(widen(sum));
+    const bool vanishes = is_zero(sum);
     scalar inverse = vanishes ? sum : narrow(number_over(number(1, 0), widen(sum)));
     if (vanishes || !number_is_finite(widen(inverse))) {
         note_first(findings, KRILL_FIRST_SINGULAR_ROW, row);

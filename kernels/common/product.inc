@@ -33,5 +33,5 @@ KRILL_BODY void residual_at(const krill_residual_args *args, int64_t slot) {
     const extended_sum sum = matrix->layout == KRILL_MIRRORED ? mirrored_row(matrix, x, slot)
                                                               : sliced_row(matrix, x, slot);
     ((scalar *)args->r)[row] =
-        extended_axpby(number(-1, 0), sum, number(1, 0), (const scalar *)args->b + row);
+        extended_axpby(make_scalar(-1, 0), sum, make_scalar(1, 0), (const scalar *)args->b + row);
 }

@@ -10,9 +10,10 @@ KRILL_BODY void fill_hashed_at(const krill_fill_hashed_args *args, int64_t i) {
 }
 
 KRILL_BODY void axpby_at(const krill_axpby_args *args, int64_t i) {
-    const scalar x = number_is_zero(args->alpha) ? zero() : ((const scalar *)args->x)[i];
-    const scalar y = number_is_zero(args->beta) ? zero() : ((const scalar *)args->y)[i];
-    ((scalar *)args->z)[i] = plus(times(narrow(args->alpha), x), times(narrow(args->beta), y));
+    const scalar alpha = value_of(args->alpha);
+    const scalar x = is_zero(alpha) ? zero() : ((const scalar *)args->x)[i];
+    const scalar *y = args->y ? (const scalar *)args->y + i : &x;
+    ((scalar *)args->z)[i] = plain_axpby(alpha, x, value_of(args->beta), y);
 }
 
 KRILL_BODY void multiply_at(const krill_multiply_args *args, int64_t i) {

@@ -6,6 +6,8 @@ KRILL_BODY void csrmv_rows(const krill_csrmv_args *args, int64_t row, int64_t la
     const scalar *values = args->values;
     const scalar *x = args->x;
     scalar *y = args->y;
+    const scalar alpha = value_of(args->alpha);
+    const scalar beta = value_of(args->beta);
     for (; row < last; row++) {
         const int64_t begin = index_at(args->pattern.row_start, row);
         const int64_t end = index_at(args->pattern.row_start, row + 1);
@@ -13,12 +15,12 @@ KRILL_BODY void csrmv_rows(const krill_csrmv_args *args, int64_t row, int64_t la
             extended_sum sum = extended_zero();
             for (int64_t k = begin; k < end; k++)
                 extended_add_product(&sum, widen(values[k]), widen(x[index_at(columns, k)]));
-            y[row] = extended_axpby(args->alpha, sum, args->beta, &y[row]);
+            y[row] = extended_axpby(alpha, sum, beta, &y[row]);
         } else {
             scalar sum = zero();
             for (int64_t k = begin; k < end; k++)
                 sum = plus(sum, times(values[k], x[index_at(columns, k)]));
-            y[row] = plain_axpby(args->alpha, sum, args->beta, &y[row]);
+            y[row] = plain_axpby(alpha, sum, beta, &y[row]);
         }
     }
 }

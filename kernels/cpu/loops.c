@@ -1,8 +1,7 @@
 #include "kernels/cpu/loops.h"
 
 #include "kernels/common/steps.h"
-
-#include <fenv.h>
+#include "kernels/environment.h"
 
 /* Below these, waking the threads costs more than they save. */
 enum { SHORTEST_PIECE = 8 * KRILL_WINDOW, FEWEST_PARALLEL_PIECES = 4 };
@@ -17,12 +16,10 @@ static void work_in_parallel(int32_t count, krill_piece *pieces, krill_piece_wor
 #pragma omp parallel default(none) shared(count, pieces, work, args)
     {
         /* The threads belong to the caller's program, which may have turned traps on in them. */
-        fenv_t callers;
-        (void)fegetenv(&callers);
-        (void)fesetenv(FE_DFL_ENV);
+        const fenv_t callers = krill_hold_fenv();
 #pragma omp for schedule(static) nowait
         for (int32_t p = 0; p < count; p++) work(args, &pieces[p]);
-        (void)fesetenv(&callers);
+        krill_restore_fenv(&callers);
     }
 }
 

@@ -68,6 +68,9 @@ const char *krill_cpu_open(krill_backend *backend) {
     krill_cpu_add_assemble(backend);
     krill_cpu_add_inspect(backend);
     krill_cpu_add_prepare(backend);
+    krill_cpu_add_bsr(backend);
+    krill_cpu_add_spgemm(backend);
+    krill_cpu_add_gather(backend);
     krill_cpu_add_real32(backend);
     krill_cpu_add_real64(backend);
     krill_cpu_add_complex64(backend);

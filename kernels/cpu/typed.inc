@@ -42,12 +42,18 @@ KRILL_BODY scalar make_scalar(real re, real im) {
 #include "kernels/common/extended.inc"
 
 #include "kernels/cpu/assemble_values.inc"
+#include "kernels/cpu/bsr_values.inc"
+#include "kernels/cpu/bsrmv.inc"
+#include "kernels/cpu/csrmm.inc"
 #include "kernels/cpu/csrmv.inc"
+#include "kernels/cpu/dense.inc"
 #include "kernels/cpu/inspect_values.inc"
 #include "kernels/cpu/krylov.inc"
+#include "kernels/cpu/masked.inc"
 #include "kernels/cpu/prepare_values.inc"
 #include "kernels/cpu/product.inc"
 #include "kernels/cpu/scan_values.inc"
+#include "kernels/cpu/spgemm_values.inc"
 #include "kernels/cpu/vector.inc"
 
 void ADD_KERNELS(krill_backend *backend) {
@@ -58,5 +64,11 @@ void ADD_KERNELS(krill_backend *backend) {
     backend->prepare_values[TYPE] = prepare_value_kernels;
     backend->product[TYPE] = product_kernels;
     backend->scan_values[TYPE] = scan_value_kernels;
+    backend->dense[TYPE] = dense_kernels;
+    backend->bsr_values[TYPE] = bsr_value_kernels;
+    backend->bsrmv[TYPE] = bsrmv_kernels;
+    backend->csrmm[TYPE] = csrmm_kernels;
+    backend->masked[TYPE] = masked_kernels;
+    backend->spgemm_values[TYPE] = spgemm_value_kernels;
     backend->vector[TYPE] = vector_kernels;
 }

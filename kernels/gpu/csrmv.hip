@@ -40,18 +40,9 @@ struct row_sums {
     KRILL_BODY void store(const krill_csrmv_args &args, int64_t row, sum total) {
         scalar *y = static_cast<scalar *>(args.y) + row;
         if constexpr (EXTENDED)
-            *y = extended_axpby(args.alpha, total, args.beta, y);
+            *y = extended_axpby(value_of(args.alpha), total, value_of(args.beta), y);
         else
-            *y = plain_axpby(args.alpha, total, args.beta, y);
-    }
-
-    /* The sum held by the lane whose number differs in the bit `distance`. */
-    KRILL_BODY sum from_lane(sum own, int32_t distance) {
-        uint32_t words[sizeof(sum) / sizeof(uint32_t)];
-        __builtin_memcpy(words, &own, sizeof own);
-        for (uint32_t &word : words) word = __shfl_xor(word, distance, GROUP);
-        __builtin_memcpy(&own, words, sizeof own);
-        return own;
+            *y = plain_axpby(value_of(args.alpha), total, value_of(args.beta), y);
     }
 };
 
@@ -134,7 +125,7 @@ KRILL_BODY void sum_rows(const tiling<Sums> &plan, int64_t tile, int64_t first_r
         for (int32_t k = (begin < 0 ? 0 : begin) + lane; k < end; k += lanes)
             total = Sums::add(total, terms[k]);
         for (int32_t distance = lanes / 2; distance > 0; distance /= 2)
-            total = Sums::add(total, Sums::from_lane(total, distance));
+            total = Sums::add(total, from_lane(total, distance));
         if (lane != 0 || row > rows) continue;
         if (row == rows)
             plan.tail[tile] = total;

@@ -28,6 +28,7 @@ struct meeting_point {
 struct gpu_state {
     hipStream_t stream; /* where work goes now: one of the next two */
     hipStream_t running, recording;
+    hipStream_t own; /* the running stream, unless the caller has given one */
     int32_t multiprocessors;
     int32_t callers_device;
     meeting_point *meeting;
@@ -85,9 +86,12 @@ void launch(krill_backend *backend, void (*kernel)(Parameters...), grid shape,
         backend->max_blocks > 0 ? std::min<int64_t>(backend->max_blocks, most) : most;
     const auto blocks = static_cast<uint32_t>(std::min(shape.blocks, limit));
     if (blocks == 0 || backend->failure) return;
+    const gpu_state &gpu = state_of(backend);
     hipLaunchKernelGGL(kernel, dim3(blocks), dim3(static_cast<uint32_t>(shape.threads)), 0,
-                       state_of(backend).stream, arguments...);
+                       gpu.stream, arguments...);
     check(backend, hipGetLastError());
+    if (backend->debug && gpu.stream == gpu.running)
+        check(backend, hipStreamSynchronize(gpu.stream));
 }
 
 KRILL_BODY int32_t thread_in_block() {
@@ -113,6 +117,13 @@ void add_prepare(krill_backend *backend);
 void add_vector(krill_backend *backend);
 void add_csrmv(krill_backend *backend);
 void add_product(krill_backend *backend);
+void add_dense(krill_backend *backend);
+void add_bsr(krill_backend *backend);
+void add_bsrmv(krill_backend *backend);
+void add_csrmm(krill_backend *backend);
+void add_masked(krill_backend *backend);
+void add_spgemm(krill_backend *backend);
+void add_gather(krill_backend *backend);
 void add_krylov(krill_backend *backend);
 
 } // namespace krill

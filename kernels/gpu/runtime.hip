@@ -23,13 +23,13 @@ void leave(krill_backend *backend) {
 void close_backend(krill_backend *backend) {
     const gpu_state &gpu = state_of(backend);
     enter(backend);
-    if (gpu.running) check(backend, hipStreamSynchronize(gpu.running));
+    if (gpu.own) check(backend, hipStreamSynchronize(gpu.running));
     for (hipEvent_t event : gpu.posted)
         if (event) check(backend, hipEventDestroy(event));
     if (gpu.mailboxes_on_host) check(backend, hipHostFree(gpu.mailboxes_on_host));
     if (gpu.meeting) check(backend, hipFree(gpu.meeting));
     if (gpu.recording) check(backend, hipStreamDestroy(gpu.recording));
-    if (gpu.running) check(backend, hipStreamDestroy(gpu.running));
+    if (gpu.own) check(backend, hipStreamDestroy(gpu.own));
     leave(backend);
     std::free(backend->state);
     backend->state = nullptr;
@@ -47,6 +47,12 @@ void *allocate(krill_backend *backend, size_t bytes) {
 
 void wait(krill_backend *backend) {
     check(backend, hipStreamSynchronize(state_of(backend).stream));
+}
+
+void use_stream(krill_backend *backend, void *stream) {
+    gpu_state &gpu = state_of(backend);
+    wait(backend);
+    gpu.stream = gpu.running = static_cast<hipStream_t>(stream);
 }
 
 void release(krill_backend *backend, void *data) {
@@ -112,8 +118,8 @@ void discard(krill_backend *backend, void *recording) {
     check(backend, hipGraphExecDestroy(static_cast<hipGraphExec_t>(recording)));
 }
 
-/* The running stream is ordered with the caller's default stream. Such a stream cannot be captured
- * while other threads use the default one, so recordings are made on a second stream. */
+/* The back end's own stream is ordered with the caller's default stream. Such a stream cannot be
+ * captured while other threads use the default one, so recordings are made on a second stream. */
 bool acquire_resources(krill_backend *backend) {
     gpu_state &gpu = state_of(backend);
     hipFuncAttributes attributes;
@@ -126,16 +132,16 @@ bool acquire_resources(krill_backend *backend) {
         ok(hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(post_kernel))) &&
         ok(hipDeviceGetAttribute(&gpu.multiprocessors, hipDeviceAttributeMultiprocessorCount,
                                  backend->device)) &&
-        ok(hipStreamCreateWithFlags(&gpu.running, hipStreamDefault)) &&
+        ok(hipStreamCreateWithFlags(&gpu.own, hipStreamDefault)) &&
         ok(hipStreamCreateWithFlags(&gpu.recording, hipStreamNonBlocking)) &&
         ok(hipEventCreateWithFlags(&gpu.posted[0], hipEventDisableTiming)) &&
         ok(hipEventCreateWithFlags(&gpu.posted[1], hipEventDisableTiming)) &&
         ok(hipMalloc(&meeting, sizeof(meeting_point))) &&
-        ok(hipMemsetAsync(meeting, 0, sizeof(meeting_point), gpu.running)) &&
+        ok(hipMemsetAsync(meeting, 0, sizeof(meeting_point), gpu.own)) &&
         ok(hipHostMalloc(&on_host, size_t{KRILL_MAILBOXES} * KRILL_MAILBOX_BYTES,
                          hipHostMallocMapped)) &&
         ok(hipHostGetDevicePointer(&on_device, on_host, 0));
-    gpu.stream = gpu.running;
+    gpu.stream = gpu.running = gpu.own;
     gpu.meeting = static_cast<meeting_point *>(meeting);
     gpu.mailboxes_on_host = static_cast<uint64_t *>(on_host);
     gpu.mailboxes_on_device = static_cast<uint64_t *>(on_device);
@@ -147,6 +153,7 @@ void add_runtime(krill_backend *backend) {
     runtime.close = close_backend;
     runtime.enter = enter;
     runtime.leave = leave;
+    runtime.use_stream = use_stream;
     runtime.allocate = allocate;
     runtime.release = release;
     runtime.zero = zero;
@@ -168,6 +175,7 @@ const char *krill_gpu_open(krill_backend *backend, int32_t device) {
     int count = 0;
     if (!check(backend, hipGetDeviceCount(&count))) return backend->failure;
     if (count == 0) return "no GPU was found";
+    if (device >= count) return "there is no GPU of that number";
     if (device < 0 && !check(backend, hipGetDevice(&device))) return backend->failure;
     backend->device = device;
     backend->state = std::calloc(1, sizeof(gpu_state));
@@ -182,7 +190,8 @@ const char *krill_gpu_open(krill_backend *backend, int32_t device) {
     }
     for (const auto add :
          {add_runtime, add_strided, add_scan, add_coosort, add_convert, add_assemble, add_inspect,
-          add_prepare, add_vector, add_csrmv, add_product, add_krylov})
+          add_prepare, add_vector, add_csrmv, add_product, add_dense, add_bsr, add_bsrmv, add_csrmm,
+          add_masked, add_spgemm, add_gather, add_krylov})
         add(backend);
     return nullptr;
 }

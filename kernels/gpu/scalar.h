@@ -35,6 +35,16 @@ void for_each_type(Add add) {
     add(complex<double>{}, KRILL_COMPLEX128);
 }
 
+/* The value held by the lane of this group whose number differs in the bits of `distance`. */
+template <class T>
+KRILL_BODY T from_lane(T own, int32_t distance) {
+    uint32_t words[sizeof(T) / sizeof(uint32_t)];
+    __builtin_memcpy(words, &own, sizeof own);
+    for (uint32_t &word : words) word = __shfl_xor(word, distance, GROUP);
+    __builtin_memcpy(&own, words, sizeof own);
+    return own;
+}
+
 /* A load of something that this kernel reads once, which should not push x out of the caches. */
 template <class T>
 KRILL_BODY T load_once(const T *from) {

@@ -19,5 +19,10 @@ struct Bench {
 };
 
 bool run_solver_group(const Bench &bench);
+bool run_vector_group(const Bench &bench);
+bool run_conversion_group(const Bench &bench);
+bool run_product_group(const Bench &bench);
+bool run_sparse_group(const Bench &bench);
+bool run_prepared_group(const Bench &bench);
 
 #endif

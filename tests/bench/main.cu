@@ -14,6 +14,11 @@ struct Group {
 
 const Group groups[] = {
     {"solvers", "Jacobi CG and BiCGStab beside cuSPARSE and cuBLAS", run_solver_group},
+    {"vectors", "vector operations, scans and sorts", run_vector_group},
+    {"conversions", "conversions between formats", run_conversion_group},
+    {"products", "products with vectors and dense matrices", run_product_group},
+    {"sparse", "sparse times sparse, and the masked product", run_sparse_group},
+    {"prepared", "products with a prepared matrix", run_prepared_group},
 };
 
 void print_usage() {

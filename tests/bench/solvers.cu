@@ -1,5 +1,5 @@
 // Whole Jacobi solves: Krill through its public interface, beside the vendor's libraries.
-#include "tests/bench/groups.cuh"
+#include "tests/bench/kernels.cuh"
 #include "tests/bench/table.cuh"
 #include "tests/bench/vendor.cuh"
 

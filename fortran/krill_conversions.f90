@@ -1,0 +1,4 @@
+module krill_conversions
+  implicit none
+  private
+end module krill_conversions

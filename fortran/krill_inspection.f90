@@ -1,0 +1,4 @@
+module krill_inspection
+  implicit none
+  private
+end module krill_inspection

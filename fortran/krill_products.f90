@@ -1,0 +1,4 @@
+module krill_products
+  implicit none
+  private
+end module krill_products

@@ -1,0 +1,4 @@
+module krill_sorting
+  implicit none
+  private
+end module krill_sorting

@@ -1,0 +1,4 @@
+module krill_sparse_products
+  implicit none
+  private
+end module krill_sparse_products

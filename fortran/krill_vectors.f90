@@ -1,0 +1,4 @@
+module krill_vectors
+  implicit none
+  private
+end module krill_vectors

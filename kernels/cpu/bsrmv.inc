@@ -1,0 +1,1 @@
+static const krill_bsrmv_kernels bsrmv_kernels = {0};

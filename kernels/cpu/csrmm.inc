@@ -1,0 +1,1 @@
+static const krill_csrmm_kernels csrmm_kernels = {0};

@@ -1,0 +1,1 @@
+static const krill_dense_kernels dense_kernels = {0};

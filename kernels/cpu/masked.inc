@@ -1,0 +1,1 @@
+static const krill_masked_kernels masked_kernels = {0};

@@ -1,0 +1,5 @@
+#include "tests/bench/kernels.cuh"
+
+bool run_conversion_group(const Bench &) {
+    return false;
+}
