@@ -49,9 +49,17 @@ typedef struct krill_diagonal_args {
     krill_findings *findings;
 } krill_diagonal_args;
 
+/* Finds KRILL_FIRST_BAD_ENTRY, counted row after row, among the elements of a dense matrix. */
+typedef struct krill_find_non_finite_args {
+    int64_t rows, cols, row_step, column_step;
+    const void *values;
+    krill_findings *findings;
+} krill_find_non_finite_args;
+
 typedef struct krill_inspect_value_kernels {
-    KRILL_KERNEL(survey_values); /* over entries */
-    KRILL_KERNEL(diagonal);      /* over rows */
+    KRILL_KERNEL(find_non_finite); /* over elements */
+    KRILL_KERNEL(survey_values);   /* over entries */
+    KRILL_KERNEL(diagonal);        /* over rows */
 } krill_inspect_value_kernels;
 
 #endif

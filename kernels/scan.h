@@ -1,21 +1,36 @@
-/* Prefix sums. Each may work in place. */
+/* Prefix sums, each of which may work in place, and the exact sum of integers. */
 #ifndef KRILL_KERNELS_SCAN_H
 #define KRILL_KERNELS_SCAN_H
 
 #include "kernels/types.h"
 
-/* Sums wrap around. */
+/* Sums wrap around, unless there is an `overflowed`. That is then set to 1 if an element of `to`
+ * would wrap, and otherwise left alone. In that case the CPU does not write `to`. */
 typedef struct krill_scan_integers_args {
     const void *from;
     void *to;
     bool wide, inclusive;
     void *scratch;
     size_t scratch_bytes;
+    int64_t *overflowed;
 } krill_scan_integers_args;
+
+/* A sum in 128 bits, in two's complement. */
+typedef struct krill_long_sum {
+    unsigned long long low, high;
+} krill_long_sum;
+
+/* Writes the sum to `result` if it fits there, and otherwise sets `overflowed` to 1. */
+typedef struct krill_sum_integers_args {
+    krill_indices from, result; /* both with base 0 */
+    krill_long_sum *scratch;
+    int64_t *overflowed;
+} krill_sum_integers_args;
 
 typedef struct krill_scan_kernels {
     size_t (*scratch_bytes)(krill_backend *backend, int64_t count, bool wide, bool inclusive);
     KRILL_KERNEL(scan_integers); /* over elements */
+    KRILL_KERNEL(sum_integers);  /* over elements */
 } krill_scan_kernels;
 
 /* Floating-point scans add runs of fixed length, so that their rounding is the same every time. */

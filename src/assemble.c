@@ -10,9 +10,6 @@
 
 #include <inttypes.h>
 
-/* Ranking costs a row's length squared. Past this a radix sort of all entries is cheaper. */
-enum { LONGEST_RANKED_ROW = 128 };
-
 static krill_status check_dimensions(int64_t rows, int64_t cols) {
     KRILL_TRY(krill_check_size(rows, "the number of rows"));
     KRILL_TRY(krill_check_size(cols, "the number of columns"));
@@ -52,6 +49,41 @@ static krill_status sort_entries(krill_context *context, krill_indices row_of,
     return KRILL_SUCCESS;
 }
 
+size_t krill_number_groups_room(krill_context *context, int64_t entries) {
+    return krill_scan_integers_room(context, entries + 1, true, false);
+}
+
+krill_status krill_number_groups(krill_scratch scratch, int64_t entries, int64_t *position,
+                                 int64_t *groups) {
+    krill_context *context = scratch.context;
+    context->backend->runtime.zero(context->backend, position + entries, sizeof *position);
+    const krill_scan_integers_args args = {.from = position, .to = position, .wide = true};
+    KRILL_TRY(krill_scan_integers(scratch, entries + 1, args));
+    return krill_fetch(context, groups, position + entries, sizeof *groups);
+}
+
+size_t krill_add_up_groups_room(int32_t type, int64_t entries) {
+    return krill_room_for(entries / KRILL_GROUP_CHUNK, (size_t)krill_type_size(type));
+}
+
+krill_status krill_add_up_groups(krill_scratch scratch, int32_t type, int64_t entries,
+                                 int64_t groups, const krill_sum_groups_args *terms) {
+    krill_backend *backend = scratch.context->backend;
+    const krill_assemble_value_kernels *kernels = &backend->assemble_values[type];
+    if (entries - groups + 1 < KRILL_GROUP_CHUNK) {
+        kernels->sum_groups(backend, groups, terms);
+        return KRILL_SUCCESS;
+    }
+    const int64_t chunks = entries / KRILL_GROUP_CHUNK;
+    const krill_sum_group_chunks_args args = {
+        *terms, groups, krill_take(&scratch, chunks, (size_t)krill_type_size(type))};
+    if (!args.chunk_sums) return KRILL_ERROR_MEMORY;
+    kernels->sum_group_chunks(backend, chunks, &args);
+    kernels->sum_chunked_groups(backend, groups, &args);
+    krill_put_back(&scratch, args.chunk_sums);
+    return KRILL_SUCCESS;
+}
+
 /* Leaves one entry for each group of duplicates in sorted rows. */
 static krill_status merge_duplicates(krill_context *context, krill_assembly *assembly) {
     krill_backend *backend = context->backend;
@@ -59,12 +91,10 @@ static krill_status merge_duplicates(krill_context *context, krill_assembly *ass
     const int64_t entries = pattern->entries;
     int64_t *position = krill_borrow(context, entries + 1, sizeof *position);
     if (!position) return KRILL_ERROR_MEMORY;
-    backend->runtime.zero(backend, position + entries, sizeof *position);
     backend->assemble.mark_new_columns(backend, entries,
                                        &(krill_mark_new_columns_args){*pattern, position});
-    KRILL_TRY(krill_run_scan(context, KRILL_INT64, entries + 1, false, position, position));
     int64_t groups = 0;
-    KRILL_TRY(krill_fetch(context, &groups, position + entries, sizeof groups));
+    KRILL_TRY(krill_number_groups(krill_own_scratch(context), entries, position, &groups));
 
     if (groups < entries) {
         const krill_indices merged = krill_new_indices(context, groups, false, KRILL_BLOCK_KEPT);
@@ -96,23 +126,13 @@ krill_status krill_assemble_csr(krill_context *context, int64_t rows, int64_t co
     assembly->longest_row = facts.longest;
     krill_copy_indices(context, rows + 1, given.row_start, KRILL_IDENTITY, pattern->row_start);
 
-    const bool ranked = facts.any_disorder && facts.longest <= LONGEST_RANKED_ROW;
-    if (ranked)
-        context->backend->assemble.rank_columns(
-            context->backend, given.entries,
-            &(krill_rank_columns_args){given, pattern->columns, assembly->source});
+    if (facts.any_disorder)
+        KRILL_TRY(krill_order_columns(krill_own_scratch(context), &given, facts.longest,
+                                      pattern->columns, assembly->source));
     else
         krill_copy_indices(context, given.entries, given.columns, KRILL_IDENTITY, pattern->columns);
     krill_give_back(context, given.row_start.data);
     krill_give_back(context, given.columns.data);
-
-    if (facts.any_disorder && !ranked) {
-        const krill_indices row_of =
-            krill_new_indices(context, given.entries, false, KRILL_BLOCK_BORROWED);
-        if (!row_of.data) return KRILL_ERROR_MEMORY;
-        krill_expand_rows(context, pattern, row_of);
-        KRILL_TRY(sort_entries(context, row_of, assembly));
-    }
     return facts.any_disorder || facts.any_repeat ? merge_duplicates(context, assembly)
                                                   : KRILL_SUCCESS;
 }
@@ -151,9 +171,8 @@ krill_status krill_assemble_values(krill_context *context, const krill_assembly 
     const int64_t entries = assembly->pattern.entries;
     void *summed = krill_borrow(context, entries, (size_t)krill_type_size(values->type));
     if (!summed) return KRILL_ERROR_MEMORY;
-    context->backend->assemble_values[values->type].sum_groups(
-        context->backend, entries,
-        &(krill_sum_groups_args){assembly->group_start, assembly->source, given, summed});
     *assembled = summed;
-    return KRILL_SUCCESS;
+    return krill_add_up_groups(
+        krill_own_scratch(context), values->type, assembly->given, entries,
+        &(krill_sum_groups_args){assembly->group_start, assembly->source, given, summed});
 }

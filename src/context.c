@@ -149,9 +149,21 @@ krill_status krill_device_status(const krill_context *context) {
     return failure ? KRILL_FAIL(KRILL_ERROR_DEVICE, "the GPU failed: %s", failure) : KRILL_SUCCESS;
 }
 
+static krill_status status_after_waiting(krill_context *context) {
+    if (!context->may_have_overflowed) return krill_device_status(context);
+    context->may_have_overflowed = false;
+    int64_t *flag = &context->results->overflowed;
+    int64_t overflowed = 0;
+    KRILL_TRY(krill_fetch(context, &overflowed, flag, sizeof overflowed));
+    if (!overflowed) return KRILL_SUCCESS;
+    context->backend->runtime.zero(context->backend, flag, sizeof *flag);
+    return KRILL_FAIL(KRILL_ERROR_TOO_LARGE,
+                      "an earlier sum or scan on this context was too large for its integers");
+}
+
 krill_status krill_wait(krill_context *context) {
     if (is_open(&context->device)) context->device.backend.runtime.wait(&context->device.backend);
-    return krill_device_status(context);
+    return status_after_waiting(context);
 }
 
 krill_status krill_fetch(krill_context *context, void *to, const void *from, size_t bytes) {
@@ -159,7 +171,7 @@ krill_status krill_fetch(krill_context *context, void *to, const void *from, siz
     if (bytes <= KRILL_MAILBOX_BYTES && (bytes | (uintptr_t)from) % sizeof(uint64_t) == 0) {
         backend->runtime.post(backend, 0, from, bytes);
         backend->runtime.collect(backend, 0, to, bytes);
-        return krill_device_status(context);
+        return status_after_waiting(context);
     }
     backend->runtime.copy(backend, to, from, bytes);
     return krill_wait(context);

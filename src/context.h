@@ -18,6 +18,7 @@ typedef struct krill_side {
 typedef struct krill_results {
     double sums[2][KRILL_SUMS];
     krill_findings findings[2];
+    int64_t overflowed; /* set by a sum or scan that nothing waited for, until that is reported */
 } krill_results;
 
 /* A staged array that goes back to the caller when the call ends. */
@@ -40,6 +41,8 @@ struct krill_context {
     double transfer_seconds; /* spent moving arrays between host and device */
     bool has_stream;         /* whether work goes to `stream`, or to the back end's own */
     void *stream;
+
+    bool may_have_overflowed; /* whether the next wait must look at results->overflowed */
 
     /* Of the current call. */
     fenv_t callers_fenv;
@@ -92,7 +95,7 @@ void krill_context_trim(krill_context *context);
 /* KRILL_ERROR_DEVICE if any work so far is known to have failed. */
 krill_status krill_device_status(const krill_context *context);
 
-/* Waits for all queued work. */
+/* Waits for all queued work. This and the next report an overflow in that work, once. */
 krill_status krill_wait(krill_context *context);
 
 /* Waits for a few bytes from the back end's memory. */

@@ -3,15 +3,19 @@
 #include "src/array.h"
 #include "src/error.h"
 
-static krill_status scan_integers(krill_context *context, bool wide, int64_t count, bool inclusive,
-                                  const void *from, void *to) {
+size_t krill_scan_integers_room(krill_context *context, int64_t count, bool wide, bool inclusive) {
     krill_backend *backend = context->backend;
-    const size_t bytes = backend->scan.scratch_bytes(backend, count, wide, inclusive);
-    void *scratch = krill_borrow(context, 1, bytes);
-    if (!scratch) return KRILL_ERROR_MEMORY;
-    backend->scan.scan_integers(
-        backend, count, &(krill_scan_integers_args){from, to, wide, inclusive, scratch, bytes});
-    krill_give_back(context, scratch);
+    return krill_room_for(1, backend->scan.scratch_bytes(backend, count, wide, inclusive));
+}
+
+krill_status krill_scan_integers(krill_scratch scratch, int64_t count,
+                                 krill_scan_integers_args args) {
+    krill_backend *backend = scratch.context->backend;
+    args.scratch_bytes = backend->scan.scratch_bytes(backend, count, args.wide, args.inclusive);
+    args.scratch = krill_take(&scratch, 1, args.scratch_bytes);
+    if (!args.scratch) return KRILL_ERROR_MEMORY;
+    backend->scan.scan_integers(backend, count, &args);
+    krill_put_back(&scratch, args.scratch);
     return KRILL_SUCCESS;
 }
 
@@ -36,7 +40,8 @@ static krill_status scan_values(krill_context *context, int32_t type, int64_t co
 
 krill_status krill_run_scan(krill_context *context, int32_t type, int64_t count, bool inclusive,
                             const void *from, void *to) {
-    return krill_is_index_type(type)
-               ? scan_integers(context, type == KRILL_INT64, count, inclusive, from, to)
-               : scan_values(context, type, count, inclusive, from, to);
+    if (!krill_is_index_type(type)) return scan_values(context, type, count, inclusive, from, to);
+    const krill_scan_integers_args args = {
+        .from = from, .to = to, .wide = type == KRILL_INT64, .inclusive = inclusive};
+    return krill_scan_integers(krill_own_scratch(context), count, args);
 }

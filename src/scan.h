@@ -2,10 +2,16 @@
 #ifndef KRILL_SRC_SCAN_H
 #define KRILL_SRC_SCAN_H
 
-#include "src/context.h"
+#include "src/scratch.h"
 
-/* to[i] = the sum of `from` before i, or up to and including i. `to` may be `from`. */
+/* to[i] = the sum of `from` before i, or up to and including i. `to` may be `from`. Integers wrap.
+ */
 krill_status krill_run_scan(krill_context *context, int32_t type, int64_t count, bool inclusive,
                             const void *from, void *to);
+
+/* The same for integers, as the kernel takes them. It fills in the scratch. */
+krill_status krill_scan_integers(krill_scratch scratch, int64_t count,
+                                 krill_scan_integers_args args);
+size_t krill_scan_integers_room(krill_context *context, int64_t count, bool wide, bool inclusive);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include "src/error.h"
 
+#define KRILL_BODY static inline
+#include "kernels/common/vector_norm.h"
+
 double krill_unit_scale(int32_t type, double size) {
     const int limit = krill_is_single(type) ? 120 : 1000;
     int exponent = 0;
@@ -10,8 +13,9 @@ double krill_unit_scale(int32_t type, double size) {
 }
 
 void krill_run_zero(const krill_space *space, void *x) {
-    krill_vector_kernels_of(space)->fill(space->context->backend, space->length,
-                                         &(krill_fill_args){{0, 0}, x});
+    krill_backend *backend = space->context->backend;
+    const krill_fill_args args = {{.wide = {0, 0}}, NULL, (int32_t)krill_element_size(space), x};
+    backend->gather.fill(backend, space->length, &args);
 }
 
 void krill_run_copy(const krill_space *space, const void *x, void *y) {
@@ -31,10 +35,7 @@ void krill_run_axpy(const krill_space *space, krill_number alpha, const void *x,
 }
 
 double krill_norm2_from_sums(const double *sums) {
-    const double huge = ldexp(sqrt(sums[KRILL_HUGE_SQUARES]), KRILL_NORM_SHIFT);
-    const double tiny = ldexp(sqrt(sums[KRILL_TINY_SQUARES]), -KRILL_NORM_SHIFT);
-    const double ordinary = sqrt(sums[KRILL_ORDINARY_SQUARES]);
-    return isnan(ordinary) ? ordinary : hypot(hypot(ordinary, tiny), huge);
+    return norm2_from_sums(sums);
 }
 
 krill_status krill_fetch_norms(const krill_space *space, int32_t count, const void *const *vectors,

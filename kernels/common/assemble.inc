@@ -19,6 +19,11 @@ KRILL_BODY void mark_new_columns_at(const krill_mark_new_columns_args *args, int
                       index_at(pattern->columns, k) != index_at(pattern->columns, k - 1);
 }
 
+KRILL_BODY void mark_new_coordinates_at(const krill_mark_new_coordinates_args *args, int64_t k) {
+    args->is_new[k] = k == 0 || index_at(args->columns, k) != index_at(args->columns, k - 1) ||
+                      index_at(args->row_of, k) != index_at(args->row_of, k - 1);
+}
+
 KRILL_BODY void merge_columns_at(const krill_merge_columns_args *args, int64_t k) {
     const int64_t group = args->position[k];
     if (k < args->entries) {

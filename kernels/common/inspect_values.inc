@@ -1,5 +1,20 @@
 /* The typed bodies of kernels/inspect.h. */
 
+/* Walks in the order of memory, as far as the steps tell it. */
+KRILL_BODY void find_non_finite_at(const krill_find_non_finite_args *args, int64_t i,
+                                   krill_findings *findings) {
+    int64_t row = i;
+    int64_t column = 0;
+    if (args->cols > 1) {
+        const bool by_rows = args->row_step > args->column_step;
+        row = by_rows ? i / args->cols : i % args->rows;
+        column = by_rows ? i % args->cols : i / args->rows;
+    }
+    const scalar *values = (const scalar *)args->values;
+    if (!number_is_finite(widen(values[row * args->row_step + column * args->column_step])))
+        note_first(findings, KRILL_FIRST_BAD_ENTRY, row * args->cols + column);
+}
+
 KRILL_BODY scalar entry_or_zero(const krill_csr *pattern, const scalar *values, int64_t i,
                                 int64_t j) {
     const int64_t end = index_at(pattern->row_start, i + 1);

@@ -1,19 +1,31 @@
+#include "kernels/common/vector_norm.h"
+
 #include "kernels/common/vector.inc"
 
-KRILL_CPU_EACH(fill)
 KRILL_CPU_EACH(fill_hashed)
 KRILL_CPU_EACH(axpby)
 KRILL_CPU_EACH(multiply)
+KRILL_CPU_EACH(add_elements)
+KRILL_CPU_EACH(subtract_elements)
+KRILL_CPU_EACH(divide_elements)
 KRILL_CPU_SUM(dot)
+KRILL_CPU_SUM(unconjugated_dot)
+KRILL_CPU_SUM(sum_elements)
 KRILL_CPU_SUM(norm1)
 KRILL_CPU_SUM(norm2)
 KRILL_CPU_SURVEY(norm_max)
+KRILL_CPU_EACH(round_result)
 
-static const krill_vector_kernels vector_kernels = {.fill = fill,
-                                                    .fill_hashed = fill_hashed,
+static const krill_vector_kernels vector_kernels = {.fill_hashed = fill_hashed,
                                                     .axpby = axpby,
                                                     .multiply = multiply,
+                                                    .add_elements = add_elements,
+                                                    .subtract_elements = subtract_elements,
+                                                    .divide_elements = divide_elements,
                                                     .dot = dot,
+                                                    .unconjugated_dot = unconjugated_dot,
+                                                    .sum_elements = sum_elements,
                                                     .norm1 = norm1,
                                                     .norm2 = norm2,
-                                                    .norm_max = norm_max};
+                                                    .norm_max = norm_max,
+                                                    .round_result = round_result};

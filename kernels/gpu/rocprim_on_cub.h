@@ -7,12 +7,9 @@
 
 namespace rocprim {
 
+/* CUB tunes its scans only for an addition that it knows, so the scans below call its own. */
 template <class T>
-struct plus {
-    __host__ __device__ T operator()(T a, T b) const {
-        return a + b;
-    }
-};
+struct plus {};
 
 template <class T>
 struct double_buffer : cub::DoubleBuffer<T> {
@@ -22,16 +19,17 @@ struct double_buffer : cub::DoubleBuffer<T> {
     }
 };
 
-template <class T>
-cudaError_t inclusive_scan(void *scratch, size_t &bytes, const T *from, T *to, size_t count,
-                           plus<T> add, cudaStream_t stream) {
-    return cub::DeviceScan::InclusiveScan(scratch, bytes, from, to, add, count, stream);
+template <class T, class Output>
+cudaError_t inclusive_scan(void *scratch, size_t &bytes, const T *from, Output to, size_t count,
+                           plus<T>, cudaStream_t stream) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, from, to, count, stream);
 }
 
-template <class T>
-cudaError_t exclusive_scan(void *scratch, size_t &bytes, const T *from, T *to, T first,
-                           size_t count, plus<T> add, cudaStream_t stream) {
-    return cub::DeviceScan::ExclusiveScan(scratch, bytes, from, to, add, first, count, stream);
+/* The first sum must be zero. */
+template <class T, class Output>
+cudaError_t exclusive_scan(void *scratch, size_t &bytes, const T *from, Output to, T /*first*/,
+                           size_t count, plus<T>, cudaStream_t stream) {
+    return cub::DeviceScan::ExclusiveSum(scratch, bytes, from, to, count, stream);
 }
 
 template <class Key, class Value>

@@ -1,8 +1,16 @@
 /* Integer scans are the vendor's. Floating-point ones are not, since the vendor's round differently
- * from run to run. */
+ * from run to run.
+ *
+ * An integer scan has wrapped exactly where the difference of two neighbouring sums does not fit
+ * their type, and then one of them is in the outer half of its range. So the scan only notes
+ * whether it writes such a sum, and a second kernel reads the sums only if it did. */
 #include "kernels/gpu/loops.h"
 #include "kernels/gpu/primitives.h"
 #include "kernels/gpu/scalar.h"
+
+#include "kernels/common/scan.inc"
+
+#include <iterator>
 
 namespace krill {
 
@@ -15,19 +23,88 @@ struct scan_bodies {
 
 namespace {
 
+/* The note's share of the scratch. It keeps the vendor's share aligned. */
+constexpr size_t NOTE_BYTES = 256;
+
+template <class T>
+KRILL_BODY bool top_bit(T bits) {
+    return bits >> (8 * sizeof(T) - 1) != 0;
+}
+
+template <class T>
+struct watched_sum {
+    T *place;
+    int32_t *any_large; /* null if nobody asks */
+
+    /* NOLINTNEXTLINE(misc-unconventional-assign-operator): a stand-in for a reference. */
+    __device__ void operator=(T sum) const {
+        *place = sum;
+        if (top_bit(sum ^ sum << 1U) && any_large && *any_large == 0) *any_large = 1;
+    }
+};
+
+template <class T>
+struct watched_sums {
+    using iterator_category = std::random_access_iterator_tag;
+    using value_type = T;
+    using difference_type = ptrdiff_t;
+    using pointer = void;
+    using reference = watched_sum<T>;
+
+    T *sums;
+    int32_t *any_large;
+
+    __host__ __device__ watched_sums operator+(ptrdiff_t i) const {
+        return {sums + i, any_large};
+    }
+
+    __host__ __device__ watched_sums &operator+=(ptrdiff_t i) {
+        sums += i;
+        return *this;
+    }
+
+    __host__ __device__ reference operator[](ptrdiff_t i) const {
+        return {sums + i, any_large};
+    }
+
+    __host__ __device__ reference operator*() const {
+        return {sums, any_large};
+    }
+};
+
+template <class T>
+__global__ void __launch_bounds__(LARGE_BLOCK)
+    find_wrap_kernel(int64_t count, watched_sums<T> watched, int64_t *overflowed) {
+    if (*watched.any_large == 0) return;
+    T wrapped = 0;
+    for (int64_t i = thread_in_grid() + 1; i < count; i += threads_in_grid()) {
+        const T before = watched.sums[i - 1];
+        const T after = watched.sums[i];
+        wrapped |= (after ^ before) & (after ^ (after - before));
+    }
+    if (top_bit(wrapped)) *overflowed = 1;
+}
+
 /* With no scratch, only finds how much is needed. Returns that. */
 template <class T>
 size_t scan_as(krill_backend *backend, int64_t count, const krill_scan_integers_args &args) {
     const T *from = static_cast<const T *>(args.from);
-    T *to = static_cast<T *>(args.to);
+    const watched_sums<T> to = {static_cast<T *>(args.to),
+                                args.overflowed ? static_cast<int32_t *>(args.scratch) : nullptr};
     const auto size = static_cast<size_t>(count);
     hipStream_t stream = state_of(backend).stream;
-    size_t bytes = args.scratch_bytes;
-    check(backend, args.inclusive ? rocprim::inclusive_scan(args.scratch, bytes, from, to, size,
+    void *scratch = args.scratch ? static_cast<char *>(args.scratch) + NOTE_BYTES : nullptr;
+    size_t bytes = args.scratch ? args.scratch_bytes - NOTE_BYTES : 0;
+    if (to.any_large) backend->runtime.zero(backend, to.any_large, sizeof *to.any_large);
+    check(backend, args.inclusive ? rocprim::inclusive_scan(scratch, bytes, from, to, size,
                                                             rocprim::plus<T>(), stream)
-                                  : rocprim::exclusive_scan(args.scratch, bytes, from, to, T{0},
-                                                            size, rocprim::plus<T>(), stream));
-    return bytes;
+                                  : rocprim::exclusive_scan(scratch, bytes, from, to, T{0}, size,
+                                                            rocprim::plus<T>(), stream));
+    const auto find_wrap = find_wrap_kernel<T>;
+    if (to.any_large)
+        launch(backend, find_wrap, resident_grid(backend, find_wrap, count), count, to,
+               args.overflowed);
+    return NOTE_BYTES + bytes;
 }
 
 size_t scan(krill_backend *backend, int64_t count, const krill_scan_integers_args &args) {
@@ -37,11 +114,31 @@ size_t scan(krill_backend *backend, int64_t count, const krill_scan_integers_arg
 }
 
 size_t scratch_bytes(krill_backend *backend, int64_t count, bool wide, bool inclusive) {
-    return scan(backend, count, {nullptr, nullptr, wide, inclusive, nullptr, 0});
+    return scan(backend, count, {nullptr, nullptr, wide, inclusive, nullptr, 0, nullptr});
 }
 
 void scan_integers(krill_backend *backend, int64_t count, const krill_scan_integers_args *args) {
     scan(backend, count, *args);
+}
+
+/* Whichever group's addition makes the low word wrap adds the carry, so the order plays no part. */
+__global__ void __launch_bounds__(LARGE_BLOCK)
+    sum_integers_kernel(int64_t count, krill_indices from, krill_long_sum *total) {
+    krill_long_sum sum = {0, 0};
+    for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid())
+        sum = long_plus(sum, long_sum_of(index_at(from, i)));
+    for (int32_t distance = GROUP / 2; distance > 0; distance /= 2)
+        sum = long_plus(sum, from_lane(sum, distance));
+    if (thread_in_block() % GROUP != 0) return;
+    const unsigned long long high = long_plus(sum, {atomicAdd(&total->low, sum.low), 0}).high;
+    if (high != 0) atomicAdd(&total->high, high);
+}
+
+void sum_integers(krill_backend *backend, int64_t count, const krill_sum_integers_args *args) {
+    backend->runtime.zero(backend, args->scratch, sizeof *args->scratch);
+    launch(backend, sum_integers_kernel, resident_grid(backend, sum_integers_kernel, count), count,
+           args->from, args->scratch);
+    each<deliver_sum_at>(backend, 1, args);
 }
 
 } // namespace
@@ -49,6 +146,7 @@ void scan_integers(krill_backend *backend, int64_t count, const krill_scan_integ
 void add_scan(krill_backend *backend) {
     backend->scan.scratch_bytes = scratch_bytes;
     backend->scan.scan_integers = scan_integers;
+    backend->scan.sum_integers = sum_integers;
     for_each_type([backend](auto value, krill_type type) {
         using bodies = scan_bodies<decltype(value)>;
         backend->scan_values[type].sum_runs = each<bodies::sum_runs_at>;
