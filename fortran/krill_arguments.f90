@@ -11,7 +11,7 @@ module krill_arguments
   use krill_text, only: decimal, text_at
   implicit none
   private
-  public :: to_view, to_size, count_elements
+  public :: to_view, to_size, count_elements, is_set
 
   interface
     type(c_ptr) function c_fortran_view(array, assumed_size, view) &
@@ -68,6 +68,26 @@ contains
       call outcome%fail(krill_error_type, name//' must be an integer of at most 64 bits')
     end select
   end subroutine to_size
+
+  ! Whether an optional logical, of any kind, is present and true.
+  logical function is_set(flag, name, outcome)
+    class(*), intent(in), optional :: flag
+    character(len=*), intent(in) :: name
+    type(call_outcome), intent(inout) :: outcome
+
+    is_set = .false.
+    if (.not. present(flag)) return
+    select type (flag)
+    type is (logical(c_bool))
+      is_set = flag
+    type is (logical(int32))
+      is_set = flag
+    type is (logical(int64))
+      is_set = logical(flag, kind(is_set))
+    class default
+      call outcome%fail(krill_error_type, name//' must be a logical')
+    end select
+  end function is_set
 
   ! The size of an array, for a call whose size argument is absent. An assumed-size array has none,
   ! and `remedy` says what to do then.

@@ -46,6 +46,17 @@ module krill_bindings
       type(c_ptr), value :: context
     end function c_context_backend
 
+    integer(c_int) function c_context_set_stream(context, stream) &
+      bind(c, name='krill_context_set_stream')
+      import
+      type(c_ptr), value :: context, stream
+    end function c_context_set_stream
+
+    integer(c_int) function c_synchronize(context) bind(c, name='krill_synchronize')
+      import
+      type(c_ptr), value :: context
+    end function c_synchronize
+
     integer(c_int) function c_allocate(context, type, length, array) bind(c, name='krill_allocate')
       import
       type(c_ptr), value :: context

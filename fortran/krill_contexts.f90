@@ -16,7 +16,7 @@ module krill_contexts
     private
     type(c_ptr) :: handle = c_null_ptr
   contains
-    procedure :: create, destroy, backend, free, copy
+    procedure :: create, destroy, backend, set_stream, synchronize, free, copy
     procedure :: allocate => allocate_array
   end type krill_context
 
@@ -60,6 +60,32 @@ contains
       backend = ''
     end select
   end function backend
+
+  ! Queues later work on a hipStream_t or cudaStream_t; c_null_ptr is the default stream.
+  subroutine set_stream(self, stream, stat, errmsg)
+    class(krill_context), intent(in) :: self
+    type(c_ptr), intent(in) :: stream
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+
+    call to_handle(self, handle, outcome)
+    if (outcome%ok()) call outcome%take(c_context_set_stream(handle, stream))
+    call outcome%finish(stat, errmsg)
+  end subroutine set_stream
+
+  subroutine synchronize(self, stat, errmsg)
+    class(krill_context), intent(in) :: self
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+
+    call to_handle(self, handle, outcome)
+    if (outcome%ok()) call outcome%take(c_synchronize(handle))
+    call outcome%finish(stat, errmsg)
+  end subroutine synchronize
 
   ! Gives the address, for c_f_pointer, of n undefined elements of the type of mold.
   subroutine allocate_array(self, address, n, mold, stat, errmsg)

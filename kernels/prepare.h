@@ -75,8 +75,14 @@ typedef struct krill_pack_values_args {
     krill_packed packed;
 } krill_pack_values_args;
 
+typedef struct krill_conjugate_values_args {
+    const void *from;
+    void *to;
+} krill_conjugate_values_args;
+
 typedef struct krill_prepare_value_kernels {
-    KRILL_KERNEL(pack_values); /* over slots */
+    KRILL_KERNEL(conjugate_values); /* over entries */
+    KRILL_KERNEL(pack_values);      /* over slots */
 } krill_prepare_value_kernels;
 
 #endif

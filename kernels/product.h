@@ -4,25 +4,31 @@
 
 #include "kernels/prepare.h"
 
-/* y = A x. Unless `with` is null, the sums of a dot product of `with` and y go to the outcome. */
-typedef struct krill_product_args {
+/* y = A x, and the sums of the dot product of `with` and y. */
+typedef struct krill_product_and_dot_args {
     krill_packed matrix;
     const void *x;
     void *y;
     const void *with;
     krill_outcome outcome;
+} krill_product_and_dot_args;
+
+/* z = alpha A x + beta y, where z may be y. With beta = 0, y is not read. */
+typedef struct krill_product_args {
+    krill_packed matrix;
+    krill_coefficient alpha, beta;
+    const void *x, *y;
+    void *z;
 } krill_product_args;
 
-/* r = b - A x, rounded once after sums in twice the precision. */
-typedef struct krill_residual_args {
-    krill_packed matrix;
-    const void *x, *b;
-    void *r;
-} krill_residual_args;
+/* The same, rounded once after sums in twice the precision. */
+typedef krill_product_args krill_extended_product_args;
 
+/* All are over slots. */
 typedef struct krill_product_kernels {
-    KRILL_KERNEL(product);  /* over slots */
-    KRILL_KERNEL(residual); /* over slots */
+    KRILL_KERNEL(product_and_dot);
+    KRILL_KERNEL(product);
+    KRILL_KERNEL(extended_product);
 } krill_product_kernels;
 
 #endif

@@ -121,6 +121,12 @@ krill_status krill_check_matrix(const krill_matrix *matrix, uint32_t formats, bo
     return krill_check_values(&matrix->values, count, full.text);
 }
 
+krill_status krill_check_operation(int32_t operation) {
+    if (operation < 0 || operation > KRILL_ADJOINT + KRILL_EXTENDED)
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "%" PRId32 " is not a valid operation", operation);
+    return KRILL_SUCCESS;
+}
+
 static krill_status stage_part(krill_context *context, const krill_array *array, int64_t count,
                                krill_access access, void **data) {
     if (access == KRILL_READ) return krill_stage(context, array, count, KRILL_STAGE_CONTENTS, data);

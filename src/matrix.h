@@ -33,6 +33,9 @@ const char *krill_format_name(int32_t format);
 krill_status krill_check_matrix(const krill_matrix *matrix, uint32_t formats, bool needs_values,
                                 const char *name);
 
+/* Refuses flags of a product that krill/matrix.h does not define. */
+krill_status krill_check_operation(int32_t operation);
+
 /* What a call does with a part of a matrix. */
 typedef enum krill_access { KRILL_READ, KRILL_WRITE, KRILL_CHANGE } krill_access;
 

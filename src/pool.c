@@ -50,7 +50,7 @@ static krill_block *new_block(krill_pool *pool, size_t bytes) {
     }
     pool->bytes += bytes;
     if (pool->bytes > pool->peak_bytes) pool->peak_bytes = pool->bytes;
-    pool->blocks[pool->count] = (krill_block){data, bytes, KRILL_BLOCK_IDLE};
+    pool->blocks[pool->count] = (krill_block){data, bytes, KRILL_BLOCK_IDLE, NULL};
     return &pool->blocks[pool->count++];
 }
 
@@ -60,6 +60,7 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
     if (!block) block = new_block(pool, bytes);
     if (!block) return NULL;
     block->use = use;
+    block->owner = pool->owner;
     return block->data;
 }
 
@@ -92,6 +93,12 @@ bool krill_pool_free(krill_pool *pool, const void *data) {
 void krill_pool_give_back_borrowed(krill_pool *pool) {
     for (size_t b = 0; b < pool->count; b++)
         if (pool->blocks[b].use == KRILL_BLOCK_BORROWED) pool->blocks[b].use = KRILL_BLOCK_IDLE;
+}
+
+void krill_pool_free_owned(krill_pool *pool, const void *owner) {
+    for (size_t b = pool->count; b-- > 0;)
+        if (pool->blocks[b].use == KRILL_BLOCK_KEPT && pool->blocks[b].owner == owner)
+            free_block(pool, &pool->blocks[b]);
 }
 
 void krill_pool_trim(krill_pool *pool) {

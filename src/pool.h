@@ -15,10 +15,12 @@ typedef struct krill_block {
     void *data;
     size_t bytes;
     krill_block_use use;
+    const void *owner;
 } krill_block;
 
 typedef struct krill_pool {
     krill_backend *backend;
+    const void *owner; /* of the blocks that are taken now, or null */
     krill_block *blocks;
     size_t count, capacity;
     size_t bytes, peak_bytes; /* idle blocks included */
@@ -32,6 +34,9 @@ bool krill_pool_give_back(krill_pool *pool, const void *data);
 bool krill_pool_free(krill_pool *pool, const void *data);
 
 void krill_pool_give_back_borrowed(krill_pool *pool);
+
+/* Frees the kept blocks of one owner. */
+void krill_pool_free_owned(krill_pool *pool, const void *owner);
 
 /* Frees the idle blocks. */
 void krill_pool_trim(krill_pool *pool);

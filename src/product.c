@@ -1,20 +1,43 @@
 #include "src/product.h"
 
-/* y = A x, or with `subtract`, y -= A x in extended precision. */
-static void run_csrmv(const krill_operator *self, const void *x, void *y, bool subtract,
-                      const int32_t *skip) {
-    const krill_prepared_matrix *matrix = self->data;
-    krill_backend *backend = self->space.context->backend;
+/* In place: z = alpha A x + beta z. */
+static void run_csrmv(krill_backend *backend, const krill_prepared_matrix *matrix,
+                      const krill_scaled_product *product, const int32_t *skip) {
     const krill_csrmv_args args = {.pattern = matrix->pattern,
                                    .values = matrix->in_use.values,
-                                   .x = x,
-                                   .y = y,
-                                   .alpha = krill_constant(subtract ? -1 : 1, 0),
-                                   .beta = krill_constant(subtract ? 1 : 0, 0),
-                                   .extended = subtract,
+                                   .x = product->x,
+                                   .y = product->z,
+                                   .alpha = product->alpha,
+                                   .beta = product->beta,
+                                   .extended = product->extended,
                                    .skip = skip,
                                    .scratch = matrix->csrmv_scratch};
     backend->csrmv[matrix->type].csrmv(backend, matrix->pattern.rows, &args);
+}
+
+void krill_run_scaled_product(krill_context *context, const krill_prepared_matrix *matrix,
+                              const krill_scaled_product *product) {
+    krill_backend *backend = context->backend;
+    const int64_t rows = matrix->pattern.rows;
+    if (matrix->in_use.layout == KRILL_BALANCED) {
+        if (product->y != product->z)
+            krill_run_copy(&(krill_space){context, matrix->type, rows}, product->y, product->z);
+        run_csrmv(backend, matrix, product, NULL);
+        return;
+    }
+    const krill_product_kernels *kernels = &backend->product[matrix->type];
+    const krill_product_args args = {matrix->in_use, product->alpha, product->beta,
+                                     product->x,     product->y,     product->z};
+    (product->extended ? kernels->extended_product : kernels->product)(backend, rows, &args);
+}
+
+static krill_scaled_product plain_product(const void *x, void *y) {
+    return (krill_scaled_product){krill_constant(1, 0), krill_constant(0, 0), x, y, y, false};
+}
+
+static void apply(const krill_operator *self, const void *x, void *y) {
+    const krill_scaled_product product = plain_product(x, y);
+    krill_run_scaled_product(self->space.context, self->data, &product);
 }
 
 static void apply_and_dot(const krill_operator *self, const void *x, void *y, const void *with,
@@ -23,29 +46,20 @@ static void apply_and_dot(const krill_operator *self, const void *x, void *y, co
     krill_backend *backend = self->space.context->backend;
     const int64_t rows = matrix->pattern.rows;
     if (matrix->in_use.layout != KRILL_BALANCED) {
-        backend->product[matrix->type].product(
-            backend, rows, &(krill_product_args){matrix->in_use, x, y, with, *outcome});
+        backend->product[matrix->type].product_and_dot(
+            backend, rows, &(krill_product_and_dot_args){matrix->in_use, x, y, with, *outcome});
         return;
     }
-    run_csrmv(self, x, y, false, outcome->krylov ? &outcome->krylov->halt : NULL);
-    if (with)
-        backend->vector[matrix->type].dot(backend, rows, &(krill_dot_args){with, y, *outcome});
-}
-
-static void apply(const krill_operator *self, const void *x, void *y) {
-    apply_and_dot(self, x, y, NULL, &(krill_outcome){NULL, NULL, KRILL_NO_STEP});
+    const krill_scaled_product product = plain_product(x, y);
+    run_csrmv(backend, matrix, &product, outcome->krylov ? &outcome->krylov->halt : NULL);
+    backend->vector[matrix->type].dot(backend, rows,
+                                      &(krill_dot_args){.x = with, .y = y, .outcome = *outcome});
 }
 
 static void residual(const krill_operator *self, const void *x, const void *b, void *r) {
-    const krill_prepared_matrix *matrix = self->data;
-    krill_backend *backend = self->space.context->backend;
-    if (matrix->in_use.layout != KRILL_BALANCED) {
-        backend->product[matrix->type].residual(backend, matrix->pattern.rows,
-                                                &(krill_residual_args){matrix->in_use, x, b, r});
-        return;
-    }
-    krill_run_copy(&self->space, b, r);
-    run_csrmv(self, x, r, true, NULL);
+    const krill_scaled_product product = {
+        krill_constant(-1, 0), krill_constant(1, 0), x, b, r, true};
+    krill_run_scaled_product(self->space.context, self->data, &product);
 }
 
 krill_operator krill_matrix_operator(krill_context *context, const krill_prepared_matrix *matrix) {

@@ -1,11 +1,22 @@
-/* A prepared matrix as an operator. */
+/* Products with a prepared matrix. */
 #ifndef KRILL_SRC_PRODUCT_H
 #define KRILL_SRC_PRODUCT_H
 
 #include "src/operator.h"
 #include "src/prepare.h"
 
-/* It refers to the matrix, and follows its updates. */
+/* z = alpha A x + beta y, where z may be y. */
+typedef struct krill_scaled_product {
+    krill_coefficient alpha, beta;
+    const void *x, *y;
+    void *z;
+    bool extended;
+} krill_scaled_product;
+
+void krill_run_scaled_product(krill_context *context, const krill_prepared_matrix *matrix,
+                              const krill_scaled_product *product);
+
+/* The matrix as an operator. It refers to the matrix, and follows its updates. */
 krill_operator krill_matrix_operator(krill_context *context, const krill_prepared_matrix *matrix);
 
 #endif

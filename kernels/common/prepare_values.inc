@@ -1,4 +1,8 @@
-/* The typed body of kernels/prepare.h. */
+/* The typed bodies of kernels/prepare.h. */
+
+KRILL_BODY void conjugate_values_at(const krill_conjugate_values_args *args, int64_t k) {
+    ((scalar *)args->to)[k] = conjugate(((const scalar *)args->from)[k]);
+}
 
 KRILL_BODY void pack_values_at(const krill_pack_values_args *args, int64_t slot) {
     const krill_csr *pattern = &args->pattern;

@@ -1,5 +1,5 @@
-/* The body of the residual in kernels/product.h. It runs once or twice in a solve; the plain
- * product, which runs in every iteration, is written for each back end. */
+/* The body of the extended product in kernels/product.h. It runs once or twice in a solve; the
+ * plain products, which run in every iteration, are written for each back end. */
 
 KRILL_BODY extended_sum mirrored_row(const krill_packed *matrix, const scalar *x, int64_t row) {
     extended_sum sum = extended_zero();
@@ -26,12 +26,12 @@ KRILL_BODY extended_sum sliced_row(const krill_packed *matrix, const scalar *x, 
     return sum;
 }
 
-KRILL_BODY void residual_at(const krill_residual_args *args, int64_t slot) {
+KRILL_BODY void extended_product_at(const krill_extended_product_args *args, int64_t slot) {
     const krill_packed *matrix = &args->matrix;
     const scalar *x = (const scalar *)args->x;
     const int64_t row = row_of_slot(matrix, slot);
     const extended_sum sum = matrix->layout == KRILL_MIRRORED ? mirrored_row(matrix, x, slot)
                                                               : sliced_row(matrix, x, slot);
-    ((scalar *)args->r)[row] =
-        extended_axpby(make_scalar(-1, 0), sum, make_scalar(1, 0), (const scalar *)args->b + row);
+    ((scalar *)args->z)[row] = extended_axpby(value_of(args->alpha), sum, value_of(args->beta),
+                                              (const scalar *)args->y + row);
 }

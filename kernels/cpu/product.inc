@@ -1,25 +1,27 @@
 /* Products go a window at a time, with the rows in the inner loops, where they can be vectorized.
- * Each row still adds its own terms in order. */
+ * Each row still adds its own terms in order. Here `y` starts at the window's or slice's first row.
+ */
 #include "kernels/common/product.inc"
 
 static void mirrored_window(const krill_packed *matrix, const scalar *restrict x,
-                            scalar *restrict y, int64_t begin, int64_t end) {
-    const scalar *values = matrix->values;
+                            scalar *restrict y, int64_t begin, int64_t count) {
+    const scalar *values = (const scalar *)matrix->values + begin;
+    x += begin;
 #pragma omp simd
-    for (int64_t i = begin; i < end; i++) y[i] = times(values[i], x[i]);
+    for (int64_t i = 0; i < count; i++) y[i] = times(values[i], x[i]);
     for (int32_t d = 1; d < matrix->width; d++) {
         values += matrix->pitch;
         const int64_t offset = matrix->offsets[d];
-        const int64_t above_end = smaller(end, matrix->rows - offset);
+        const int64_t with_above = smaller(count, matrix->rows - begin - offset);
 #pragma omp simd
-        for (int64_t i = begin; i < above_end; i++)
-            y[i] = plus(y[i], times(values[i], x[i + offset]));
+        for (int64_t i = 0; i < with_above; i++) y[i] = plus(y[i], times(values[i], x[i + offset]));
 #pragma omp simd
-        for (int64_t i = larger(begin, offset); i < end; i++)
+        for (int64_t i = larger(0, offset - begin); i < count; i++)
             y[i] = plus(y[i], times(conjugate(values[i - offset]), x[i - offset]));
     }
 }
 
+/* Its rows lie anywhere in the window, so this `y` starts at the window's first. */
 static void sliced_slice(const krill_packed *matrix, const scalar *restrict x, scalar *restrict y,
                          int64_t begin, int64_t lanes) {
     const slot_span span = span_of_slot(matrix, begin);
@@ -30,55 +32,75 @@ static void sliced_slice(const krill_packed *matrix, const scalar *restrict x, s
     for (int32_t j = 0; j < span.length; j++, values += KRILL_SLICE, columns += KRILL_SLICE)
         for (int64_t lane = 0; lane < lanes; lane++)
             sum[lane] = plus(sum[lane], times(values[lane], x[columns[lane]]));
-    for (int64_t lane = 0; lane < lanes; lane++)
-        y[row_of_sliced_slot(matrix, begin + lane)] = sum[lane];
+    for (int64_t lane = 0; lane < lanes; lane++) y[matrix->row_code[begin + lane]] = sum[lane];
 }
 
 /* Neighbouring rows of one shape read neighbouring elements of x. */
 static void shaped_slice(const krill_packed *matrix, const scalar *restrict x, scalar *restrict y,
                          int64_t begin, int64_t lanes) {
-    for (int64_t row = begin, run = 0; row < begin + lanes; row += run) {
+    const int64_t end = begin + lanes;
+    for (int64_t row = begin, run = 0; row < end; row += run, y += run) {
         run = 1;
-        while (row + run < begin + lanes && matrix->row_code[row + run] == matrix->row_code[row])
-            run++;
+        while (row + run < end && matrix->row_code[row + run] == matrix->row_code[row]) run++;
         const slot_span span = span_of_slot(matrix, row);
         const int32_t *shape = shape_of_row(matrix, row);
-        const scalar *values = (const scalar *)matrix->values + span.first;
-        for (int64_t i = 0; i < run; i++) y[row + i] = zero();
+        for (int64_t i = 0; i < run; i++) y[i] = zero();
         for (int64_t j = 0; j < span.length; j++) {
+            const scalar *values = (const scalar *)matrix->values + span.first + j * KRILL_SLICE;
+            const scalar *factors = x + row + shape[j];
 #pragma omp simd
-            for (int64_t i = 0; i < run; i++)
-                y[row + i] =
-                    plus(y[row + i], times(values[j * KRILL_SLICE + i], x[row + shape[j] + i]));
+            for (int64_t i = 0; i < run; i++) y[i] = plus(y[i], times(values[i], factors[i]));
         }
     }
 }
 
-static void product_window(const krill_packed *matrix, const scalar *x, scalar *y, int64_t begin,
-                           int64_t end) {
+/* Returns the number of rows in the window. */
+static int64_t product_window(const krill_packed *matrix, const scalar *x, scalar *y,
+                              int64_t begin) {
+    const int64_t count = smaller(KRILL_WINDOW, matrix->rows - begin);
     if (matrix->layout == KRILL_MIRRORED) {
-        mirrored_window(matrix, x, y, begin, end);
-        return;
+        mirrored_window(matrix, x, y, begin, count);
+        return count;
     }
-    for (int64_t slot = begin; slot < end; slot += KRILL_SLICE)
-        (matrix->layout == KRILL_SHAPED ? shaped_slice : sliced_slice)(
-            matrix, x, y, slot, smaller(KRILL_SLICE, end - slot));
+    for (int64_t i = 0; i < count; i += KRILL_SLICE) {
+        const int64_t lanes = smaller(KRILL_SLICE, count - i);
+        if (matrix->layout == KRILL_SHAPED)
+            shaped_slice(matrix, x, y + i, begin + i, lanes);
+        else
+            sliced_slice(matrix, x, y, begin + i, lanes);
+    }
+    return count;
 }
 
-static void product_piece(const void *shared, krill_piece *piece) {
-    const krill_product_args *args = shared;
-    const scalar *with = args->with;
-    scalar *y = args->y;
+static void product_and_dot_piece(const void *shared, krill_piece *piece) {
+    const krill_product_and_dot_args *args = shared;
     krill_totals totals = piece->totals;
     for (int64_t begin = piece->begin; begin < piece->end; begin += KRILL_WINDOW) {
-        const int64_t end = smaller(begin + KRILL_WINDOW, piece->end);
-        product_window(&args->matrix, args->x, y, begin, end);
-        for (int64_t i = begin; with && i < end; i++) add_to_dot(totals.sums, with[i], y[i]);
+        const scalar *with = (const scalar *)args->with + begin;
+        scalar *y = (scalar *)args->y + begin;
+        const int64_t count = product_window(&args->matrix, args->x, y, begin);
+        for (int64_t i = 0; i < count; i++) add_to_dot(totals.sums, with[i], y[i]);
     }
     piece->totals = totals;
 }
 
-KRILL_CPU_ENTRY(product, krill_cpu_reduce(count, product_piece, args, &args->outcome))
-KRILL_CPU_EACH(residual)
+static void product_piece(const void *shared, krill_piece *piece) {
+    const krill_product_args *args = shared;
+    const scalar alpha = value_of(args->alpha);
+    const scalar beta = value_of(args->beta);
+    scalar sums[KRILL_WINDOW] = {0};
+    for (int64_t begin = piece->begin; begin < piece->end; begin += KRILL_WINDOW) {
+        const scalar *y = (const scalar *)args->y + begin;
+        scalar *z = (scalar *)args->z + begin;
+        const int64_t count = product_window(&args->matrix, args->x, sums, begin);
+        for (int64_t i = 0; i < count; i++) z[i] = plain_axpby(alpha, sums[i], beta, &y[i]);
+    }
+}
 
-static const krill_product_kernels product_kernels = {.product = product, .residual = residual};
+KRILL_CPU_ENTRY(product_and_dot,
+                krill_cpu_reduce(count, product_and_dot_piece, args, &args->outcome))
+KRILL_CPU_PLAIN(product)
+KRILL_CPU_EACH(extended_product)
+
+static const krill_product_kernels product_kernels = {
+    .product_and_dot = product_and_dot, .product = product, .extended_product = extended_product};

@@ -63,42 +63,74 @@ struct product_bodies {
         }
         return sum;
     }
+
+    template <krill_layout LAYOUT>
+    KRILL_BODY int64_t row_in(const krill_packed &matrix, int64_t slot) {
+        return LAYOUT == KRILL_SLICED ? row_of_sliced_slot(&matrix, slot) : slot;
+    }
+
+    template <krill_layout LAYOUT>
+    KRILL_BODY scalar row_product(const krill_packed &matrix, const void *x, int64_t slot) {
+        if constexpr (LAYOUT == KRILL_MIRRORED)
+            return mirrored_product(matrix, static_cast<const scalar *>(x), slot);
+        else
+            return sliced_product<LAYOUT>(matrix, static_cast<const scalar *>(x), slot);
+    }
+
+    template <krill_layout LAYOUT>
+    KRILL_BODY void product_and_dot_at(const krill_product_and_dot_args *args, int64_t slot,
+                                       double *sums) {
+        const int64_t row = row_in<LAYOUT>(args->matrix, slot);
+        const scalar other = static_cast<const scalar *>(args->with)[row];
+        const scalar y = row_product<LAYOUT>(args->matrix, args->x, slot);
+        static_cast<scalar *>(args->y)[row] = y;
+        add_to_dot(sums, other, y);
+    }
+
+    template <krill_layout LAYOUT>
+    KRILL_BODY void product_at(const krill_product_args *args, int64_t slot) {
+        const int64_t row = row_in<LAYOUT>(args->matrix, slot);
+        const scalar sum = row_product<LAYOUT>(args->matrix, args->x, slot);
+        static_cast<scalar *>(args->z)[row] =
+            plain_axpby(value_of(args->alpha), sum, value_of(args->beta),
+                        static_cast<const scalar *>(args->y) + row);
+    }
 };
 
-template <class scalar, krill_layout LAYOUT>
-__global__ void __launch_bounds__(LARGE_BLOCK)
-    product_kernel(int64_t count, krill_product_args args, meeting_point *meeting) {
-    using bodies = product_bodies<scalar>;
-    __shared__ reduction_space space;
-    if (!begin_reduction(args.outcome, space)) return;
-    const auto *x = static_cast<const scalar *>(args.x);
-    const auto *with = static_cast<const scalar *>(args.with);
-    double sums[KRILL_SUMS] = {};
-    for (int64_t slot = thread_in_grid(); slot < count; slot += threads_in_grid()) {
-        const int64_t row = LAYOUT == KRILL_SLICED ? row_of_sliced_slot(&args.matrix, slot) : slot;
-        const scalar other = with ? with[row] : bodies::zero();
-        const scalar y = LAYOUT == KRILL_MIRRORED
-                             ? bodies::mirrored_product(args.matrix, x, slot)
-                             : bodies::template sliced_product<LAYOUT>(args.matrix, x, slot);
-        static_cast<scalar *>(args.y)[row] = y;
-        bodies::add_to_dot(sums, other, y);
-    }
-    if (with) end_reduction<bodies::DOT_SUMS>(sums, args.outcome, space, meeting);
+/* Calls run with the matrix's layout as a type. */
+template <class Run>
+void with_layout(const krill_packed &matrix, Run run) {
+    if (matrix.layout == KRILL_MIRRORED)
+        run(std::integral_constant<krill_layout, KRILL_MIRRORED>{});
+    else if (matrix.layout == KRILL_SHAPED)
+        run(std::integral_constant<krill_layout, KRILL_SHAPED>{});
+    else
+        run(std::integral_constant<krill_layout, KRILL_SLICED>{});
 }
 
-template <class scalar>
+template <class Bodies>
+void product_and_dot(krill_backend *backend, int64_t count,
+                     const krill_product_and_dot_args *args) {
+    with_layout(args->matrix, [&](auto layout) {
+        sum<Bodies::template product_and_dot_at<decltype(layout)::value>, Bodies::DOT_SUMS>(
+            backend, count, args);
+    });
+}
+
+template <class Bodies>
 void product(krill_backend *backend, int64_t count, const krill_product_args *args) {
-    auto kernel = product_kernel<scalar, KRILL_SLICED>;
-    if (args->matrix.layout == KRILL_SHAPED) kernel = product_kernel<scalar, KRILL_SHAPED>;
-    if (args->matrix.layout == KRILL_MIRRORED) kernel = product_kernel<scalar, KRILL_MIRRORED>;
-    launch_reduction(backend, kernel, count, *args);
+    with_layout(args->matrix, [&](auto layout) {
+        each<Bodies::template product_at<decltype(layout)::value>>(backend, count, args);
+    });
 }
 
 void add_product(krill_backend *backend) {
     for_each_type([backend](auto value, krill_type type) {
-        using scalar = decltype(value);
-        backend->product[type].product = product<scalar>;
-        backend->product[type].residual = each<product_bodies<scalar>::residual_at>;
+        using bodies = product_bodies<decltype(value)>;
+        krill_product_kernels &table = backend->product[type];
+        table.product_and_dot = product_and_dot<bodies>;
+        table.product = product<bodies>;
+        table.extended_product = each<bodies::extended_product_at>;
     });
 }
 

@@ -1,0 +1,165 @@
+#include <krill/prepared.h>
+
+#include "src/convert.h"
+#include "src/inspect.h"
+#include "src/matrix.h"
+#include "src/product.h"
+
+#include <inttypes.h>
+
+/* It is a block of its context's host memory, and the owner of its blocks in the back end's. */
+struct krill_prepared {
+    krill_context *context;
+    int32_t operation;
+    krill_assembly assembly;
+    krill_prepared_matrix matrix;
+};
+
+static krill_array view_of(krill_indices indices, int64_t count) {
+    return krill_array_of(indices.data, indices.wide ? KRILL_INT64 : KRILL_INT32, count);
+}
+
+/* Anything but plain CSR goes by way of its coordinates. */
+static krill_status assemble(krill_prepared *prepared, krill_staged given, int32_t base) {
+    krill_context *context = prepared->context;
+    if (prepared->operation & KRILL_TRANSPOSE) given = krill_transposed(given);
+    if (given.format == KRILL_CSC) {
+        const krill_csr by_columns = krill_compressed(&given);
+        given.column =
+            krill_new_indices(context, given.entries, given.cols > INT32_MAX, KRILL_BLOCK_BORROWED);
+        if (!given.column.data) return KRILL_ERROR_MEMORY;
+        given.column.base = base;
+        krill_expand_rows(context, &by_columns, given.column);
+    }
+    const bool is_csr = given.format == KRILL_CSR;
+    const krill_array row = view_of(given.row, is_csr ? given.rows + 1 : given.entries);
+    const krill_array column = view_of(given.column, given.entries);
+    if (is_csr && given.entries > 0)
+        return krill_assemble_csr(context, given.rows, given.cols, &row, &column, base,
+                                  &prepared->assembly);
+    return krill_assemble_coo(context, given.rows, given.cols, given.entries, &row, &column, base,
+                              &prepared->assembly);
+}
+
+static krill_status load(krill_prepared *prepared, const krill_array *values) {
+    krill_context *context = prepared->context;
+    krill_backend *backend = context->backend;
+    const krill_csr *pattern = &prepared->assembly.pattern;
+    const int32_t type = prepared->matrix.type;
+    const void *assembled = NULL;
+    KRILL_TRY(krill_check_array(values, type, prepared->assembly.given, "the array of values"));
+    KRILL_TRY(krill_assemble_values(context, &prepared->assembly, values, &assembled));
+
+    if (prepared->operation & KRILL_CONJUGATE && krill_is_complex(type)) {
+        void *conjugates = krill_borrow(context, pattern->entries, (size_t)krill_type_size(type));
+        if (!conjugates) return KRILL_ERROR_MEMORY;
+        backend->prepare_values[type].conjugate_values(
+            backend, pattern->entries, &(krill_conjugate_values_args){assembled, conjugates});
+        assembled = conjugates;
+    }
+    bool is_hermitian = false;
+    if (prepared->matrix.mirrored_size > 0) {
+        const krill_survey_values_args args = {*pattern, assembled, krill_fresh_findings(context)};
+        backend->inspect_values[type].survey_values(backend, pattern->entries, &args);
+        krill_findings found;
+        KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
+        is_hermitian = !found.slot[KRILL_FIRST_BAD_ENTRY] && !found.slot[KRILL_ASYMMETRY];
+    }
+    return krill_load_values(context, &prepared->matrix, assembled, is_hermitian);
+}
+
+static krill_status build(krill_prepared *prepared, const krill_matrix *matrix) {
+    krill_context *context = prepared->context;
+    krill_staged given;
+    KRILL_TRY(krill_check_operation(prepared->operation));
+    KRILL_TRY(krill_check_matrix(matrix, KRILL_SPARSE_FORMATS & ~KRILL_FORMAT(KRILL_BSR), true,
+                                 "the matrix"));
+    KRILL_TRY(krill_stage_matrix(context, matrix, KRILL_READ, KRILL_READ, KRILL_READ, &given));
+    KRILL_TRY(krill_validate_indices(context, &given, "the matrix"));
+    KRILL_TRY(assemble(prepared, given, matrix->base));
+    KRILL_TRY(krill_choose_layout(context, &prepared->assembly, given.type, &prepared->matrix));
+    const krill_array values = krill_array_of(given.values, given.type, given.entries);
+    KRILL_TRY(load(prepared, &values));
+    krill_context_trim(context);
+    return krill_wait(context);
+}
+
+static void destroy(krill_prepared *prepared) {
+    krill_context *context = prepared->context;
+    krill_pool_free_owned(context->pool, prepared);
+    krill_pool_free(&context->host.pool, prepared);
+}
+
+static krill_status prepare(krill_context *context, int32_t operation, const krill_matrix *matrix,
+                            krill_prepared **made) {
+    if (!made) return KRILL_FAIL(KRILL_ERROR_NULL, "the place for the prepared matrix is null");
+    krill_prepared *prepared =
+        krill_pool_take(&context->host.pool, 1, sizeof *prepared, KRILL_BLOCK_KEPT);
+    if (!prepared) return KRILL_ERROR_MEMORY;
+    *prepared = (krill_prepared){.context = context, .operation = operation};
+    context->pool->owner = prepared;
+    const krill_status status = build(prepared, matrix);
+    context->pool->owner = NULL;
+    if (status == KRILL_SUCCESS)
+        *made = prepared;
+    else
+        destroy(prepared);
+    return status;
+}
+
+krill_status krill_prepare(krill_context *context, int32_t operation, const krill_matrix *matrix,
+                           krill_prepared **prepared) {
+    if (prepared) *prepared = NULL;
+    KRILL_TRY(krill_begin_call(context, "prepare(%" PRId32 ", %s)", operation,
+                               krill_shown_matrix(context, matrix).text));
+    return krill_end_call(context, prepare(context, operation, matrix, prepared));
+}
+
+krill_status krill_prepared_update(krill_prepared *prepared, krill_array values) {
+    if (!prepared) return KRILL_FAIL(KRILL_ERROR_NULL, "the prepared matrix is null");
+    krill_context *context = prepared->context;
+    KRILL_TRY(krill_begin_call(context, "prepared_update(%s)", krill_shown(context, &values).text));
+    context->pool->owner = prepared;
+    const krill_status status = load(prepared, &values);
+    context->pool->owner = NULL;
+    return krill_end_call(context, status);
+}
+
+static krill_status multiply(const krill_prepared *prepared, const krill_array *alpha,
+                             const krill_array *x, const krill_array *beta, const krill_array *y) {
+    krill_context *context = prepared->context;
+    const krill_prepared_matrix *matrix = &prepared->matrix;
+    krill_scaled_product product = {.extended = (prepared->operation & KRILL_EXTENDED) != 0};
+    void *staged_x = NULL;
+    KRILL_TRY(krill_check_array(x, matrix->type, matrix->pattern.cols, "x"));
+    KRILL_TRY(krill_check_array(y, matrix->type, matrix->pattern.rows, "y"));
+    KRILL_TRY(krill_stage_coefficient(context, alpha, matrix->type, "alpha", &product.alpha));
+    KRILL_TRY(krill_stage_coefficient(context, beta, matrix->type, "beta", &product.beta));
+    KRILL_TRY(krill_stage(context, x, matrix->pattern.cols, KRILL_STAGE_CONTENTS, &staged_x));
+    KRILL_TRY(krill_stage_output(
+        context, y, matrix->pattern.rows,
+        krill_is_known_zero(&product.beta) ? KRILL_STAGE_ROOM : KRILL_STAGE_CONTENTS, &product.z));
+    product.x = staged_x;
+    product.y = product.z;
+    krill_run_scaled_product(context, matrix, &product);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_prepared_mv(const krill_prepared *prepared, krill_array alpha, krill_array x,
+                               krill_array beta, krill_array y) {
+    if (!prepared) return KRILL_FAIL(KRILL_ERROR_NULL, "the prepared matrix is null");
+    krill_context *context = prepared->context;
+    KRILL_TRY(krill_begin_call(context, "prepared_mv(%s, %s, %s, %s)",
+                               krill_shown(context, &alpha).text, krill_shown(context, &x).text,
+                               krill_shown(context, &beta).text, krill_shown(context, &y).text));
+    return krill_end_call(context, multiply(prepared, &alpha, &x, &beta, &y));
+}
+
+krill_status krill_prepared_destroy(krill_prepared **prepared) {
+    if (!prepared || !*prepared) return KRILL_SUCCESS;
+    krill_context *context = (*prepared)->context;
+    KRILL_TRY(krill_begin_call(context, "prepared_destroy()"));
+    destroy(*prepared);
+    *prepared = NULL;
+    return krill_end_call(context, KRILL_SUCCESS);
+}
