@@ -14,8 +14,10 @@ typedef struct krill_backend krill_backend;
 enum { KRILL_VALUE_TYPES = 4 }; /* KRILL_REAL32 to KRILL_COMPLEX128 */
 
 /* A table entry. Every kernel takes a count of items and a struct named after it. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name, not an expression. */
 #define KRILL_KERNEL(name)                                                                         \
     void (*name)(krill_backend * backend, int64_t count, const krill_##name##_args *args)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A coefficient or a sum, wide enough for every value type. */
 typedef struct krill_number {

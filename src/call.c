@@ -67,9 +67,11 @@ krill_status krill_stage_coefficient(krill_context *context, const krill_array *
         void *staged = NULL;
         KRILL_TRY(krill_check_array(array, type, 1, name));
         KRILL_TRY(krill_stage(context, array, 1, KRILL_STAGE_CONTENTS, &staged));
+        if (context->backend == &side->backend) {
+            coefficient->place = staged;
+            return KRILL_SUCCESS;
+        }
         on_host = staged;
-        if (context->backend == &side->backend) coefficient->place = staged;
-        if (coefficient->place) return KRILL_SUCCESS;
     }
     coefficient->value = number_at(on_host, array->type);
     if (coefficient->value.im != 0 && !krill_is_complex(type))

@@ -42,7 +42,7 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
         const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
         krill_totals totals = piece->totals;                                                       \
         prologue;                                                                                  \
-        for (int64_t i = piece->begin, end = piece->end; i < end; i++) call;                       \
+        for (int64_t i = piece->begin, end = piece->end; i < end; i++) (call);                     \
         piece->totals = totals;                                                                    \
     }
 

@@ -20,7 +20,7 @@ KRILL_BODY void report(krill_findings *to, const krill_findings &findings) {
 
 /* A group takes a stretch of consecutive entries, so loads coalesce, the work is even whatever the
  * row lengths, and each entry's row is a short search from the last one's. */
-constexpr int64_t STRETCH = 32 * GROUP;
+constexpr int64_t STRETCH = int64_t{32} * GROUP;
 
 template <class Visit>
 KRILL_BODY void walk_entries(const krill_csr &pattern, int64_t count, Visit visit) {

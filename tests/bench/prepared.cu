@@ -17,7 +17,7 @@ const char *const caption =
 
 double vendor_seconds(const Bench &bench, cusparseOperation_t operation,
                       cusparseSpMatDescr_t matrix, int64_t rows, double *x, double *y) {
-    const cusparseHandle_t sparse = bench.device.sparse();
+    cusparseHandle_t sparse = bench.device.sparse();
     const auto from =
         own<cusparseDnVecDescr_t>(cusparseCreateDnVec, cusparseDestroyDnVec, rows, x, CUDA_R_64F);
     const auto to =

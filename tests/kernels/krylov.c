@@ -7,6 +7,7 @@
 enum { ITERATIONS = 4 };
 static int sums_seen;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the hook's type. */
 static void count_sums(krill_context *context, double *sums, int32_t count) {
     EXPECT(context && sums && count > 0);
     sums_seen++;

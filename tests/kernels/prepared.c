@@ -32,7 +32,8 @@ static void expect_product(const setting *s, const krill_prepared *prepared, con
     const number *found = load(result);
     for (int64_t i = 0, k = 0; i < a->rows; i++) {
         number wanted = beta == 0 ? 0 : beta * y[i];
-        long double size = cabsl(wanted), terms = 4;
+        long double size = cabsl(wanted);
+        int terms = 4;
         for (; k < a->count && a->entries[k].row == i; k++, terms++) {
             const number term = alpha * a->entries[k].value * x[a->entries[k].column];
             wanted += term;

@@ -44,6 +44,6 @@ krill_matrix stored_as(const setting *s, const sparse *a, storage how);
 
 /* The entries that a matrix stores, in their stored order, without the zeros that pad BSR blocks
  * past its edges. */
-sparse *read_back(const krill_matrix *stored);
+sparse *read_back(const krill_matrix *m);
 
 #endif
