@@ -64,17 +64,15 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
     return block->data;
 }
 
-static krill_block *block_in_use(const krill_pool *pool, const void *data) {
+static krill_block *block_at(const krill_pool *pool, const void *data) {
     for (size_t b = 0; b < pool->count; b++)
-        if (pool->blocks[b].data == data && pool->blocks[b].use != KRILL_BLOCK_IDLE)
-            return &pool->blocks[b];
+        if (pool->blocks[b].data == data) return &pool->blocks[b];
     return NULL;
 }
 
-bool krill_pool_give_back(krill_pool *pool, const void *data) {
-    krill_block *block = block_in_use(pool, data);
-    if (block) block->use = KRILL_BLOCK_IDLE;
-    return block != NULL;
+void krill_pool_give_back(krill_pool *pool, const void *data) {
+    krill_block *block = block_at(pool, data);
+    if (block && block->use != KRILL_BLOCK_CALLERS) block->use = KRILL_BLOCK_IDLE;
 }
 
 /* The last block takes its place. */
@@ -84,10 +82,11 @@ static void free_block(krill_pool *pool, krill_block *block) {
     *block = pool->blocks[--pool->count];
 }
 
-bool krill_pool_free(krill_pool *pool, const void *data) {
-    krill_block *block = block_in_use(pool, data);
-    if (block) free_block(pool, block);
-    return block != NULL;
+bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use) {
+    krill_block *block = block_at(pool, data);
+    if (!block || block->use != use) return false;
+    free_block(pool, block);
+    return true;
 }
 
 void krill_pool_give_back_borrowed(krill_pool *pool) {

@@ -8,7 +8,8 @@
 typedef enum krill_block_use {
     KRILL_BLOCK_IDLE,
     KRILL_BLOCK_BORROWED, /* until the end of the current call, at most */
-    KRILL_BLOCK_KEPT
+    KRILL_BLOCK_KEPT,
+    KRILL_BLOCK_CALLERS /* from krill_allocate */
 } krill_block_use;
 
 typedef struct krill_block {
@@ -29,9 +30,11 @@ typedef struct krill_pool {
 /* Room for `count` elements, even none. Returns null, with the message set, if memory ran out. */
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use);
 
-/* Each ends the use of a block, and returns whether `data` was one. */
-bool krill_pool_give_back(krill_pool *pool, const void *data);
-bool krill_pool_free(krill_pool *pool, const void *data);
+/* Makes a borrowed or kept block idle. Ignores any other address. */
+void krill_pool_give_back(krill_pool *pool, const void *data);
+
+/* Frees a block at once. Returns whether `data` was one in that use. */
+bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use);
 
 void krill_pool_give_back_borrowed(krill_pool *pool);
 

@@ -34,7 +34,8 @@ static krill_status allocate(krill_context *context, int32_t type, int64_t lengt
     if (!krill_is_value_type(type) && !krill_is_index_type(type))
         return KRILL_FAIL(KRILL_ERROR_TYPE, "%" PRId32 " is not the krill_type of an element",
                           type);
-    void *data = krill_keep(context, length, (size_t)krill_type_size(type));
+    void *data =
+        krill_pool_take(context->pool, length, (size_t)krill_type_size(type), KRILL_BLOCK_CALLERS);
     if (!data) return KRILL_ERROR_MEMORY;
     *array = krill_array_of(data, type, length);
     return KRILL_SUCCESS;
@@ -50,7 +51,7 @@ krill_status krill_allocate(krill_context *context, int32_t type, int64_t length
 static krill_status free_array(krill_context *context, krill_array *array) {
     if (!array) return KRILL_FAIL(KRILL_ERROR_NULL, "the place for the array is null");
     if (!array->data) return KRILL_SUCCESS;
-    if (!krill_pool_free(context->pool, array->data))
+    if (!krill_pool_free(context->pool, array->data, KRILL_BLOCK_CALLERS))
         return KRILL_FAIL(KRILL_ERROR_VALUE, "the array at %p is not allocated from this context",
                           array->data);
     *array = krill_array_of(NULL, array->type, 0);

@@ -87,7 +87,7 @@ static krill_status build(krill_prepared *prepared, const krill_matrix *matrix) 
 static void destroy(krill_prepared *prepared) {
     krill_context *context = prepared->context;
     krill_pool_free_owned(context->pool, prepared);
-    krill_pool_free(&context->host.pool, prepared);
+    krill_pool_free(&context->host.pool, prepared, KRILL_BLOCK_KEPT);
 }
 
 static krill_status prepare(krill_context *context, int32_t operation, const krill_matrix *matrix,

@@ -133,6 +133,19 @@ static void extended_sums_survive_cancellation(const setting *s) {
     }
 }
 
+static void arrays_from_the_same_context_stay_the_callers(const setting *s) {
+    krill_context *context = context_for(s, NULL);
+    uint64_t seed = 3;
+    const sparse *a = random_sparse(&seed, s->type, 50, 50, 6);
+    krill_matrix stored = stored_as(s, a, (storage){KRILL_CSR, 1, 0, 0});
+    const krill_array columns = stored.column;
+    EXPECT_SUCCESS(krill_allocate(context, columns.type, a->count, &stored.column));
+    EXPECT_SUCCESS(krill_copy(context, a->count, columns, stored.column));
+    expect_product(s, prepared_from(context, KRILL_AS_IS, &stored), a, 0);
+    EXPECT(same_bits(columns, stored.column));
+    EXPECT_SUCCESS(krill_free(context, &stored.column));
+}
+
 static void bad_input_is_refused(const setting *s) {
     krill_context *context = context_for(s, "check=never");
     entry entries[] = {{0, 0, 1}, {1, 2, 1}};
@@ -161,6 +174,7 @@ int main(void) {
                                  TEST(any_shape_multiplies, ALL_SETTINGS),
                                  TEST(updates_follow_the_callers_order, ALL_SETTINGS),
                                  TEST(extended_sums_survive_cancellation, EVERY_TYPE),
+                                 TEST(arrays_from_the_same_context_stay_the_callers, ONE_SETTING),
                                  TEST(bad_input_is_refused, ALL_SETTINGS)};
     return run_tests(tests, COUNT(tests));
 }
