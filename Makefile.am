@@ -28,7 +28,9 @@ pkginclude_HEADERS = \
     include/krill/array.h \
     include/krill/context.h \
     include/krill/convert.h \
+    include/krill/hooks.h \
     include/krill/matrix.h \
+    include/krill/storage.h \
     include/krill/prepared.h \
     include/krill/product.h \
     include/krill/sort.h \

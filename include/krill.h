@@ -6,6 +6,7 @@
 #include <krill/context.h>
 #include <krill/convert.h>
 #include <krill/file.h>
+#include <krill/hooks.h>
 #include <krill/matrix.h>
 #include <krill/prepared.h>
 #include <krill/product.h>
@@ -13,6 +14,7 @@
 #include <krill/sort.h>
 #include <krill/sparse_product.h>
 #include <krill/status.h>
+#include <krill/storage.h>
 #include <krill/vector.h>
 
 #endif

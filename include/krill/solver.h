@@ -1,8 +1,9 @@
 /* The solver: set it up once, then update the values and solve as often as needed.
  *
  * Every array may be in host or device memory. The library neither changes nor keeps the caller's
- * matrix arrays. Device arrays must be complete, or be written by work on the default stream; on
- * return the call's own work is complete. One thread at a time may use a solver.
+ * matrix arrays. Device arrays must be complete, or be written by work on the default stream or on
+ * the one given to krill_solver_set_stream; on return the call's own work is complete. One thread
+ * at a time may use a solver.
  *
  * `options` is a string of key=value words, or null for none. A call that fails on its input leaves
  * the solver and the caller's arrays as they were. */
@@ -11,6 +12,7 @@
 
 #include <krill/array.h>
 #include <krill/context.h>
+#include <krill/matrix.h>
 #include <krill/status.h>
 
 #ifdef __cplusplus
@@ -40,17 +42,19 @@ typedef struct krill_report {
     int32_t converged; /* 1 if the reason is KRILL_REASON_CONVERGED, else 0 */
     int32_t reason;    /* a krill_reason */
     int64_t iterations;
-    double initial_residual;       /* |b - Ax| / |b| for the starting guess; 0 if b = 0 */
-    double residual;               /* the same for the x that is returned */
-    double setup_seconds;          /* the latest setup or update */
-    double solve_seconds;          /* this solve, transfers included */
-    double transfer_seconds;       /* the part of it that moved b and x between host and device */
-    int64_t peak_bytes;            /* the most that the solver has held in its back end's memory */
+    double initial_residual; /* |b - Ax| / |b|, in the chosen norm, for the starting guess; 0 if b =
+                                0 */
+    double residual;         /* the same for the x that is returned */
+    double setup_seconds;    /* the latest setup or update */
+    double solve_seconds;    /* this solve, transfers included */
+    double transfer_seconds; /* the part of it that moved b and x between host and device */
+    int64_t peak_bytes;      /* the most that the solver has held in its back end's memory */
     char backend[KRILL_NAME_SIZE]; /* what really ran, as option values; "" if nothing did */
     char method[KRILL_NAME_SIZE];
     char precond[KRILL_NAME_SIZE];
     char message[KRILL_MESSAGE_SIZE];
-    int64_t reserved[50];
+    double removed; /* the norm of b's part in the null space, over that of b */
+    int64_t reserved[49];
 } krill_report;
 
 /* The name of a krill_reason, such as "max_iterations", or "unknown". */
@@ -101,6 +105,34 @@ KRILL_API krill_status krill_solver_solve(krill_solver *solver, krill_array b, k
  */
 KRILL_API krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_array b,
                                                krill_array x, krill_report *reports);
+
+/* Solves op(A) x = b, where `operation` is KRILL_AS_IS, KRILL_TRANSPOSE or KRILL_ADJOINT, and is as
+ * krill_solver_solve in all else. Unless op(A) is A, the first such call makes a transposed copy of
+ * the matrix, which later calls reuse and refresh. The same null vectors serve, and a
+ * preconditioner callback is then an error. */
+KRILL_API krill_status krill_solver_solve_transposed(krill_solver *solver, int32_t operation,
+                                                     krill_array b, krill_array x,
+                                                     krill_report *report);
+
+/* Declares `count` independent vectors, which are copied, to span the null space of the matrix and
+ * of its adjoint, until the next set-up; 0 removes them. `vectors` is as b of
+ * krill_solver_solve_many, or for one vector as b of krill_solver_solve. They act as
+ * `nullspace=constant` does, and in its place: the null part of b is removed first, residuals are
+ * against what is left, and x has no null part. */
+KRILL_API krill_status krill_solver_set_null_space(krill_solver *solver, int64_t count,
+                                                   krill_array vectors);
+
+/* The residuals of the latest solve in the report's units: the starting one, then one for each
+ * iteration, up to 2^20 in all. The first and the last are true residuals, and the rest the
+ * method's own. Sets *count to how many there are, and unless `residuals` is krill_no_array(),
+ * copies them to that real64 array. */
+KRILL_API krill_status krill_solver_history(krill_solver *solver, krill_array residuals,
+                                            int64_t *count);
+
+/* Writes the matrix, b, the guess x, any null vectors and the options in force to files whose names
+ * start with `prefix`, which `krill-solve --replay PREFIX` solves as this solver would. */
+KRILL_API krill_status krill_solver_write(krill_solver *solver, const char *prefix, krill_array b,
+                                          krill_array x);
 
 /* Set-up from CSR, one solve and destruction in one call. */
 KRILL_API krill_status krill_solve(int64_t n, krill_array row_start, krill_array columns,

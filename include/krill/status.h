@@ -29,7 +29,8 @@ typedef enum krill_status {
     KRILL_ERROR_NO_GPU = 12,    /* a GPU was asked for, and there is none to use */
     KRILL_ERROR_DEVICE = 13,    /* the GPU runtime reported a failure */
     KRILL_ERROR_FILE = 14,      /* a file cannot be opened, read or written */
-    KRILL_ERROR_FORMAT = 15     /* a file's content is malformed */
+    KRILL_ERROR_FORMAT = 15,    /* a file's content is malformed */
+    KRILL_ERROR_CALLBACK = 16   /* a function of the caller's reported a failure */
 } krill_status;
 
 /* The message of this thread's latest call that did not return KRILL_SUCCESS, or "" if there has
