@@ -1,20 +1,15 @@
 /* Contexts and their memory, and the helpers of the public headers. */
+#include "tests/solver/harness/capture.h"
 #include "tests/solver/harness/trial.h"
 
 #include <string.h>
 
-static void close_context(void *context) {
-    krill_context_destroy(context);
-}
-
 static krill_context *open_context(const setting *s) {
-    krill_context **context = scratch_with(1, sizeof(krill_context *), close_context);
-    EXPECT_SUCCESS(krill_context_create(context, text("backend=%s", s->backend)));
-    return *context;
+    return new_context(text("backend=%s", s->backend));
 }
 
 static void context_runs_where_it_was_asked_to(const setting *s) {
-    const bool gpu = strcmp(s->backend, "gpu") == 0;
+    const bool gpu = on_gpu(s);
     EXPECT(krill_context_backend(open_context(s)) == (gpu ? KRILL_BACKEND_GPU : KRILL_BACKEND_CPU));
     EXPECT(krill_context_backend(NULL) == KRILL_BACKEND_NONE);
 }
@@ -134,6 +129,54 @@ static void copy_checks_its_arguments(const setting *s) {
     EXPECT(norm(2, load(to)) == 0);
 }
 
+static bool scales(const setting *s, krill_context *context) {
+    const double two = 2;
+    const krill_array x = store(DEVICE, s->type, 3, one_two_three);
+    return EXPECT_SUCCESS(krill_scale(context, 3, KRILL_SCALAR(&two), x, x)) &&
+           distance(3, load(x), VECTOR(2, 4, 6)) == 0;
+}
+
+static void device_is_chosen_by_its_number(const setting *s) {
+    if (!on_gpu(s)) {
+        skip_test("only GPUs have numbers");
+        return;
+    }
+    EXPECT(scales(s, new_context("backend=gpu device=0")));
+    trial *t = set_up(s, small_symmetric(), "device=0");
+    krill_context *context = NULL;
+    EXPECT_ERROR(krill_context_create(&context, "backend=gpu device=999"), KRILL_ERROR_NO_GPU,
+                 "999");
+    EXPECT(!context);
+    EXPECT_ERROR(try_setup(t, t->a, "device=999"), KRILL_ERROR_NO_GPU, "999");
+    EXPECT_ERROR(try_configure(t, "device=1"), KRILL_ERROR_OPTION, "device");
+    EXPECT(finds(t, one_two_three, NULL));
+}
+
+static void debug_checks_indices_and_changes_no_result(const setting *s) {
+    krill_context *context = new_context(text("backend=%s debug=on", s->backend));
+    EXPECT(scales(s, context));
+    const krill_array x = store(DEVICE, s->type, 3, one_two_three), y = copied_to(DEVICE, x);
+    const krill_array indices = store(DEVICE, KRILL_INT32, 3, VECTOR(0, 3, 1));
+    EXPECT_STATUS(krill_gather(context, 3, indices, 0, 3, x, y), KRILL_ERROR_INDEX);
+
+    const matrix *a = filled(s, mesh_pattern(40), GENERAL);
+    trial *plain = set_up(s, a, NULL), *debugged = set_up(s, a, "debug=on");
+    EXPECT(converges(plain) && converges(debugged) && same_bits(plain->x, debugged->x));
+}
+
+static void context_logs_its_calls_only_if_asked(const setting *s) {
+    for (int asked = 0; asked < 2; asked++) {
+        krill_context *context = NULL;
+        const char *options =
+            text("backend=%s name=tools %s", s->backend, asked ? "log=calls" : "");
+        capture_begin();
+        if (EXPECT_SUCCESS(krill_context_create(&context, options))) EXPECT(scales(s, context));
+        krill_context_destroy(&context);
+        const char *log = capture_end();
+        EXPECT(asked ? mentions(log, "tools") && mentions(log, "scale(3") : !*log);
+    }
+}
+
 #define DESCRIBES(element, tag)                                                                    \
     (KRILL_ARRAY(SCRATCH(element, 2), 2).type == (tag) &&                                          \
      KRILL_ARRAY(SCRATCH(const element, 2), 2).stride[0] == (int64_t)sizeof(element))
@@ -165,6 +208,9 @@ int main(void) {
         TEST(allocate_checks_its_arguments, ONE_SETTING),
         TEST(context_survives_running_out_of_memory, ONE_SETTING),
         TEST(copy_checks_its_arguments, ONE_SETTING),
+        TEST(device_is_chosen_by_its_number, ONE_SETTING),
+        TEST(debug_checks_indices_and_changes_no_result, ONE_SETTING),
+        TEST(context_logs_its_calls_only_if_asked, ONE_SETTING),
         TEST(array_macro_finds_the_type, ONE_SETTING),
         TEST(version_is_that_of_the_package, ONE_SETTING),
     };

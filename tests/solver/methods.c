@@ -90,6 +90,9 @@ static void auto_does_without_jacobi_if_the_diagonal_has_a_gap(const setting *s)
     for (int k = 0; k < COUNT(matrices); k++) {
         trial *t = set_up(s, matrices[k], NULL);
         EXPECT(finds(t, one_two_three, NULL) && mentions(t->report.precond, "none"));
+        EXPECT_ERROR(try_configure(t, "precond=jacobi"), KRILL_ERROR_VALUE,
+                     text("row %d", 1 + s->base));
+        EXPECT(finds(t, one_two_three, NULL) && mentions(t->report.precond, "none"));
         EXPECT_ERROR(try_setup(t, matrices[k], "precond=jacobi"), KRILL_ERROR_VALUE,
                      text("row %d", 1 + s->base));
     }

@@ -76,6 +76,15 @@ static void bad_words_are_named_with_the_choices(const setting *s) {
         {"backend=tpu", "tpu", "gpu"},
         {"guess=random", "random", "zero"},
         {"log=loud", "loud", "summary"},
+        {"norm=3", "3", "max"},
+        {"relative_to=x", "relative_to", "r0"},
+        {"reuse=always", "always", "refresh"},
+        {"nullspace=linear", "linear", "constant"},
+        {"stored=half", "half", "upper"},
+        {"dxtol=-1", "-1", "dxtol"},
+        {"divtol=-1", "-1", "divtol"},
+        {"minit=-1", "-1", "minit"},
+        {"precond=callback", "callback", ""},
         {"base=2", "base", "1"},
         {"rtol=tight", "tight", "rtol"},
         {"rtol=1e-8x", "1e-8x", "rtol"},
@@ -128,6 +137,7 @@ static void backend_and_base_change_only_at_setup(const setting *s) {
     const char *other = strcmp(s->backend, "cpu") == 0 ? "backend=gpu" : "backend=cpu";
     EXPECT_ERROR(try_configure(t, other), KRILL_ERROR_OPTION, "backend");
     EXPECT_ERROR(try_update(t, t->a, text("base=%d", 1 - s->base)), KRILL_ERROR_OPTION, "base");
+    EXPECT_ERROR(try_configure(t, "stored=upper"), KRILL_ERROR_OPTION, "stored");
     EXPECT_SUCCESS(try_configure(t, options_for(s, NULL)));
     EXPECT(converges(t));
 }
@@ -172,7 +182,8 @@ static void environment_can_address_one_solver(const setting *s) {
 }
 
 static void environment_may_not_describe_the_data(const setting *s) {
-    const char *const refused[] = {"base=0", "guess=zero", "heat.guess=zero", "colour=red"};
+    const char *const refused[] = {"base=0",       "guess=zero",         "heat.guess=zero",
+                                   "stored=upper", "nullspace=constant", "colour=red"};
     for (int k = 0; k < COUNT(refused); k++) {
         describe_step(refused[k]);
         set_environment(refused[k]);
@@ -220,6 +231,47 @@ static void log_says_as_much_as_asked_and_changes_nothing(const setting *s) {
     EXPECT(mentions(capture_end(), "destroy"));
 }
 
+typedef struct transcript {
+    char text[1 << 14];
+    size_t length;
+} transcript;
+
+static void append_line(void *user, const char *line) {
+    transcript *log = user;
+    const size_t length = strlen(line);
+    if (!EXPECT(!strchr(line, '\n') && log->length + length + 1 < sizeof log->text)) return;
+    memcpy(log->text + log->length, line, length + 1);
+    log->length += length;
+    log->text[log->length++] = '\n';
+}
+
+static void logger_takes_the_place_of_standard_error(const setting *s) {
+    const char *options = "log=calls name=heat";
+    transcript *log = SCRATCH(transcript, 1);
+    trial *t = new_trial(s);
+    EXPECT_SUCCESS(krill_solver_set_logger(t->solver, append_line, log));
+    EXPECT(!*log_of(t, NULL) && log->length == 0);
+    EXPECT(!*log_of(t, options));
+    const int64_t lines = count_lines(log->text);
+    EXPECT(mentions(log->text, "heat") && mentions(log->text, "setup") &&
+           mentions(log->text, "converged") && lines > t->report.iterations);
+
+    capture_begin();
+    EXPECT_SUCCESS(krill_solver_set_logger(t->solver, NULL, NULL));
+    capture_end();
+    *log = (transcript){.length = 0};
+    EXPECT(count_lines(log_of(t, options)) >= lines && log->length == 0);
+
+    capture_begin();
+    EXPECT_SUCCESS(krill_solver_set_logger(t->solver, append_line, log));
+    capture_end();
+    capture_begin();
+    EXPECT(converges(t));
+    krill_solver_destroy(&t->solver);
+    EXPECT(!*capture_end() && mentions(log->text, "converged") && mentions(log->text, "destroy"));
+    EXPECT_STATUS(krill_solver_set_logger(NULL, append_line, log), KRILL_ERROR_NULL);
+}
+
 int main(void) {
     static const test tests[] = {
         TEST(words_may_be_written_freely, ONE_SETTING),
@@ -235,6 +287,7 @@ int main(void) {
         TEST(environment_can_address_one_solver, ONE_SETTING),
         TEST(environment_may_not_describe_the_data, ONE_SETTING),
         TEST(log_says_as_much_as_asked_and_changes_nothing, ONE_SETTING),
+        TEST(logger_takes_the_place_of_standard_error, ONE_SETTING),
     };
     return run_tests(tests, COUNT(tests));
 }

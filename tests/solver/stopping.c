@@ -7,11 +7,6 @@
 
 static const char *const methods[] = {"method=cg", "method=bicgstab"};
 
-/* A small run takes only the first and the last, which still has each method and preconditioner. */
-static int next_pairing(int pairing) {
-    return pairing + (tap_small() ? PAIRINGS - 1 : 1);
-}
-
 /* The recurrence loses the first fifteen digits, and claims far more than is true. */
 static void huge_guess_still_gives_the_solution(const setting *s) {
     for (int k = 0; k < PAIRINGS; k = next_pairing(k)) {
@@ -31,6 +26,8 @@ static void unreachable_tolerance_stagnates_early(const setting *s) {
         EXPECT(solve(t, b, NULL) == KRILL_REASON_STAGNATED);
         EXPECT(t->report.iterations < 2500);
         EXPECT(t->report.residual <= (long double)(n * n) * epsilon_of(s->type));
+        EXPECT_SUCCESS(try_configure(t, "rtol=1e-2"));
+        EXPECT(solve(t, b, NULL) == KRILL_REASON_CONVERGED);
     }
 }
 
@@ -60,8 +57,8 @@ static void non_finite_input_stops_at_once(const setting *s) {
         EXPECT(t->report.iterations == 0);
         EXPECT(solve(t, VECTOR(0, 0, -INFINITY), NULL) == KRILL_REASON_NON_FINITE);
         EXPECT(t->report.iterations == 0);
-        EXPECT(solve(t, VECTOR(0, 0, 4), VECTOR(NAN, 0, 0)) == KRILL_REASON_NON_FINITE);
-        EXPECT(t->report.iterations == 0);
+        EXPECT(solve(t, VECTOR(0, 0, 4), VECTOR(NAN, 1, 0)) == KRILL_REASON_NON_FINITE);
+        EXPECT(t->report.iterations == 0 && norm(3, load(t->x)) == 0);
         EXPECT(finds(t, one_two_three, NULL));
     }
 }
@@ -183,7 +180,20 @@ static void system_with_no_solution_never_converges(const setting *s) {
             describe_step(text("%s, matrix %d", methods[k], at));
             trial *t = set_up(s, matrices[at], text("%s maxit=16", methods[k]));
             EXPECT(solve(t, VECTOR(1, 2), NULL) != KRILL_REASON_CONVERGED);
+            EXPECT(at == 0 || solve(t, VECTOR(1, -1), NULL) == KRILL_REASON_CONVERGED);
         }
+}
+
+/* The solution is the square of `large`, which the type cannot hold. */
+static void overflow_leaves_x_finite_and_the_solver_usable(const setting *s) {
+    const long double large = epsilon_of(s->type) == FLT_EPSILON ? 0x1p80L : 0x1p600L;
+    for (int k = 0; k < PAIRINGS; k = next_pairing(k)) {
+        describe_step(pairings[k]);
+        trial *t = set_up(s, tridiagonal(3, -1 / large, 2 / large, -1 / large), pairings[k]);
+        EXPECT(solve(t, VECTOR(0, 0, large), NULL) == KRILL_REASON_NON_FINITE);
+        EXPECT(norm(3, load(t->x)) == 0);
+        EXPECT(finds(t, one_two_three, NULL));
+    }
 }
 
 static void reasons_have_their_names(const setting *s) {
@@ -214,6 +224,7 @@ int main(void) {
         TEST(cg_owns_up_to_an_indefinite_matrix, ALL_SETTINGS),
         TEST(negative_definite_is_as_easy_as_positive, ALL_SETTINGS),
         TEST(system_with_no_solution_never_converges, ALL_SETTINGS),
+        TEST(overflow_leaves_x_finite_and_the_solver_usable, ALL_SETTINGS),
         TEST(reasons_have_their_names, ONE_SETTING),
     };
     return run_tests(tests, COUNT(tests));

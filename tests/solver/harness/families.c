@@ -157,6 +157,16 @@ matrix *with_values(const matrix *pattern, bool imaginary, symmetry kind, uint64
     return a;
 }
 
+matrix *laplacian(const matrix *pattern, number shift) {
+    matrix *a = copy_matrix(pattern, 0);
+    number *diagonal = constant_vector(a->n, shift);
+    for (entry *e = a->entries; e < a->entries + a->count; e++)
+        diagonal[e->row] += e->row != e->column;
+    for (entry *e = a->entries; e < a->entries + a->count; e++)
+        e->value = e->row == e->column ? diagonal[e->row] : -1;
+    return a;
+}
+
 number *hashed_vector(int64_t n, bool imaginary, uint64_t seed) {
     number *x = SCRATCH(number, n);
     for (int64_t i = 0; i < n; i++) x[i] = hashed_value(i, -1, imaginary, seed);

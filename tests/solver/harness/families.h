@@ -28,6 +28,9 @@ typedef enum symmetry { HERMITIAN, COMPLEX_SYMMETRIC, GENERAL } symmetry;
  * positive and over four times the rest of its row, so solves take few iterations. */
 matrix *with_values(const matrix *pattern, bool imaginary, symmetry kind, uint64_t seed);
 
+/* -1 off the diagonal, and on it what makes each row add up to `shift`. */
+matrix *laplacian(const matrix *pattern, number shift);
+
 number *hashed_vector(int64_t n, bool imaginary, uint64_t seed);
 
 void shuffle_entries(matrix *a);

@@ -24,6 +24,15 @@ matrix *copy_matrix(const matrix *a, int64_t room) {
     return copy;
 }
 
+matrix *operated(const matrix *a, int32_t operation) {
+    matrix *result = copy_matrix(a, 0);
+    for (entry *e = result->entries; e < result->entries + result->count; e++) {
+        if (operation & KRILL_TRANSPOSE) *e = (entry){e->column, e->row, e->value};
+        if (operation & KRILL_CONJUGATE) e->value = conjl(e->value);
+    }
+    return result;
+}
+
 number *constant_vector(int64_t n, number value) {
     number *x = SCRATCH(number, n);
     for (int64_t i = 0; i < n; i++) x[i] = value;
@@ -41,6 +50,12 @@ number *scaled(int64_t n, const number *x, number factor) {
     return y;
 }
 
+number *combined(int64_t n, const number *x, number factor, const number *y) {
+    number *sum = scaled(n, x, 1);
+    add_multiple(n, sum, factor, y);
+    return sum;
+}
+
 number *multiply(const matrix *a, const number *x) {
     number *y = SCRATCH(number, a->n);
     for (const entry *e = a->entries; e < a->entries + a->count; e++)
@@ -48,10 +63,27 @@ number *multiply(const matrix *a, const number *x) {
     return y;
 }
 
-static number dot(int64_t n, const number *x, const number *y) {
+number *divided_by_diagonal(const matrix *a, const number *x) {
+    number *y = SCRATCH(number, a->n);
+    for (const entry *e = a->entries; e < a->entries + a->count; e++)
+        if (e->row == e->column) y[e->row] += e->value;
+    for (int64_t i = 0; i < a->n; i++) y[i] = x[i] / y[i];
+    return y;
+}
+
+number dot(int64_t n, const number *x, const number *y) {
     number sum = 0;
     for (int64_t i = 0; i < n; i++) sum += conjl(x[i]) * y[i];
     return sum;
+}
+
+number *without_span(int64_t n, const number *x, int64_t count, const number *vectors) {
+    number *rest = scaled(n, x, 1);
+    for (int64_t k = 0; k < count; k++) {
+        const number *q = without_span(n, vectors + k * n, k, vectors);
+        add_multiple(n, rest, -dot(n, q, rest) / dot(n, q, q), q);
+    }
+    return rest;
 }
 
 /* Within a factor of 1.5 of the modulus, and much cheaper. */
@@ -72,10 +104,16 @@ long double norm(int64_t n, const number *x) {
     return largest * sqrtl(sum);
 }
 
+long double norm_of_kind(int32_t kind, int64_t n, const number *x) {
+    if (kind == KRILL_NORM_2) return norm(n, x);
+    long double result = 0;
+    for (int64_t i = 0; i < n; i++)
+        result = kind == KRILL_NORM_1 ? result + cabsl(x[i]) : fmaxl(result, cabsl(x[i]));
+    return result;
+}
+
 long double distance(int64_t n, const number *x, const number *y) {
-    number *difference = scaled(n, x, 1);
-    add_multiple(n, difference, -1, y);
-    return norm(n, difference);
+    return norm(n, combined(n, x, -1, y));
 }
 
 bool all_finite(int64_t n, const number *x) {
@@ -96,14 +134,13 @@ long double residual_noise(const matrix *a, const number *b, const number *x, lo
 }
 
 static number *precondition(const matrix *a, const number *r, const textbook_run *run) {
-    number *z = constant_vector(a->n, run->jacobi ? 0 : 1);
-    for (const entry *e = a->entries; run->jacobi && e < a->entries + a->count; e++)
-        if (e->row == e->column) z[e->row] += e->value;
-    for (int64_t i = 0; i < a->n; i++) z[i] = r[i] / z[i];
-    return z;
+    return run->jacobi ? divided_by_diagonal(a, r) : scaled(a->n, r, 1);
 }
 
-static bool goes_on(int64_t n, const number *b, const number *r, const textbook_run *run) {
+/* Also keeps the iterate. */
+static bool goes_on(int64_t n, const number *b, const number *r, textbook_run *run) {
+    if (run->iterations == 0) run->iterates = SCRATCH(number *, run->limit + 1);
+    run->iterates[run->iterations] = scaled(n, run->x, 1);
     return run->iterations < run->limit && norm(n, r) > run->rtol * norm(n, b);
 }
 

@@ -3,6 +3,8 @@
 #ifndef KRILL_TESTS_SOLVER_REFERENCE_H
 #define KRILL_TESTS_SOLVER_REFERENCE_H
 
+#include <krill.h>
+
 #include <complex.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,9 +30,24 @@ void add_entry(matrix *a, int64_t row, int64_t column, number value);
 /* A copy with `room` for more entries. */
 matrix *copy_matrix(const matrix *a, int64_t room);
 
+/* op(A), for the flags KRILL_TRANSPOSE and KRILL_CONJUGATE. */
+matrix *operated(const matrix *a, int32_t operation);
+
 number *constant_vector(int64_t n, number value);
 number *scaled(int64_t n, const number *x, number factor);
 number *multiply(const matrix *a, const number *x);
+number *divided_by_diagonal(const matrix *a, const number *x);
+number dot(int64_t n, const number *x, const number *y); /* x^H y */
+
+/* x + factor y */
+number *combined(int64_t n, const number *x, number factor, const number *y);
+
+/* x less its part in the span of `count` independent vectors, which follow one another. */
+number *without_span(int64_t n, const number *x, int64_t count, const number *vectors);
+
+/* `kind` is a krill_norm_kind. */
+long double norm_of_kind(int32_t kind, int64_t n, const number *x);
+
 long double norm(int64_t n, const number *x);
 long double distance(int64_t n, const number *x, const number *y);
 bool all_finite(int64_t n, const number *x);
@@ -45,6 +62,7 @@ typedef struct textbook_run {
     int64_t limit;
     int64_t iterations; /* out */
     number *x;          /* out */
+    number **iterates;  /* out: x after 0 iterations, after 1, and so on */
 } textbook_run;
 
 void textbook_cg(const matrix *a, const number *b, textbook_run *run);

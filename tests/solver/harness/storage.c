@@ -21,6 +21,20 @@ void storage_close(void) {
     require(krill_context_destroy(&shared_context));
 }
 
+bool has_gpu(void) {
+    return krill_context_backend(context()) == KRILL_BACKEND_GPU;
+}
+
+static void close_context(void *held) {
+    krill_context_destroy(held);
+}
+
+krill_context *new_context(const char *options) {
+    krill_context **held = scratch_with(1, sizeof(krill_context *), close_context);
+    require(krill_context_create(held, options));
+    return *held;
+}
+
 static bool is_single(int32_t type) {
     return type == KRILL_REAL32 || type == KRILL_COMPLEX64;
 }
@@ -110,6 +124,14 @@ number *load(krill_array from) {
     number *values = SCRATCH(number, from.extent[0]);
     for (int64_t at = 0; at < from.extent[0]; at++) values[at] = get(array, at);
     return values;
+}
+
+krill_array as_table(krill_array array, int64_t first_extent, int64_t second_extent) {
+    array.rank = 2;
+    array.extent[0] = first_extent;
+    array.extent[1] = second_extent;
+    array.stride[1] = first_extent * array.stride[0];
+    return array;
 }
 
 bool same_bits(krill_array left, krill_array right) {

@@ -10,6 +10,8 @@
  * what a CPU context allocates. */
 typedef enum place { HOST, DEVICE } place;
 
+bool has_gpu(void);
+
 long double epsilon_of(int32_t type);
 
 /* Whether the type has an imaginary part. */
@@ -24,6 +26,12 @@ krill_array store(place where, int32_t type, int64_t length, const number *value
 krill_array copied_to(place where, krill_array from);
 number *load(krill_array from);
 bool same_bits(krill_array left, krill_array right);
+
+/* The same elements as a table of rank 2, whose first dimension varies fastest. */
+krill_array as_table(krill_array array, int64_t first_extent, int64_t second_extent);
+
+/* A context of the test's own, which lasts as scratch does. */
+krill_context *new_context(const char *options);
 
 /* Closes the context behind DEVICE, after the last test. */
 void storage_close(void);

@@ -1,7 +1,5 @@
 #include "tests/solver/harness/trial.h"
 
-#include "tests/solver/harness/traps.h"
-
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +8,19 @@
 const char *const pairings[PAIRINGS] = {"method=cg precond=none", "method=cg precond=jacobi",
                                         "method=bicgstab precond=none",
                                         "method=bicgstab precond=jacobi"};
+
+int next_pairing(int pairing) {
+    return pairing + (tap_small() ? PAIRINGS - 1 : 1);
+}
+
+bool on_gpu(const setting *s) {
+    return strcmp(s->backend, "gpu") == 0;
+}
+
+krill_status after_traps(krill_status status) {
+    EXPECT(traps_off());
+    return status;
+}
 
 /* Entry k of the matrix goes to position[k]. */
 static matrix_arrays arrange(const setting *s, const matrix *a, const int64_t *position) {
@@ -53,6 +64,8 @@ const char *options_for(const setting *s, const char *options) {
 static void use_default_tolerances(trial *t) {
     t->rtol = epsilon_of(t->s->type) == DBL_EPSILON ? 1e-8 : 1e-5;
     t->atol = 0;
+    t->norm = KRILL_NORM_2;
+    t->relative_to_r0 = false;
 }
 
 static void note_tolerances(trial *t, const char *options) {
@@ -60,9 +73,13 @@ static void note_tolerances(trial *t, const char *options) {
     const char *rtol = strstr(options, "rtol="), *atol = strstr(options, "atol=");
     if (rtol) t->rtol = strtod(rtol + strlen("rtol="), NULL);
     if (atol) t->atol = strtod(atol + strlen("atol="), NULL);
+    if (mentions(options, "norm=1")) t->norm = KRILL_NORM_1;
+    if (mentions(options, "norm=2")) t->norm = KRILL_NORM_2;
+    if (mentions(options, "norm=max")) t->norm = KRILL_NORM_MAX;
+    if (mentions(options, "relative_to=")) t->relative_to_r0 = mentions(options, "relative_to=r0");
 }
 
-static void note_matrix(trial *t, const matrix *a) {
+void note_matrix(trial *t, const matrix *a) {
     matrix *held = copy_matrix(a, 0);
     for (entry *e = held->entries; e < held->entries + held->count; e++)
         e->value = rounded(t->s->type, e->value);
@@ -106,9 +123,7 @@ krill_status try_setup(trial *t, const matrix *a, const char *options) {
 
 krill_status try_update(trial *t, const matrix *a, const char *options) {
     const krill_array values = arrays_for(t, a).values, before = copied_to(HOST, values);
-    traps_on();
-    const krill_status status = krill_solver_update(t->solver, values, options);
-    EXPECT(traps_off());
+    const krill_status status = TRAPPED(krill_solver_update(t->solver, values, options));
     EXPECT(same_bits(values, before));
     if (status != KRILL_SUCCESS) return status;
     note_matrix(t, a);
@@ -117,9 +132,7 @@ krill_status try_update(trial *t, const matrix *a, const char *options) {
 }
 
 krill_status try_configure(trial *t, const char *options) {
-    traps_on();
-    const krill_status status = krill_solver_configure(t->solver, options);
-    EXPECT(traps_off());
+    const krill_status status = TRAPPED(krill_solver_configure(t->solver, options));
     if (status == KRILL_SUCCESS) note_tolerances(t, options);
     return status;
 }
@@ -140,18 +153,37 @@ trial *set_up_coo(const setting *s, const matrix *a, const char *options) {
     return set_up_as(true, s, a, options);
 }
 
-/* Checks that `reported` is |b - Ax| / |b|, to rounding. Returns the least that the library could
- * honestly have found |b - Ax| to be. */
-static long double check_residual(const trial *t, double reported, const number *b,
+static number *without_null_part(const trial *t, const number *x) {
+    return without_span(t->a->n, x, t->null_count, t->null_vectors);
+}
+
+/* Checks that `reported` is |b - Ax| / |b|, to rounding, with b's null part gone. Returns the least
+ * that the library could honestly have found |b - Ax| to be. */
+static long double check_residual(const trial *t, double reported, const number *given_b,
                                   const number *x) {
     const int64_t n = t->a->n;
-    const long double epsilon = epsilon_of(t->s->type), b_norm = norm(n, b);
-    const long double residual = distance(n, b, multiply(t->a, x));
-    const long double noise =
-        residual_noise(t->a, b, x, epsilon) + 4 * epsilon * sqrtl((long double)n) * residual;
+    const number *b = without_null_part(t, given_b);
+    const long double epsilon = epsilon_of(t->s->type), root = sqrtl((long double)n);
+    const long double b_norm = norm_of_kind(t->norm, n, b);
+    const long double residual = norm_of_kind(t->norm, n, combined(n, b, -1, multiply(t->a, x)));
+    const long double noise = residual_noise(t->a, given_b, x, epsilon) *
+                                  (t->norm == KRILL_NORM_1 ? root : 1) * (1 + t->null_count) +
+                              4 * epsilon * root * residual;
     if (!EXPECT(fabsl(reported * b_norm - residual) <= noise))
         tap_note("    reported %g, recomputed %Lg", reported, residual / b_norm);
     return residual - noise;
+}
+
+/* Returns whether more than rounding is left of b. */
+static bool check_null_parts(const trial *t, const krill_report *report, const number *b,
+                             const number *x) {
+    const int64_t n = t->a->n;
+    const long double slack = 16 * epsilon_of(t->s->type);
+    const number *left = without_null_part(t, b);
+    const long double removed = norm_of_kind(t->norm, n, combined(n, b, -1, left));
+    EXPECT(fabsl(report->removed - removed / norm_of_kind(t->norm, n, b)) <= slack);
+    EXPECT(distance(n, x, without_null_part(t, x)) <= slack * norm(n, x));
+    return norm(n, left) > slack * norm(n, b);
 }
 
 void check_report(const trial *t, const krill_report *report, const number *b, const number *guess,
@@ -160,38 +192,73 @@ void check_report(const trial *t, const krill_report *report, const number *b, c
     const bool converged = report->reason == KRILL_REASON_CONVERGED;
     EXPECT(report->converged == converged);
     EXPECT(converged || *report->message);
-    if (report->reason == KRILL_REASON_ERROR || report->reason == KRILL_REASON_NON_FINITE) return;
+    if (report->reason == KRILL_REASON_ERROR) return;
+    EXPECT(all_finite(n, x));
+    if (report->reason == KRILL_REASON_NON_FINITE) return;
     EXPECT(strcmp(report->backend, t->s->backend) == 0);
     EXPECT(report->iterations >= 0 && report->setup_seconds >= 0);
     EXPECT(report->transfer_seconds >= 0 && report->transfer_seconds <= report->solve_seconds);
-    const long double b_norm = norm(n, b);
-    if (b_norm == 0) {
-        EXPECT(converged && norm(n, x) == 0);
+    if (norm(n, b) == 0) {
+        EXPECT(converged && norm(n, x) == 0 && report->removed == 0);
         EXPECT(report->iterations == 0 && report->residual == 0 && report->initial_residual == 0);
         return;
     }
+    if (!check_null_parts(t, report, b, x)) return;
     if (all_finite(n, guess)) check_residual(t, report->initial_residual, b, guess);
+    const long double b_norm = norm_of_kind(t->norm, n, without_null_part(t, b));
+    const long double reference = b_norm * (t->relative_to_r0 ? report->initial_residual : 1);
     const long double residual = check_residual(t, report->residual, b, x);
-    const long double target = fmaxl(t->rtol * b_norm, t->atol);
+    const long double target = fmaxl(t->rtol * reference, t->atol);
     EXPECT(!converged || residual <= target);
     EXPECT(!converged || report->residual * b_norm <= target * (1 + 4 * epsilon_of(t->s->type)));
 }
 
-krill_reason solve(trial *t, const number *b, const number *guess) {
+/* A null operation stands for the plain call. */
+static krill_reason solve_as(trial *t, const int32_t *operation, const number *b,
+                             const number *guess) {
     const setting *s = t->s;
     const int64_t n = t->a->n;
     const krill_array given_b = store(s->b_place, s->type, n, b), before = copied_to(HOST, given_b);
     t->x = store(s->x_place, s->type, n, guess ? guess : constant_vector(n, 0));
     const number *given_guess = load(t->x);
     memset(&t->report, 0x55, sizeof t->report);
-    traps_on();
-    const krill_status status = krill_solver_solve(t->solver, given_b, t->x, &t->report);
-    EXPECT(traps_off());
+    const krill_status status = TRAPPED(
+        operation ? krill_solver_solve_transposed(t->solver, *operation, given_b, t->x, &t->report)
+                  : krill_solver_solve(t->solver, given_b, t->x, &t->report));
     EXPECT(same_bits(given_b, before));
     EXPECT_STATUS(status, t->report.converged ? KRILL_SUCCESS : KRILL_NOT_CONVERGED);
     EXPECT(status == KRILL_SUCCESS || strcmp(t->report.message, krill_message()) == 0);
-    check_report(t, &t->report, load(before), given_guess, load(t->x));
+    trial solved = *t;
+    if (operation) solved.a = operated(t->a, *operation);
+    check_report(&solved, &t->report, load(before), given_guess, load(t->x));
     return (krill_reason)t->report.reason;
+}
+
+krill_reason solve(trial *t, const number *b, const number *guess) {
+    return solve_as(t, NULL, b, guess);
+}
+
+krill_reason solve_transposed(trial *t, int32_t operation, const number *b, const number *guess) {
+    return solve_as(t, &operation, b, guess);
+}
+
+number *applied(trial *t, krill_status (*call)(krill_solver *, krill_array, krill_array),
+                const number *x) {
+    const setting *s = t->s;
+    const int64_t n = t->a->n;
+    const krill_array from = store(s->b_place, s->type, n, x), before = copied_to(HOST, from);
+    const krill_array to = store(s->x_place, s->type, n, constant_vector(n, NAN));
+    EXPECT_SUCCESS(TRAPPED(call(t->solver, from, to)));
+    EXPECT(same_bits(from, before));
+    return load(to);
+}
+
+bool holds(trial *t, const matrix *a) {
+    note_matrix(t, a);
+    const number *x = vector_for(t->s, a->n, 9), *y = multiply(t->a, x);
+    return EXPECT(distance(a->n, applied(t, krill_solver_multiply, x), y) <=
+                  residual_noise(t->a, y, x, epsilon_of(t->s->type))) &&
+           converges(t);
 }
 
 bool x_is_near(const trial *t, const number *wanted, double condition) {

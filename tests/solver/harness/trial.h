@@ -6,6 +6,7 @@
 
 #include "tests/solver/harness/families.h"
 #include "tests/solver/harness/runner.h"
+#include "tests/solver/harness/traps.h"
 
 /* `rows` holds row starts for CSR, and row indices for COO. */
 typedef struct matrix_arrays {
@@ -22,6 +23,10 @@ typedef struct trial {
     const matrix *a;   /* as the setting's type holds it */
     bool coo;          /* whether setup and update take coordinate entries */
     double rtol, atol; /* as the options gave them, if written plainly */
+    int32_t norm;      /* likewise: a krill_norm_kind */
+    bool relative_to_r0;
+    int64_t null_count; /* for the test to set */
+    const number *null_vectors;
     krill_report report;
     krill_array x; /* from the latest solve */
 } trial;
@@ -29,6 +34,15 @@ typedef struct trial {
 /* Every method with every preconditioner, as options. Those of CG come first. */
 enum { CG_PAIRINGS = 2, PAIRINGS = 4 };
 extern const char *const pairings[PAIRINGS];
+
+/* A small run takes only the first and the last, which still has each method and preconditioner. */
+int next_pairing(int pairing);
+
+bool on_gpu(const setting *s);
+
+/* The status of a call made with traps on. Its arguments must need no floating-point arithmetic. */
+#define TRAPPED(call) (traps_on(), after_traps(call))
+krill_status after_traps(krill_status status);
 
 /* `options` after the setting's back end and base. */
 const char *options_for(const setting *s, const char *options);
@@ -40,12 +54,24 @@ krill_status try_setup(trial *t, const matrix *a, const char *options);
 krill_status try_update(trial *t, const matrix *a, const char *options);
 krill_status try_configure(trial *t, const char *options);
 
+/* Tells the trial of a matrix that the test itself gave to the solver. */
+void note_matrix(trial *t, const matrix *a);
+
 /* A new trial, whose setup must succeed. */
 trial *set_up(const setting *s, const matrix *a, const char *options);
 trial *set_up_coo(const setting *s, const matrix *a, const char *options);
 
 /* Solves with new arrays for b and x, and returns the reason. A null guess is zero. */
 krill_reason solve(trial *t, const number *b, const number *guess);
+
+krill_reason solve_transposed(trial *t, int32_t operation, const number *b, const number *guess);
+
+/* What krill_solver_multiply or krill_solver_precondition makes of x. */
+number *applied(trial *t, krill_status (*call)(krill_solver *, krill_array, krill_array),
+                const number *x);
+
+/* Notes the matrix, and tells whether the solver multiplies by it and solves with it. */
+bool holds(trial *t, const matrix *a);
 
 /* Checks a report on the trial's matrix against the caller's b, guess and x. */
 void check_report(const trial *t, const krill_report *report, const number *b, const number *guess,
