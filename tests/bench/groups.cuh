@@ -4,6 +4,8 @@
 
 #include "tests/bench/timing.cuh"
 
+#include <cstdio>
+
 // What the command line asks for.
 struct Request {
     std::vector<std::string> systems; // Empty for the group's own list.
@@ -18,6 +20,46 @@ struct Bench {
     double copy_bandwidth; // Bytes per second.
 };
 
+// Turns checks into cells, and remembers whether any failed.
+struct Judge {
+    bool active;
+    bool passed = true;
+
+    std::string verdict(bool applies, bool holds, const char *good, const char *bad) {
+        if (!active || !applies) return "-";
+        passed = passed && holds;
+        return holds ? good : bad;
+    }
+
+    // A failure costs only this system's rows.
+    void attempt(const std::string &system, const std::function<void()> &work) {
+        try {
+            work();
+        } catch (const std::exception &error) {
+            std::fprintf(stderr, "krill-bench: %s: %s\n", system.c_str(), error.what());
+            passed = false;
+        }
+    }
+};
+
+inline int64_t iteration_limit(const Request &request) {
+    return request.iteration_limit > 0 ? request.iteration_limit : 10000;
+}
+
+inline Owned<krill_solver *> make_solver() {
+    return own<krill_solver *>(krill_solver_create,
+                               [](krill_solver *owned) { krill_solver_destroy(&owned); });
+}
+
+// Not converging is no error here.
+inline krill_report run_solve(krill_solver *solver, krill_array b, krill_array x) {
+    krill_report report;
+    const krill_status status = krill_solver_solve(solver, b, x, &report);
+    if (status != KRILL_NOT_CONVERGED) check(status);
+    return report;
+}
+
+bool run_loop_group(const Bench &bench);
 bool run_solver_group(const Bench &bench);
 bool run_vector_group(const Bench &bench);
 bool run_conversion_group(const Bench &bench);

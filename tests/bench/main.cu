@@ -12,7 +12,9 @@ struct Group {
     bool (*run)(const Bench &);
 };
 
+// "loop" comes first, since it times each matrix's first set-up.
 const Group groups[] = {
+    {"loop", "set-up, update, short solves and transfers", run_loop_group},
     {"solvers", "Jacobi CG and BiCGStab beside cuSPARSE and cuBLAS", run_solver_group},
     {"vectors", "vector operations, scans and sorts", run_vector_group},
     {"conversions", "conversions between formats", run_conversion_group},

@@ -8,7 +8,6 @@
 namespace {
 
 constexpr double rtol = 1e-8;
-constexpr int64_t default_iteration_limit = 10000;
 
 // Two answers can differ by rtol times the condition number, which reaches about 1e5 here.
 constexpr double allowed_distance = 1e5 * rtol;
@@ -57,14 +56,13 @@ const Table speed_table = {
     {"vendor us/it", 12}, {"ratio", 5},   {"copy", 5},      {"bar", 13},        {"verdict", 7}};
 
 const char *const detail_caption =
-    "Krill's set-up and update; its device memory over that of the CSR arrays, as it reports\n"
-    "the peak and as the driver sees it held after a solve; true residuals, and the distance\n"
-    "between the two answers, from the host.";
+    "Krill's device memory over that of the CSR arrays, as it reports the peak and as the driver\n"
+    "sees it held after a solve; true residuals, and the distance between the two answers, from\n"
+    "the host.";
 
-const Table detail_table = {{"system", -16}, {"set-up ms", 9}, {"update ms", 9},
-                            {"peak", 5},     {"held", 5},      {"bar", 3},
-                            {"verdict", 7},  {"Krill res", 9}, {"vendor res", 10},
-                            {"distance", 8}, {"answers", 7}};
+const Table detail_table = {{"system", -16},    {"peak", 5},     {"held", 5},
+                            {"bar", 3},         {"verdict", 7},  {"Krill res", 9},
+                            {"vendor res", 10}, {"distance", 8}, {"answers", 7}};
 
 // A size without bars takes the method of its family.
 Case find_case(const std::string &system) {
@@ -75,10 +73,6 @@ Case find_case(const std::string &system) {
         if (known.system.rfind(family, 0) == 0) found.method = known.method;
     }
     return found;
-}
-
-int64_t iteration_limit(const Request &request) {
-    return request.iteration_limit > 0 ? request.iteration_limit : default_iteration_limit;
 }
 
 struct Solve {
@@ -92,17 +86,8 @@ struct Solve {
 };
 
 struct KrillRun : Solve {
-    double setup_seconds = 0, update_seconds = 0;
     int64_t peak_bytes = 0, held_bytes = 0;
 };
-
-Owned<krill_solver *> set_up(const System &system, const std::string &options) {
-    auto solver = own<krill_solver *>(krill_solver_create,
-                                      [](krill_solver *owned) { krill_solver_destroy(&owned); });
-    check(krill_solver_setup(solver.get(), system.rows, system.rows, system.row_start.view(),
-                             system.columns.view(), system.values.view(), options.c_str()));
-    return solver;
-}
 
 KrillRun run_krill(const Request &request, const System &system, const Method &method) {
     const std::string options = std::string("backend=gpu precond=jacobi guess=zero method=") +
@@ -111,31 +96,19 @@ KrillRun run_krill(const Request &request, const System &system, const Method &m
                                 request.krill_options;
     KrillRun run;
     const DeviceArray<double> x(system.rows);
-    Owned<krill_solver *> solver;
-    int64_t free_before = 0;
-    run.setup_seconds = median_seconds(request.sampling, [&] {
-        solver.reset();
-        free_before = free_device_bytes();
-        return wall_seconds([&] { solver = set_up(system, options); });
-    });
+    const int64_t free_before = free_device_bytes();
+    const auto solver = make_solver();
+    check(krill_solver_setup(solver.get(), system.rows, system.rows, system.row_start.view(),
+                             system.columns.view(), system.values.view(), options.c_str()));
 
     krill_report report;
     run.seconds = median_seconds(request.sampling, [&] {
-        return wall_seconds([&] {
-            const krill_status status =
-                krill_solver_solve(solver.get(), system.b.view(), x.view(), &report);
-            if (status != KRILL_NOT_CONVERGED) check(status);
-        });
+        return wall_seconds([&] { report = run_solve(solver.get(), system.b.view(), x.view()); });
     });
     run.iterations = report.iterations;
     run.peak_bytes = report.peak_bytes;
     run.held_bytes = free_before - free_device_bytes();
     run.x = x.to_host();
-
-    run.update_seconds = median_seconds(request.sampling, [&] {
-        return wall_seconds(
-            [&] { check(krill_solver_update(solver.get(), system.values.view(), nullptr)); });
-    });
     return run;
 }
 
@@ -171,18 +144,6 @@ Solve run_vendor(const Bench &bench, const System &system, const Method &method)
         throw std::runtime_error(cell("the vendor's replay is %.1e away from its solve", drift));
     return run;
 }
-
-// Turns checks into cells, and remembers whether any failed.
-struct Judge {
-    bool active;
-    bool passed = true;
-
-    std::string verdict(bool applies, bool holds, const char *good, const char *bad) {
-        if (!active || !applies) return "-";
-        passed = passed && holds;
-        return holds ? good : bad;
-    }
-};
 
 Row speed_row(const Bench &bench, const Case &goal, const System &system, const Solve &krill,
               const Solve &vendor, Judge &judge) {
@@ -220,8 +181,6 @@ Row detail_row(const Case &goal, const System &system, const KrillRun &krill, co
                        distance <= allowed_distance;
     const bool limited = goal.most_memory > 0;
     return {goal.system,
-            cell("%.2f", 1e3 * krill.setup_seconds),
-            cell("%.2f", 1e3 * krill.update_seconds),
             cell("%.2f", peak),
             cell("%.2f", held),
             limited ? cell("%g", goal.most_memory) : "-",
@@ -242,18 +201,14 @@ bool run_solver_group(const Bench &bench) {
     Judge judge{bench.request.iteration_limit == 0};
     std::vector<Row> details;
     print_heading(speed_table, speed_caption);
-    for (const Case &goal : cases) {
-        try {
-            const System system(goal.system);
+    for (const Case &goal : cases)
+        judge.attempt(goal.system, [&] {
+            const System &system = shared_system(goal.system);
             const KrillRun krill = run_krill(bench.request, system, *goal.method);
             const Solve vendor = run_vendor(bench, system, *goal.method);
             print_row(speed_table, speed_row(bench, goal, system, krill, vendor, judge));
             details.push_back(detail_row(goal, system, krill, vendor, judge));
-        } catch (const std::exception &error) {
-            std::fprintf(stderr, "krill-bench: %s: %s\n", goal.system.c_str(), error.what());
-            judge.passed = false;
-        }
-    }
+        });
     print_heading(detail_table, detail_caption);
     for (const Row &row : details) print_row(detail_table, row);
     return judge.passed;
