@@ -47,7 +47,7 @@ static embedded embed(place where, krill_array plain, const section *part) {
 }
 
 /* Whether the section holds `plain`, and all around it is untouched. */
-static bool holds(embedded actual, krill_array plain, const section *part) {
+static bool section_holds(embedded actual, krill_array plain, const section *part) {
     return same_bits(actual.whole, embed(HOST, plain, part).whole);
 }
 
@@ -77,7 +77,7 @@ static void b_and_x_may_be_sections(const setting *s) {
         const embedded given_b = embed(s->b_place, plain_b, b_part);
         const embedded x = embed(s->x_place, store(HOST, s->type, ROWS, guess), x_part);
         EXPECT_SUCCESS(krill_solver_solve(t->solver, given_b.view, x.view, NULL));
-        EXPECT(holds(given_b, plain_b, b_part) && holds(x, t->x, x_part));
+        EXPECT(section_holds(given_b, plain_b, b_part) && section_holds(x, t->x, x_part));
     }
 }
 
@@ -161,7 +161,7 @@ static void solve_many_matches_single_solves(const setting *s) {
         check_report(t, &reports[k], b + k * ROWS, guess + k * ROWS, singles + k * ROWS);
         EXPECT(reports[k].converged && reports[k].iterations == t->report.iterations);
     }
-    EXPECT(holds(x, store(HOST, s->type, ELEMENTS, singles), &interleaved_fields));
+    EXPECT(section_holds(x, store(HOST, s->type, ELEMENTS, singles), &interleaved_fields));
 }
 
 static krill_array as_columns(krill_array plain, int64_t rows, int64_t count) {
@@ -217,7 +217,7 @@ static void copy_moves_between_sections(const setting *s) {
         const krill_array plain = store(HOST, type, ROWS, scaled(ROWS, vector_for(s, ROWS, 1), 16));
         const embedded target = embed(s->x_place, blank_array(type, ROWS), to);
         EXPECT_SUCCESS(krill_copy(context, ROWS, embed(s->b_place, plain, from).view, target.view));
-        EXPECT(holds(target, plain, to));
+        EXPECT(section_holds(target, plain, to));
     }
     krill_context_destroy(&context);
 }
