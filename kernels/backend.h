@@ -21,14 +21,16 @@
 #include "kernels/product.h"
 #include "kernels/scan.h"
 #include "kernels/spgemm.h"
+#include "kernels/storage.h"
 #include "kernels/strided.h"
+#include "kernels/survey.h"
 #include "kernels/vector.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-enum { KRILL_MAILBOXES = 2, KRILL_MAILBOX_BYTES = 256 };
+enum { KRILL_MAILBOXES = 2, KRILL_MAILBOX_BYTES = 512 };
 
 typedef struct krill_runtime {
     void (*close)(krill_backend *backend);
@@ -42,14 +44,19 @@ typedef struct krill_runtime {
 
     void *(*allocate)(krill_backend *backend, size_t bytes); /* null if memory ran out */
     void (*release)(krill_backend *backend, void *data);
+
+    /* Host memory that copies need not wait for. Null functions on the CPU. */
+    void *(*allocate_pinned)(krill_backend *backend, size_t bytes);
+    void (*release_pinned)(krill_backend *backend, void *data);
+
     void (*zero)(krill_backend *backend, void *data, size_t bytes);
 
     /* Either end may be in host memory. Unless the host end is pinned, it is free on return. */
     void (*copy)(krill_backend *backend, void *to, const void *from, size_t bytes);
     void (*wait)(krill_backend *backend);
 
-    /* Post queues a snapshot of a few 8-byte words. Collect waits for that alone, not for the work
-     * queued after it. */
+    /* Post queues a snapshot of a few 8-byte words, or of none. Collect waits for that alone, not
+     * for the work queued after it. */
     void (*post)(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes);
     void (*collect)(krill_backend *backend, int32_t mailbox, void *to, size_t bytes);
 
@@ -76,6 +83,7 @@ struct krill_backend {
     krill_assemble_kernels assemble;
     krill_inspect_kernels inspect;
     krill_prepare_kernels prepare;
+    krill_storage_kernels storage;
     krill_gather_kernels gather;
     krill_spgemm_kernels spgemm;
     krill_bsr_kernels bsr;
@@ -84,6 +92,7 @@ struct krill_backend {
     krill_assemble_value_kernels assemble_values[KRILL_VALUE_TYPES];
     krill_inspect_value_kernels inspect_values[KRILL_VALUE_TYPES];
     krill_prepare_value_kernels prepare_values[KRILL_VALUE_TYPES];
+    krill_survey_kernels survey[KRILL_VALUE_TYPES];
     krill_vector_kernels vector[KRILL_VALUE_TYPES];
     krill_csrmv_kernels csrmv[KRILL_VALUE_TYPES];
     krill_dense_kernels dense[KRILL_VALUE_TYPES];

@@ -29,15 +29,6 @@ typedef struct krill_inspect_kernels {
     KRILL_KERNEL(check_coordinates); /* over entries */
 } krill_inspect_kernels;
 
-/* For a square matrix with sorted rows and no duplicates. A bad entry is one that is not finite.
- * The asymmetry is the largest |a_ij - conj(a_ji)| relative to the larger of the two. */
-enum { KRILL_LARGEST_VALUE = KRILL_FIRST_BAD_ROW + 1, KRILL_ASYMMETRY };
-typedef struct krill_survey_values_args {
-    krill_csr pattern;
-    const void *values;
-    krill_findings *findings;
-} krill_survey_values_args;
-
 /* The diagonal or its inverse, from rows in any order, with duplicates summed. Where there is no
  * finite inverse, 1 stands in. Either of `to` and `findings` may be null. */
 enum { KRILL_FIRST_SINGULAR_ROW, KRILL_FIRST_ROW_WITHOUT_DIAGONAL };
@@ -58,7 +49,6 @@ typedef struct krill_find_non_finite_args {
 
 typedef struct krill_inspect_value_kernels {
     KRILL_KERNEL(find_non_finite); /* over elements */
-    KRILL_KERNEL(survey_values);   /* over entries */
     KRILL_KERNEL(diagonal);        /* over rows */
 } krill_inspect_value_kernels;
 

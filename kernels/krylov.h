@@ -11,8 +11,16 @@ typedef enum krill_halt {
     KRILL_HALT_LIMIT,
     KRILL_HALT_DIVERGED,
     KRILL_HALT_BREAKDOWN,
-    KRILL_HALT_NON_FINITE
+    KRILL_HALT_NON_FINITE,
+    KRILL_HALT_STOPPED /* by the host, for the caller's monitor */
 } krill_halt;
+
+/* These follow the option `norm`. */
+typedef enum krill_test_norm {
+    KRILL_IN_NORM_2,
+    KRILL_IN_NORM_1,
+    KRILL_IN_NORM_MAX
+} krill_test_norm;
 
 /* The iteration works on the residual times a power of two that brings its norm near 1, so that no
  * square leaves the range. Only x keeps the caller's scale. */
@@ -27,14 +35,27 @@ typedef struct krill_krylov {
     double curvature;      /* CG: the latest p^H A p */
     double shadow_squares; /* BiCGStab: |shadow|^2 */
     double squares;        /* |r|^2 */
-    double target_squares, ceiling_squares;
+    double floor_squares, ceiling_squares;
+    double target_squares;    /* 0 if the test is on the measures below */
     double breakdown_squares; /* a dot product with a cosine squared below this counts as zero */
-    int64_t iterations, limit;
+    int64_t iterations, least, limit;
+
+    /* For tests that need more than |r|^2. */
+    int64_t norm;            /* a krill_test_norm */
+    krill_findings *largest; /* what the `measure` kernel leaves */
+    double measure;          /* |r| in that norm */
+    double measure_target, measure_ceiling;
+    double change, change_target; /* the largest in x, in this iteration; infinite until measured */
+
+    double *history; /* measure times history_scale, for each iteration below history_length */
+    double history_scale;
+    int64_t history_length;
 } krill_krylov;
 
 /* The scalar steps, named for what each computes from the sums of the kernel that ends with it. */
 typedef enum krill_step {
     KRILL_NO_STEP,
+    KRILL_TEST_MEASURES,
     KRILL_CG_ALPHA,
     KRILL_CG_TEST,
     KRILL_CG_BETA,
@@ -64,6 +85,16 @@ typedef struct krill_fused_args {
     krill_outcome outcome;
 } krill_fused_args;
 
+/* The largest magnitudes of r, and of the change in x, alpha direction + omega z. Any of the three
+ * may be null. It does nothing once the iteration has halted, unless `after_halt`. */
+enum { KRILL_LARGEST_RESIDUAL, KRILL_LARGEST_CHANGE };
+typedef struct krill_measure_args {
+    const krill_krylov *krylov;
+    const void *r, *direction, *z;
+    bool after_halt;
+    krill_findings *findings;
+} krill_measure_args;
+
 typedef void krill_fused_kernel(krill_backend *backend, int64_t count,
                                 const krill_fused_args *args);
 
@@ -71,6 +102,7 @@ typedef void krill_fused_kernel(krill_backend *backend, int64_t count,
 typedef struct krill_krylov_kernels {
     krill_fused_kernel *cg_update_residual, *cg_update_direction;
     krill_fused_kernel *bicgstab_half_step, *bicgstab_full_step, *bicgstab_update_direction;
+    KRILL_KERNEL(measure);
     /* Runs the outcome's step alone, on sums that are already there. */
     void (*advance)(krill_backend *backend, const krill_outcome *outcome);
 } krill_krylov_kernels;

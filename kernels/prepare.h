@@ -20,10 +20,22 @@ typedef enum krill_layout {
 
 enum { KRILL_SLICE = 32, KRILL_WINDOW = 256, KRILL_SHAPES = 256, KRILL_SHAPE_SLOTS = 1024 };
 
+/* Kernels that read sorted CSR a row to a thread take long rows in chunks, a slice at a time, so
+ * that what all threads have open at once stays in the cache. */
+enum { KRILL_CHUNK = 8 };
+
+static inline int32_t krill_chunks_in(int64_t length) {
+    return (int32_t)((length + KRILL_CHUNK - 1) / KRILL_CHUNK);
+}
+
+static inline int64_t krill_count_chunks(int64_t rows, int32_t chunks) {
+    return (rows + KRILL_SLICE - 1) / KRILL_SLICE * KRILL_SLICE * (chunks > 1 ? chunks : 1);
+}
+
 /* A row's place in the stored order is its slot. Padding has the value 0 and a valid column. */
 typedef struct krill_packed {
     int32_t layout; /* a krill_layout other than KRILL_BALANCED */
-    int32_t width;  /* shaped: offsets per shape; mirrored: diagonals */
+    int32_t width;  /* the longest row, which is the offsets per shape; mirrored: diagonals */
     int64_t rows;
     int64_t pitch;        /* mirrored: elements from one diagonal to the next */
     int64_t *slice_start; /* sliced, shaped: the first element of each slice, and the total */
@@ -73,7 +85,14 @@ typedef struct krill_pack_values_args {
     krill_csr pattern;
     const void *values;
     krill_packed packed;
+    int32_t chunks; /* in its width */
 } krill_pack_values_args;
+
+typedef struct krill_unpack_values_args {
+    krill_csr pattern;
+    krill_packed packed;
+    void *values;
+} krill_unpack_values_args;
 
 typedef struct krill_conjugate_values_args {
     const void *from;
@@ -82,7 +101,8 @@ typedef struct krill_conjugate_values_args {
 
 typedef struct krill_prepare_value_kernels {
     KRILL_KERNEL(conjugate_values); /* over entries */
-    KRILL_KERNEL(pack_values);      /* over slots */
+    KRILL_KERNEL(pack_values);      /* over krill_count_chunks */
+    KRILL_KERNEL(unpack_values);    /* over slots */
 } krill_prepare_value_kernels;
 
 #endif

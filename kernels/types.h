@@ -51,7 +51,7 @@ typedef struct krill_csr {
 /* What a checking kernel finds. Each slot starts at zero and only ever grows, so the order of the
  * threads does not matter. A slot holds a maximum, a flag, or a first position in the code below.
  */
-enum { KRILL_FINDINGS = 4 };
+enum { KRILL_FINDINGS = 8 };
 typedef struct krill_findings {
     int64_t slot[KRILL_FINDINGS];
 } krill_findings;

@@ -31,6 +31,7 @@ static void iterate(const krill_iteration *it) {
         krill_precondition(it, v->r, v->z);
         krill_dot_then(it, v->r, v->z, KRILL_CG_BETA);
     }
+    krill_test_further(it, v->p, NULL);
 
     /* x += alpha p;  p = z + beta p */
     krill_fused_then(it, kernels->cg_update_direction, KRILL_NO_STEP);

@@ -4,10 +4,15 @@
 
 #include "src/operator.h"
 
+/* Iterations in a recording. More would waste more launches after the halt; fewer would spend more
+ * on the gaps between replays. */
+enum { KRILL_BATCH = 8 };
+
 typedef struct krill_iteration krill_iteration;
 
-/* A method only queues work. Its numbers stay on the back end, where each reduction ends with a
- * scalar step of kernels/common/steps.h; once a step halts, the remaining work does nothing. */
+/* A method only queues work, unless an operator waits. Its numbers stay on the back end, where each
+ * reduction ends with a scalar step of kernels/common/steps.h; once a step halts, the remaining
+ * work does nothing. */
 typedef struct krill_method {
     /* Asks for its vectors with krill_need_vector. */
     bool (*allocate)(krill_iteration *iteration, bool diagonal_preconditioner);
@@ -48,7 +53,15 @@ void krill_multiply_then(const krill_iteration *iteration, const void *x, void *
 void krill_fused_then(const krill_iteration *iteration, krill_fused_kernel *kernel,
                       krill_step step);
 
+/* Runs the stopping tests that need more than |r|, if the options have any, once an iteration has
+ * moved x by alpha direction + omega z. `z` may be null. */
+void krill_test_further(const krill_iteration *iteration, const void *direction, const void *z);
+
 /* For the solver. */
+
+static inline bool krill_tests_further(const krill_options *options) {
+    return options->norm != KRILL_IN_NORM_2 || options->dxtol > 0;
+}
 
 /* Allocates what a method lacks, and leaves the iteration usable as it was. */
 krill_status krill_iteration_reserve(krill_iteration *iteration, const krill_method *method,
@@ -58,18 +71,5 @@ krill_status krill_iteration_reserve(krill_iteration *iteration, const krill_met
  * kernels that it uses. */
 void krill_iteration_record(krill_iteration *iteration);
 void krill_iteration_discard(krill_iteration *iteration);
-
-/* One unbroken run of the recurrence. */
-typedef struct krill_cycle {
-    void *x;
-    double residual, target; /* the norm of r, which holds b - Ax, and the norm to reach */
-    double reference;        /* the norm that logged residuals are relative to */
-    int64_t iterations, limit;
-    int32_t breakdowns;
-} krill_cycle;
-
-/* Iterates until the recurrence halts, brings x up to date, and gives the last state. */
-krill_status krill_iteration_run(const krill_iteration *iteration, const krill_cycle *cycle,
-                                 krill_krylov *state);
 
 #endif

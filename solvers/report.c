@@ -1,7 +1,6 @@
 #include "solvers/report.h"
 
-#include "src/error.h"
-#include "src/log.h"
+#include "src/call.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,7 +20,7 @@ static const struct {
     [KRILL_REASON_INDEFINITE] = {"indefinite",
                                  "; CG needs a definite matrix, so try method=bicgstab"},
     [KRILL_REASON_NON_FINITE] = {"non_finite", "; the iteration overflowed"},
-    [KRILL_REASON_STOPPED] = {"stopped", ""},
+    [KRILL_REASON_STOPPED] = {"stopped", "; the monitor ended the solve"},
     [KRILL_REASON_ERROR] = {"error", ""},
 };
 
@@ -30,11 +29,15 @@ const char *krill_reason_name(int32_t reason) {
                                                                             : "unknown";
 }
 
-static const char *explanation(const krill_verdict *verdict) {
+static const char *explanation(const krill_system *system, const krill_verdict *verdict) {
     if (!isfinite(verdict->b_norm)) return "; b holds a NaN or an infinity, or its norm overflows";
     if (!isfinite(verdict->initial_residual))
         return "; the guess in x holds a NaN or an infinity, or A x overflows; guess=zero ignores "
                "it";
+    if (verdict->reason != KRILL_REASON_CONVERGED && verdict->reason != KRILL_REASON_STOPPED &&
+        system->has_matrix && system->choice.method == KRILL_METHOD_CG &&
+        !krill_looks_hermitian(system))
+        return "; the matrix is not symmetric or Hermitian, as CG needs, so try method=bicgstab";
     return reasons[verdict->reason].explanation;
 }
 
@@ -52,7 +55,7 @@ krill_status krill_report_verdict(const krill_system *system, const krill_verdic
                              .iterations = verdict->iterations,
                              .initial_residual = verdict->initial_residual / reference,
                              .residual = verdict->residual / reference,
-                             .setup_seconds = system->setup_seconds,
+                             .removed = verdict->removed,
                              .solve_seconds = seconds,
                              .transfer_seconds = context->transfer_seconds,
                              .peak_bytes = (int64_t)context->pool->peak_bytes};
@@ -66,7 +69,7 @@ krill_status krill_report_verdict(const krill_system *system, const krill_verdic
                    report->converged ? "" : "not converged (", reasons[verdict->reason].name,
                    report->converged ? "" : ")", report->iterations,
                    report->iterations == 1 ? "" : "s", report->method, report->precond,
-                   fabs(report->residual), explanation(verdict));
+                   fabs(report->residual), explanation(system, verdict));
     krill_log(options, KRILL_LOG_SUMMARY, "solve: %s, %.3g s", text, seconds);
     (void)snprintf(report->message, sizeof report->message, "%s%s%s", options->name,
                    options->name[0] ? ": " : "", text);
@@ -80,4 +83,21 @@ krill_status krill_report_error(krill_status status, int64_t count, krill_report
         (void)snprintf(reports[r].message, sizeof reports[r].message, "%s", krill_message());
     }
     return status;
+}
+
+static krill_status give_history(krill_system *system, const krill_array *residuals,
+                                 int64_t *count) {
+    if (!count) return KRILL_FAIL(KRILL_ERROR_NULL, "the place for the count is null");
+    *count = system->history.count;
+    if (residuals->type == KRILL_NO_TYPE) return KRILL_SUCCESS;
+    KRILL_TRY(krill_check_array(residuals, KRILL_REAL64, *count, "the array of residuals"));
+    return krill_copy_history(system->context, &system->history, residuals);
+}
+
+krill_status krill_solver_history(krill_solver *solver, krill_array residuals, int64_t *count) {
+    krill_system *system = NULL;
+    KRILL_TRY(krill_system_of(solver, &system));
+    KRILL_TRY(krill_begin_call(system->context, "history(%s)",
+                               krill_shown(system->context, &residuals).text));
+    return krill_end_call(system->context, give_history(system, &residuals, count));
 }

@@ -5,7 +5,8 @@
 #include "solvers/stopping.h"
 #include "solvers/system.h"
 
-/* Fills the report of a solve that ran, logs it, and returns the call's status. */
+/* Fills the report of a solve that ran, all but its set-up time, logs it, and returns the call's
+ * status. */
 krill_status krill_report_verdict(const krill_system *system, const krill_verdict *verdict,
                                   double seconds, krill_report *report);
 

@@ -1,9 +1,6 @@
-/* The calls that solve: from the caller's b and x to a report. */
+/* The calls that take the caller's vectors: solves, and a solver's operators alone. */
 #include "solvers/report.h"
-#include "src/array.h"
-#include "src/error.h"
-#include "src/log.h"
-#include "src/strided.h"
+#include "src/call.h"
 
 #include <inttypes.h>
 
@@ -11,86 +8,97 @@ static bool overlap(const void *a, const void *b, size_t bytes) {
     return (uintptr_t)a < (uintptr_t)b + bytes && (uintptr_t)b < (uintptr_t)a + bytes;
 }
 
-static krill_status check_vectors(const krill_system *system, const krill_array *b,
-                                  const krill_array *x) {
-    const krill_space *space = &system->iteration.space;
-    KRILL_TRY(krill_check_array(b, space->type, space->length, "b"));
-    return krill_check_array(x, space->type, space->length, "x");
-}
+/* A call's two vectors, and what its messages call them. One array may serve as both. */
+typedef struct vector_pair {
+    const krill_array *in, *out;
+    const char *in_name, *out_name;
+    void *staged_in, *staged_out;
+} vector_pair;
 
-static krill_status stage_and_solve(krill_system *system, const krill_array *b,
-                                    const krill_array *x, krill_verdict *verdict) {
-    krill_context *context = system->context;
-    const krill_space *space = &system->iteration.space;
+static krill_status stage_pair(const krill_space *space, bool reads_out, vector_pair *pair) {
     const int64_t n = space->length;
-    const bool reads_x = context->options.guess == KRILL_GUESS_X;
-    void *staged_b = NULL;
-    void *staged_x = NULL;
-    KRILL_TRY(check_vectors(system, b, x));
-    KRILL_TRY(
-        krill_stage(context, x, n, reads_x ? KRILL_STAGE_CONTENTS : KRILL_STAGE_ROOM, &staged_x));
-    /* One array may serve as both. */
-    const bool shared = overlap(b->data, staged_x, (size_t)n * krill_element_size(space));
-    KRILL_TRY(
-        krill_stage(context, b, n, shared ? KRILL_STAGE_COPY : KRILL_STAGE_CONTENTS, &staged_b));
-    KRILL_TRY(krill_iterate_to_verdict(&system->iteration, staged_b, staged_x, verdict));
-    KRILL_TRY(krill_unstage(context, x, n, staged_x));
-    return krill_wait(context);
+    KRILL_TRY(krill_check_array(pair->in, space->type, n, pair->in_name));
+    KRILL_TRY(krill_check_array(pair->out, space->type, n, pair->out_name));
+    KRILL_TRY(krill_stage(space->context, pair->out, n,
+                          reads_out ? KRILL_STAGE_CONTENTS : KRILL_STAGE_ROOM, &pair->staged_out));
+    const bool shared =
+        overlap(pair->in->data, pair->staged_out, (size_t)n * krill_element_size(space));
+    return krill_stage(space->context, pair->in, n,
+                       shared ? KRILL_STAGE_COPY : KRILL_STAGE_CONTENTS, &pair->staged_in);
 }
 
-static krill_status solve_one(krill_system *system, const krill_array *b, const krill_array *x,
-                              krill_report *report) {
+static krill_status unstage_pair(const krill_space *space, const vector_pair *pair) {
+    KRILL_TRY(krill_device_status(space->context));
+    KRILL_TRY(krill_unstage(space->context, pair->out, space->length, pair->staged_out));
+    return krill_wait(space->context);
+}
+
+static krill_status solve_and_report(krill_system *system, int32_t operation, vector_pair *pair,
+                                     krill_report *report) {
+    krill_context *context = system->context;
+    const krill_options *options = &context->options;
+    const double began = krill_seconds();
+    context->transfer_seconds = 0;
+    krill_system *active = NULL;
+    KRILL_TRY(stage_pair(&system->iteration.space, options->guess == KRILL_GUESS_X, pair));
+    KRILL_TRY(krill_system_for(system, operation, &active));
+
+    const bool is_constant =
+        system->null_space.count == 0 && options->nullspace == KRILL_NULLSPACE_CONSTANT;
+    const bool sets_apart =
+        active->facts.has_both_signs && active->choice.method == KRILL_METHOD_CG;
+    krill_problem problem = {.iteration = &active->iteration,
+                             .null_space = is_constant ? system->constant : system->null_space,
+                             .fixed_rows = sets_apart ? active->fixed_rows : NULL,
+                             .progress = {context, system->hooks->monitor, &system->history, 1},
+                             .expected = active->last_iterations,
+                             .b = pair->staged_in,
+                             .x = pair->staged_out};
+    krill_verdict verdict;
+    KRILL_TRY(krill_iterate_to_verdict(&problem, &verdict));
+    KRILL_TRY(unstage_pair(&system->iteration.space, pair));
+    active->last_iterations = verdict.iterations;
+    const krill_status status =
+        krill_report_verdict(active, &verdict, krill_seconds() - began, report);
+    report->setup_seconds = system->setup_seconds;
+    return status;
+}
+
+static krill_status solve_one(krill_system *system, int32_t operation, const krill_array *b,
+                              const krill_array *x, krill_report *report) {
     krill_context *context = system->context;
     const krill_options *options = &context->options;
     krill_enter(context);
-    krill_log(options, KRILL_LOG_CALLS, "solve(%s, %s)", krill_logged_array(options, b).text,
+    krill_log(options, KRILL_LOG_CALLS, "solve%s(%s, %s)",
+              operation == KRILL_AS_IS ? "" : "_transposed", krill_logged_array(options, b).text,
               krill_logged_array(options, x).text);
-    const double began = krill_seconds();
-    context->transfer_seconds = 0;
-    krill_verdict verdict;
-    krill_status status = stage_and_solve(system, b, x, &verdict);
-    if (status == KRILL_SUCCESS)
-        status = krill_report_verdict(system, &verdict, krill_seconds() - began, report);
-    status = krill_leave(context, status);
+    vector_pair pair = {b, x, "b", "x", NULL, NULL};
+    const krill_status status =
+        krill_leave(context, solve_and_report(system, operation, &pair, report));
     if (status == KRILL_SUCCESS || status == KRILL_NOT_CONVERGED) return status;
     return krill_report_error(krill_named(options, status), 1, report);
 }
 
-krill_status krill_solver_solve(krill_solver *solver, krill_array b, krill_array x,
-                                krill_report *report) {
+krill_status krill_solver_solve_transposed(krill_solver *solver, int32_t operation, krill_array b,
+                                           krill_array x, krill_report *report) {
     krill_report unwanted;
     krill_system *system = NULL;
     const krill_status status = krill_system_of(solver, &system);
     if (status != KRILL_SUCCESS) return krill_report_error(status, 1, report);
-    return solve_one(system, &b, &x, report ? report : &unwanted);
+    return solve_one(system, operation, &b, &x, report ? report : &unwanted);
 }
 
-static krill_status check_columns(const krill_array *array, int64_t count, const char *name) {
-    if (array->rank < 2 || array->rank > KRILL_MAX_RANK)
-        return KRILL_FAIL(KRILL_ERROR_LENGTH,
-                          "%s has rank %" PRId32 ", but needs rank 2 to %d to hold several systems",
-                          name, array->rank, KRILL_MAX_RANK);
-    const int64_t columns = array->extent[array->rank - 1];
-    if (columns != count && columns != KRILL_UNKNOWN_EXTENT)
-        return KRILL_FAIL(KRILL_ERROR_LENGTH, "%s has %" PRId64 " columns for %" PRId64 " systems",
-                          name, columns, count);
-    return KRILL_SUCCESS;
-}
-
-static krill_array column_of(krill_array array, int64_t column) {
-    array.rank--;
-    if (array.data) array.data = (char *)array.data + column * array.stride[array.rank];
-    return array;
+krill_status krill_solver_solve(krill_solver *solver, krill_array b, krill_array x,
+                                krill_report *report) {
+    return krill_solver_solve_transposed(solver, KRILL_AS_IS, b, x, report);
 }
 
 static krill_status check_many(const krill_system *system, int64_t count, const krill_array *b,
                                const krill_array *x) {
+    const krill_space *space = &system->iteration.space;
     KRILL_TRY(krill_check_size(count, "the number of systems"));
-    KRILL_TRY(check_columns(b, count, "b"));
-    KRILL_TRY(check_columns(x, count, "x"));
-    const krill_array first_b = column_of(*b, 0);
-    const krill_array first_x = column_of(*x, 0);
-    return count > 0 ? check_vectors(system, &first_b, &first_x) : KRILL_SUCCESS;
+    KRILL_TRY(krill_check_columns_of(b, space->type, count, space->length, "b"));
+    return krill_check_columns_of(x, space->type, count, space->length, "x");
 }
 
 krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_array b,
@@ -104,10 +112,10 @@ krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_
     krill_report first_failure = {.converged = 0};
     int64_t failed = 0;
     for (int64_t c = 0; c < count; c++) {
-        const krill_array b_column = column_of(b, c);
-        const krill_array x_column = column_of(x, c);
+        const krill_array b_column = krill_column_of(b, c);
+        const krill_array x_column = krill_column_of(x, c);
         krill_report report;
-        const krill_status outcome = solve_one(system, &b_column, &x_column, &report);
+        const krill_status outcome = solve_one(system, KRILL_AS_IS, &b_column, &x_column, &report);
         if (reports) reports[c] = report;
         if (status != KRILL_SUCCESS || outcome == KRILL_SUCCESS) continue;
         status = outcome;
@@ -128,4 +136,36 @@ krill_status krill_solve(int64_t n, krill_array row_start, krill_array columns, 
                                      : krill_report_error(status, 1, report);
     krill_solver_destroy(&solver);
     return status;
+}
+
+static krill_status apply(const krill_system *system, bool precondition, vector_pair *pair) {
+    const krill_iteration *iteration = &system->iteration;
+    const krill_operator *map = precondition ? &iteration->preconditioner : &iteration->matrix;
+    KRILL_TRY(stage_pair(&iteration->space, false, pair));
+    /* The operator for no preconditioner has a scale of its own, which is no business of the
+     * caller's. */
+    if (precondition && system->choice.precond == KRILL_PRECOND_NONE)
+        krill_run_copy(&iteration->space, pair->staged_in, pair->staged_out);
+    else
+        map->apply(map, pair->staged_in, pair->staged_out);
+    return unstage_pair(&iteration->space, pair);
+}
+
+static krill_status apply_call(krill_solver *solver, bool precondition, const krill_array *x,
+                               const krill_array *y) {
+    krill_system *system = NULL;
+    KRILL_TRY(krill_system_of(solver, &system));
+    krill_context *context = system->context;
+    KRILL_TRY(krill_begin_call(context, "%s(%s, %s)", precondition ? "precondition" : "multiply",
+                               krill_shown(context, x).text, krill_shown(context, y).text));
+    return krill_end_call(context,
+                          apply(system, precondition, &(vector_pair){x, y, "x", "y", NULL, NULL}));
+}
+
+krill_status krill_solver_multiply(krill_solver *solver, krill_array x, krill_array y) {
+    return apply_call(solver, false, &x, &y);
+}
+
+krill_status krill_solver_precondition(krill_solver *solver, krill_array x, krill_array y) {
+    return apply_call(solver, true, &x, &y);
 }

@@ -53,3 +53,27 @@ void krill_fused_then(const krill_iteration *iteration, krill_fused_kernel *kern
     kernel(iteration->space.context->backend, iteration->space.length, &args);
     conclude(iteration, args.outcome, step);
 }
+
+void krill_test_further(const krill_iteration *iteration, const void *direction, const void *z) {
+    const krill_space *space = &iteration->space;
+    krill_context *context = space->context;
+    const krill_options *options = &context->options;
+    if (!krill_tests_further(options)) return;
+    const void *r = iteration->vectors.r;
+    const krill_measure_args args = {iteration->state,
+                                     options->norm == KRILL_IN_NORM_MAX ? r : NULL,
+                                     options->dxtol > 0 ? direction : NULL,
+                                     z,
+                                     false,
+                                     context->results->findings};
+    if (args.r || args.direction)
+        krill_steps_of(iteration)->measure(context->backend, space->length, &args);
+
+    const krill_outcome outcome = outcome_for(iteration, KRILL_TEST_MEASURES);
+    if (options->norm == KRILL_IN_NORM_1)
+        krill_vector_kernels_of(space)->norm1(context->backend, space->length,
+                                              &(krill_norm1_args){r, outcome});
+    else
+        krill_steps_of(iteration)->advance(context->backend, &outcome);
+    conclude(iteration, outcome, KRILL_TEST_MEASURES);
+}

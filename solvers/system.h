@@ -3,40 +3,87 @@
 #ifndef KRILL_SOLVERS_SYSTEM_H
 #define KRILL_SOLVERS_SYSTEM_H
 
-#include "solvers/iteration.h"
-#include "src/inspect.h"
-#include "src/prepare.h"
+#include "solvers/stopping.h"
+#include "src/callback.h"
+#include "src/survey.h"
 
-#include <krill/solver.h>
+/* What the caller has attached to a solver. It outlasts a set-up. */
+typedef struct krill_hooks {
+    bool has_stream;
+    void *stream;
+    krill_watcher monitor;
+    krill_logger *logger;
+    void *logger_user;
+    krill_callback preconditioner;
+} krill_hooks;
 
 typedef struct krill_choice {
     int32_t method, precond; /* option values other than auto */
 } krill_choice;
 
+/* What a recording depends on. */
+typedef struct krill_recorded_work {
+    const void *values;
+    krill_choice choice;
+    int64_t max_blocks;
+    int32_t norm;
+    bool bounds_change;
+} krill_recorded_work;
+
 typedef struct krill_system {
     krill_context *context;
+    const krill_hooks *hooks;
     krill_options given; /* the program's options; the context has those in force */
+
+    bool has_matrix; /* if not, it has a product and none of the matrix's parts */
+    krill_callback product;
     krill_assembly assembly;
     krill_prepared_matrix matrix;
     krill_value_facts facts;
     void *inverse_diagonal; /* kept even when unused, since the options may change */
+    void *fixed_rows;       /* up to date while the diagonal has both signs */
+
     krill_choice choice;
     krill_iteration iteration;
+    krill_recorded_work recorded;
+    int64_t last_iterations;
+
+    /* The rest is unused in a transposed copy, which shares the context and these with its
+     * original. */
+    krill_null_space null_space,
+        constant; /* the caller's vectors, and the one for nullspace=constant */
+    krill_history history;
     double setup_seconds;
+    struct krill_system *transposed;
+    int32_t
+        transposed_holds; /* the operation whose values it has, or KRILL_AS_IS if they are stale */
 } krill_system;
 
 struct krill_solver {
     krill_system *system; /* null until set up */
+    krill_hooks hooks;
 };
 
-/* Builds the rest of a system that has its context and assembly. */
-krill_status krill_system_build(krill_system *system, const krill_array *values);
+/* Values in `count` arrays. With none, the old ones stay. */
+typedef struct krill_new_values {
+    int32_t count;
+    const krill_array *parts;
+} krill_new_values;
 
-/* Takes new options, and new values unless those are null. On failure it takes neither. */
-krill_status krill_system_change(krill_system *system, const krill_array *values,
+/* Builds the rest of a system that has its context, its hooks and its assembly. */
+krill_status krill_system_build(krill_system *system, krill_new_values values);
+
+/* Takes new options and values, and follows the hooks. On failure it takes none of them. */
+krill_status krill_system_change(krill_system *system, krill_new_values values,
                                  const krill_options *options);
+
+/* Whether the matrix is Hermitian to within rounding. */
+bool krill_looks_hermitian(const krill_system *system);
 
 /* The solver's system, or an error if it has none. */
 krill_status krill_system_of(const krill_solver *solver, krill_system **system);
+
+/* The system that solves with op(A), made or refreshed if need be. */
+krill_status krill_system_for(krill_system *system, int32_t operation, krill_system **active);
 
 #endif

@@ -72,6 +72,26 @@ krill_status krill_check_numbers(const krill_array *array, int64_t count, const 
     return check_shape(array, count, name);
 }
 
+krill_array krill_column_of(krill_array array, int64_t column) {
+    array.rank--;
+    if (array.data) array.data = (char *)array.data + column * array.stride[array.rank];
+    return array;
+}
+
+krill_status krill_check_columns_of(const krill_array *array, int32_t type, int64_t count,
+                                    int64_t length, const char *name) {
+    if (array->rank < 2 || array->rank > KRILL_MAX_RANK)
+        return KRILL_FAIL(KRILL_ERROR_LENGTH,
+                          "%s has rank %" PRId32 ", but needs rank 2 to %d to hold several vectors",
+                          name, array->rank, KRILL_MAX_RANK);
+    const int64_t columns = array->extent[array->rank - 1];
+    if (columns != count && columns != KRILL_UNKNOWN_EXTENT)
+        return KRILL_FAIL(KRILL_ERROR_LENGTH, "%s has %" PRId64 " columns but needs %" PRId64, name,
+                          columns, count);
+    const krill_array first = krill_column_of(*array, 0);
+    return count > 0 ? krill_check_array(&first, type, length, name) : KRILL_SUCCESS;
+}
+
 bool krill_is_contiguous(const krill_array *array, int64_t count) {
     int64_t covered = 1;
     for (int32_t d = 0; d < array->rank && covered < count; d++) {

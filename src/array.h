@@ -37,6 +37,13 @@ krill_status krill_check_values(const krill_array *array, int64_t count, const c
 krill_status krill_check_numbers(const krill_array *array, int64_t count,
                                  const char *name); /* of any type */
 
+/* Checks that the last dimension of an array numbers `count` vectors of `length` elements. */
+krill_status krill_check_columns_of(const krill_array *array, int32_t type, int64_t count,
+                                    int64_t length, const char *name);
+
+/* One of those vectors. */
+krill_array krill_column_of(krill_array array, int64_t column);
+
 /* Whether the first `count` elements of a checked view follow each other in memory. */
 bool krill_is_contiguous(const krill_array *array, int64_t count);
 

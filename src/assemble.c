@@ -7,10 +7,11 @@
 #include "src/inspect.h"
 #include "src/scan.h"
 #include "src/strided.h"
+#include "src/vector.h"
 
 #include <inttypes.h>
 
-static krill_status check_dimensions(int64_t rows, int64_t cols) {
+krill_status krill_check_dimensions(int64_t rows, int64_t cols) {
     KRILL_TRY(krill_check_size(rows, "the number of rows"));
     KRILL_TRY(krill_check_size(cols, "the number of columns"));
     if (rows >= INT32_MAX || cols >= INT32_MAX)
@@ -24,7 +25,8 @@ static krill_status check_dimensions(int64_t rows, int64_t cols) {
 static krill_status allocate(krill_context *context, int64_t rows, int64_t cols, int64_t entries,
                              bool reordered, krill_assembly *assembly) {
     *assembly = (krill_assembly){.pattern = {.rows = rows, .cols = cols, .entries = entries},
-                                 .given = entries};
+                                 .parts = {1, {entries}, {"the array of values"}, false},
+                                 .terms = entries};
     krill_csr *pattern = &assembly->pattern;
     pattern->row_start = krill_new_indices(context, rows + 1, true, KRILL_BLOCK_KEPT);
     pattern->columns = krill_new_indices(context, entries, false, KRILL_BLOCK_KEPT);
@@ -36,13 +38,13 @@ static krill_status allocate(krill_context *context, int64_t rows, int64_t cols,
     return allocated ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-/* Sorts the columns and `row_of`, a borrowed array, and takes the row starts from the result. */
-static krill_status sort_entries(krill_context *context, krill_indices row_of,
+/* Sorts the columns, the sources and `row_of`, a borrowed array of indices below `majors`, and
+ * takes the row starts from the result. */
+static krill_status sort_entries(krill_context *context, krill_indices row_of, int64_t majors,
                                  krill_assembly *assembly) {
     const krill_csr *pattern = &assembly->pattern;
-    const krill_coordinates entries = {pattern->entries, pattern->rows, pattern->cols, row_of,
+    const krill_coordinates entries = {pattern->entries, majors, pattern->cols, row_of,
                                        pattern->columns};
-    krill_copy_indices(context, entries.count, KRILL_IDENTITY, KRILL_IDENTITY, assembly->source);
     KRILL_TRY(krill_run_coosort(context, &entries, assembly->source));
     krill_compress_rows(context, pattern->rows, entries.count, row_of, pattern->row_start);
     krill_give_back(context, row_of.data);
@@ -119,7 +121,7 @@ krill_status krill_assemble_csr(krill_context *context, int64_t rows, int64_t co
                                 int32_t base, krill_assembly *assembly) {
     krill_csr given;
     krill_row_facts facts;
-    KRILL_TRY(check_dimensions(rows, cols));
+    KRILL_TRY(krill_check_dimensions(rows, cols));
     KRILL_TRY(krill_take_csr(context, rows, cols, row_start, columns, base, &given, &facts));
     KRILL_TRY(allocate(context, rows, cols, given.entries, facts.any_disorder, assembly));
     const krill_csr *pattern = &assembly->pattern;
@@ -142,7 +144,7 @@ krill_status krill_assemble_coo(krill_context *context, int64_t rows, int64_t co
                                 krill_assembly *assembly) {
     krill_indices given_rows;
     krill_indices given_columns;
-    KRILL_TRY(check_dimensions(rows, cols));
+    KRILL_TRY(krill_check_dimensions(rows, cols));
     KRILL_TRY(krill_check_size(entries, "the number of entries"));
     KRILL_TRY(krill_check_indices(row_of, entries, "the array of rows"));
     KRILL_TRY(krill_check_indices(columns, entries, "the array of columns"));
@@ -157,22 +159,74 @@ krill_status krill_assemble_coo(krill_context *context, int64_t rows, int64_t co
     krill_copy_indices(context, entries, given_columns, KRILL_IDENTITY, assembly->pattern.columns);
     krill_give_back(context, given_rows.data);
     krill_give_back(context, given_columns.data);
-    KRILL_TRY(sort_entries(context, own_rows, assembly));
+    krill_copy_indices(context, entries, KRILL_IDENTITY, KRILL_IDENTITY, assembly->source);
+    KRILL_TRY(sort_entries(context, own_rows, rows, assembly));
     return merge_duplicates(context, assembly);
 }
 
+krill_status krill_assemble_located(krill_context *context, int64_t count, krill_locator *locate,
+                                    krill_locate_args *args, krill_assembly *assembly) {
+    const int64_t rows = args->shape.rows;
+    krill_csr *pattern = &assembly->pattern;
+    KRILL_TRY(allocate(context, rows, rows, count, true, assembly));
+    args->row_of = krill_new_indices(context, count, false, KRILL_BLOCK_BORROWED);
+    if (!args->row_of.data) return KRILL_ERROR_MEMORY;
+    args->columns = pattern->columns;
+    args->source = assembly->source;
+    KRILL_TRY(locate(context, args));
+    /* What belongs nowhere sorts to the end, and is left there. */
+    KRILL_TRY(sort_entries(context, args->row_of, rows + 1, assembly));
+    KRILL_TRY(krill_fetch_index(context, pattern->row_start, rows, &pattern->entries));
+    assembly->terms = pattern->entries;
+    return merge_duplicates(context, assembly);
+}
+
+/* Lays the parts end to end, as the map numbers them. */
+static krill_status join_parts(krill_context *context, const krill_assembly *assembly, int32_t type,
+                               const krill_array *parts, void **joined) {
+    const krill_parts *wanted = &assembly->parts;
+    if (wanted->count == 1 && !assembly->conjugates)
+        return krill_stage(context, parts, wanted->length[0], KRILL_STAGE_CONTENTS, joined);
+    const int64_t size = krill_type_size(type);
+    int64_t total = 0;
+    for (int32_t p = 0; p < wanted->count; p++) total += wanted->length[p];
+    char *all = krill_borrow(context, assembly->conjugates ? 2 * total : total, (size_t)size);
+    if (!all) return KRILL_ERROR_MEMORY;
+    *joined = all;
+
+    char *next = all;
+    for (int32_t p = 0; p < wanted->count; next += wanted->length[p++] * size) {
+        const krill_array place = krill_array_of(next, type, wanted->length[p]);
+        KRILL_TRY(krill_transfer(context, wanted->length[p], &parts[p], &place));
+        if (p > 0 && wanted->negated)
+            krill_run_scale(&(krill_space){context, type, wanted->length[p]}, -1, next, next);
+    }
+    if (assembly->conjugates)
+        context->backend->prepare_values[type].conjugate_values(
+            context->backend, total, &(krill_conjugate_values_args){all, next});
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
-                                   const krill_array *values, const void **assembled) {
+                                   int32_t type, int32_t count, const krill_array *parts,
+                                   const void **assembled) {
+    const krill_parts *wanted = &assembly->parts;
+    if (count != wanted->count)
+        return KRILL_FAIL(KRILL_ERROR_SIZE,
+                          "the values came in %" PRId32 " arrays at set-up, but now in %" PRId32,
+                          wanted->count, count);
+    for (int32_t p = 0; p < count; p++)
+        KRILL_TRY(krill_check_array(&parts[p], type, wanted->length[p], wanted->name[p]));
     void *given = NULL;
-    KRILL_TRY(krill_stage(context, values, assembly->given, KRILL_STAGE_CONTENTS, &given));
+    KRILL_TRY(join_parts(context, assembly, type, parts, &given));
     *assembled = given;
     if (!assembly->source.data && !assembly->group_start) return KRILL_SUCCESS;
 
     const int64_t entries = assembly->pattern.entries;
-    void *summed = krill_borrow(context, entries, (size_t)krill_type_size(values->type));
+    void *summed = krill_borrow(context, entries, (size_t)krill_type_size(type));
     if (!summed) return KRILL_ERROR_MEMORY;
     *assembled = summed;
     return krill_add_up_groups(
-        krill_own_scratch(context), values->type, assembly->given, entries,
+        krill_own_scratch(context), type, assembly->terms, entries,
         &(krill_sum_groups_args){assembly->group_start, assembly->source, given, summed});
 }

@@ -5,13 +5,25 @@
 
 #include "src/scratch.h"
 
+enum { KRILL_MAX_PARTS = 7 };
+
+/* The arrays that the caller's values come in. They are numbered as if laid end to end. */
+typedef struct krill_parts {
+    int32_t count;
+    int64_t length[KRILL_MAX_PARTS];
+    const char *name[KRILL_MAX_PARTS];
+    bool negated; /* whether all after the first hold the negatives of the entries */
+} krill_parts;
+
 typedef struct krill_assembly {
     /* 0-based, with 64-bit row starts, 32-bit columns, sorted rows and no duplicates. */
     krill_csr pattern;
     int64_t longest_row;
 
     /* The map, as the sum_groups kernel takes it. Neither part is stored if it is the identity. */
-    int64_t given; /* the number of the caller's values */
+    krill_parts parts;
+    bool conjugates; /* whether the conjugates of all values follow them, for the map to draw on */
+    int64_t terms;   /* the entries before duplicates were merged */
     krill_indices source;
     int64_t *group_start;
 } krill_assembly;
@@ -24,9 +36,18 @@ krill_status krill_assemble_coo(krill_context *context, int64_t rows, int64_t co
                                 const krill_array *row_of, const krill_array *columns, int32_t base,
                                 krill_assembly *assembly);
 
-/* The caller's checked values in the pattern's order, until the call ends. */
+/* Has `locate` give `count` places their coordinates, in the way of the kernel of that name. */
+typedef krill_status krill_locator(krill_context *context, krill_locate_args *args);
+krill_status krill_assemble_located(krill_context *context, int64_t count, krill_locator *locate,
+                                    krill_locate_args *args, krill_assembly *assembly);
+
+/* Checks the arrays of the caller's values, and gives them in the pattern's order until the call
+ * ends. */
 krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
-                                   const krill_array *values, const void **assembled);
+                                   int32_t type, int32_t count, const krill_array *parts,
+                                   const void **assembled);
+
+krill_status krill_check_dimensions(int64_t rows, int64_t cols);
 
 /* The steps that krill_sum_duplicates shares with those above, and the scratch that they take. */
 

@@ -73,6 +73,8 @@ krill_status krill_context_open(const krill_options *options, bool gpu_pays, int
 krill_status krill_context_destroy(krill_context **context) {
     if (!context || !*context) return KRILL_SUCCESS;
     const fenv_t callers = krill_hold_fenv();
+    krill_backend *device = &(*context)->device.backend;
+    if ((*context)->pinned) device->runtime.release_pinned(device, (*context)->pinned);
     close_side(&(*context)->device);
     close_side(&(*context)->host);
     krill_restore_fenv(&callers);
@@ -99,19 +101,23 @@ void krill_use_stream(krill_context *context, void *stream) {
         context->device.backend.runtime.use_stream(&context->device.backend, stream);
 }
 
+krill_status krill_device_side(krill_context *context, int32_t device, krill_side **side) {
+    *side = &context->device;
+    if (is_open(*side)) return KRILL_SUCCESS;
+    const char *why_not = open_device(context, device);
+    if (why_not)
+        return KRILL_FAIL(KRILL_ERROR_NO_GPU,
+                          "device memory is called for, but no GPU can be used: %s", why_not);
+    context->device.backend.runtime.enter(&context->device.backend);
+    if (context->has_stream) krill_use_stream(context, context->stream);
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_side_of(krill_context *context, const void *data, krill_side **side) {
     const int32_t device = krill_gpu_locate(data);
-    *side = device == KRILL_ON_HOST ? &context->host : &context->device;
-    krill_backend *backend = &(*side)->backend;
-    if (!is_open(*side)) {
-        const char *why_not = open_device(context, device);
-        if (why_not)
-            return KRILL_FAIL(KRILL_ERROR_NO_GPU,
-                              "an array is on GPU %" PRId32 ", which cannot be used: %s", device,
-                              why_not);
-        backend->runtime.enter(backend);
-        if (context->has_stream) krill_use_stream(context, context->stream);
-    }
+    *side = &context->host;
+    if (device != KRILL_ON_HOST) KRILL_TRY(krill_device_side(context, device, side));
+    const krill_backend *backend = &(*side)->backend;
     if (backend->device != device)
         return KRILL_FAIL(KRILL_ERROR_DEVICE,
                           "an array is on GPU %" PRId32 ", but the work is on GPU %" PRId32, device,
@@ -130,7 +136,8 @@ krill_status krill_leave(krill_context *context, krill_status status) {
     krill_pool_give_back_borrowed(&context->host.pool);
     krill_pool_give_back_borrowed(&context->device.pool);
     if (is_open(&context->device)) device->runtime.leave(device);
-    if (device->failure) status = krill_device_status(context);
+    if (device->failure || context->callback_status) status = krill_device_status(context);
+    context->callback_status = KRILL_SUCCESS;
     device->failure = NULL;
     krill_restore_fenv(&context->callers_fenv);
     return status;
@@ -146,7 +153,8 @@ void krill_context_trim(krill_context *context) {
 
 krill_status krill_device_status(const krill_context *context) {
     const char *failure = context->device.backend.failure;
-    return failure ? KRILL_FAIL(KRILL_ERROR_DEVICE, "the GPU failed: %s", failure) : KRILL_SUCCESS;
+    return failure ? KRILL_FAIL(KRILL_ERROR_DEVICE, "the GPU failed: %s", failure)
+                   : context->callback_status;
 }
 
 static krill_status status_after_waiting(krill_context *context) {

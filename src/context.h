@@ -44,7 +44,12 @@ struct krill_context {
 
     bool may_have_overflowed; /* whether the next wait must look at results->overflowed */
 
+    char *pinned; /* two halves, through which host arrays reach the device */
+    size_t pinned_half;
+
     /* Of the current call. */
+    krill_status
+        callback_status; /* the first failure in or around a callback, whose message is set */
     fenv_t callers_fenv;
     bool staged_from_host;
     int32_t outputs_staged;
@@ -65,6 +70,9 @@ void krill_context_set_options(krill_context *context, const krill_options *opti
 
 /* Sends later work to a stream of the caller's. */
 void krill_use_stream(krill_context *context, void *stream);
+
+/* The device side, opened if need be on that GPU, or on the current one if `device` is negative. */
+krill_status krill_device_side(krill_context *context, int32_t device, krill_side **side);
 
 /* The side that holds an address, opened if need be. */
 krill_status krill_side_of(krill_context *context, const void *data, krill_side **side);
@@ -92,7 +100,7 @@ static inline void krill_give_back(krill_context *context, const void *data) {
 /* Gives back what was borrowed, and frees all idle memory on both sides. */
 void krill_context_trim(krill_context *context);
 
-/* KRILL_ERROR_DEVICE if any work so far is known to have failed. */
+/* The failure of any work so far, on the device or in a callback, that is known of. */
 krill_status krill_device_status(const krill_context *context);
 
 /* Waits for all queued work. This and the next report an overflow in that work, once. */

@@ -112,34 +112,3 @@ krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64
                       ", outside the %" PRId64 " by %" PRId64 " matrix with base=%" PRId32,
                       entry + row_of.base, row, column, rows, cols, row_of.base);
 }
-
-krill_status krill_survey_values(krill_context *context, const krill_csr *pattern, int32_t type,
-                                 const void *values, int32_t base, krill_value_facts *facts) {
-    krill_backend *backend = context->backend;
-    const krill_inspect_value_kernels *kernels = &backend->inspect_values[type];
-    krill_findings *findings = krill_fresh_findings(context);
-    kernels->survey_values(backend, pattern->entries,
-                           &(krill_survey_values_args){*pattern, values, &findings[0]});
-    kernels->diagonal(backend, pattern->rows,
-                      &(krill_diagonal_args){*pattern, values, NULL, true, &findings[1]});
-    krill_findings found[2];
-    KRILL_TRY(krill_fetch(context, found, findings, sizeof found));
-
-    const int64_t entry = krill_first_noted(found[0].slot[KRILL_FIRST_BAD_ENTRY]);
-    if (entry >= 0) {
-        int64_t column = 0;
-        KRILL_TRY(krill_fetch_index(context, pattern->columns, entry, &column));
-        return KRILL_FAIL(KRILL_ERROR_VALUE,
-                          "row %" PRId64
-                          " has a value that is not finite (NaN or infinity) in column %" PRId64,
-                          krill_first_noted(found[0].slot[KRILL_FIRST_BAD_ROW]) + base,
-                          column - pattern->columns.base + base);
-    }
-    const int64_t *of_diagonal = found[1].slot;
-    *facts = (krill_value_facts){krill_magnitude_noted(found[0].slot[KRILL_LARGEST_VALUE]),
-                                 krill_magnitude_noted(found[0].slot[KRILL_ASYMMETRY]),
-                                 krill_first_noted(of_diagonal[KRILL_FIRST_SINGULAR_ROW]),
-                                 of_diagonal[KRILL_FIRST_SINGULAR_ROW] ==
-                                     of_diagonal[KRILL_FIRST_ROW_WITHOUT_DIAGONAL]};
-    return KRILL_SUCCESS;
-}

@@ -35,15 +35,4 @@ krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64
 /* The length of the longest row of a valid pattern. */
 krill_status krill_longest_row(krill_context *context, const krill_csr *pattern, int64_t *longest);
 
-typedef struct krill_value_facts {
-    double largest;             /* magnitude, within a factor of 1.5 */
-    double asymmetry;           /* 0 if the matrix is exactly Hermitian */
-    int64_t first_singular_row; /* whose diagonal has no finite inverse, or -1 */
-    bool that_diagonal_is_absent;
-} krill_value_facts;
-
-/* For a square matrix with sorted rows and no duplicates. Refuses values that are not finite. */
-krill_status krill_survey_values(krill_context *context, const krill_csr *pattern, int32_t type,
-                                 const void *values, int32_t base, krill_value_facts *facts);
-
 #endif

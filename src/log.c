@@ -16,12 +16,17 @@ krill_status krill_named(const krill_options *options, krill_status status) {
 void krill_log(const krill_options *options, int32_t level, const char *format, ...) {
     if (options->log < level) return;
     char line[KRILL_LOG_LINE] = "";
+    const size_t used = (size_t)snprintf(line, sizeof line,
+                                         "krill%s%s: ", options->name[0] ? " " : "", options->name);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
+    (void)vsnprintf(line + used, sizeof line - used, format, arguments);
     va_end(arguments);
-    /* One call, so that lines from several threads do not mix. */
-    (void)fprintf(stderr, "krill%s%s: %s\n", options->name[0] ? " " : "", options->name, line);
+    if (options->logger)
+        options->logger(options->logger_user, line);
+    else
+        (void)fprintf(stderr, "%s\n",
+                      line); /* one call, so that lines from several threads do not mix */
 }
 
 krill_array_text krill_logged_array(const krill_options *options, const krill_array *array) {

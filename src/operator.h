@@ -11,7 +11,11 @@ struct krill_operator {
     krill_space space; /* of y */
     const void *data;
 
-    /* y = A x. It only queues work, so it can be recorded. */
+    /* Whether its functions wait for the host. Otherwise they only queue work, and can be recorded.
+     */
+    bool waits;
+
+    /* y = A x */
     void (*apply)(const krill_operator *self, const void *x, void *y);
 
     /* The same, with the sums of the dot product of `with` and y. Null for a preconditioner. */

@@ -4,6 +4,7 @@
 #include "src/error.h"
 #include "src/words.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -12,11 +13,16 @@
 
 const char *const krill_backend_names[] = {"auto", "cpu", "gpu", NULL};
 const char *const krill_method_names[] = {"auto", "cg", "bicgstab", NULL};
-const char *const krill_precond_names[] = {"auto", "none", "jacobi", NULL};
+const char *const krill_precond_names[] = {"auto", "none", "jacobi", "callback", NULL};
 static const char *const guess_names[] = {"x", "zero", NULL};
 static const char *const base_names[] = {"0", "1", NULL};
 static const char *const check_names[] = {"auto", "always", "never", NULL};
 static const char *const debug_names[] = {"off", "on", NULL};
+static const char *const norm_names[] = {"2", "1", "max", NULL};
+static const char *const reference_names[] = {"b", "r0", NULL};
+static const char *const reuse_names[] = {"auto", "keep", "refresh", "rebuild", NULL};
+static const char *const nullspace_names[] = {"none", "constant", NULL};
+static const char *const stored_names[] = {"full", "upper", "lower", NULL};
 static const char *const log_names[] = {"none", "summary", "iterations", "calls", NULL};
 
 typedef enum option_kind { CHOICE, TOLERANCE, COUNT, LABEL } option_kind;
@@ -37,6 +43,14 @@ static const option table[] = {
     {FIELD(rtol), NULL, TOLERANCE, false},
     {FIELD(atol), NULL, TOLERANCE, false},
     {FIELD(maxit), NULL, COUNT, false},
+    {FIELD(minit), NULL, COUNT, false},
+    {FIELD(dxtol), NULL, TOLERANCE, false},
+    {FIELD(divtol), NULL, TOLERANCE, false},
+    {FIELD(norm), norm_names, CHOICE, false},
+    {FIELD(relative_to), reference_names, CHOICE, false},
+    {FIELD(reuse), reuse_names, CHOICE, false},
+    {FIELD(nullspace), nullspace_names, CHOICE, true},
+    {FIELD(stored), stored_names, CHOICE, true},
     {FIELD(guess), guess_names, CHOICE, true},
     {FIELD(base), base_names, CHOICE, true},
     {FIELD(name), NULL, LABEL, false},
@@ -148,4 +162,27 @@ krill_status krill_read_options(const char *text, krill_options *given, krill_op
     const krill_status status = read_options(text, given, in_force);
     krill_restore_fenv(&callers);
     return status;
+}
+
+/* Returns false for an option that is not set. */
+static bool option_text(const option *row, const krill_options *options, char *value) {
+    const void *field = (const char *)options + row->offset;
+    if (row->kind == CHOICE)
+        return snprintf(value, KRILL_WORD_SIZE, "%s", row->choices[*(const int32_t *)field]) > 0;
+    if (row->kind == COUNT)
+        (void)snprintf(value, KRILL_WORD_SIZE, "%" PRId64, *(const int64_t *)field);
+    if (row->kind == TOLERANCE) krill_number_to_word(*(const double *)field, value);
+    if (row->kind != LABEL) return value[0] != '-';
+    const char quote = strchr(field, '"') ? '\'' : '"';
+    return snprintf(value, KRILL_WORD_SIZE, "%c%s%c", quote, (const char *)field, quote) > 2;
+}
+
+void krill_options_text(const krill_options *options, char *text, size_t size) {
+    text[0] = '\0';
+    for (size_t o = 0; o < OPTIONS; o++) {
+        char value[KRILL_WORD_SIZE] = "";
+        const size_t used = strlen(text);
+        if (option_text(&table[o], options, value))
+            (void)snprintf(text + used, size - used, "%s=%s\n", table[o].key, value);
+    }
 }

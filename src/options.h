@@ -2,15 +2,18 @@
 #ifndef KRILL_SRC_OPTIONS_H
 #define KRILL_SRC_OPTIONS_H
 
-#include <krill/status.h>
+#include <krill/hooks.h>
 
-#include <stdint.h>
+#include <stddef.h>
 
 /* Each enum follows its list of names. */
 enum { KRILL_AUTO };
 enum { KRILL_USE_CPU = 1, KRILL_USE_GPU };
 enum { KRILL_METHOD_CG = 1, KRILL_METHOD_BICGSTAB };
-enum { KRILL_PRECOND_NONE = 1, KRILL_PRECOND_JACOBI };
+enum { KRILL_PRECOND_NONE = 1, KRILL_PRECOND_JACOBI, KRILL_PRECOND_CALLBACK };
+enum { KRILL_RELATIVE_TO_B, KRILL_RELATIVE_TO_R0 };
+enum { KRILL_REUSE_KEEP = 1, KRILL_REUSE_REFRESH, KRILL_REUSE_REBUILD };
+enum { KRILL_NULLSPACE_NONE, KRILL_NULLSPACE_CONSTANT };
 enum { KRILL_GUESS_X, KRILL_GUESS_ZERO };
 enum { KRILL_CHECK_ALWAYS = 1, KRILL_CHECK_NEVER };
 enum { KRILL_LOG_NONE, KRILL_LOG_SUMMARY, KRILL_LOG_ITERATIONS, KRILL_LOG_CALLS };
@@ -21,11 +24,16 @@ enum { KRILL_LABEL_SIZE = 64 };
 
 typedef struct krill_options {
     int32_t backend, method, precond, guess, base, log, check, debug;
+    int32_t norm, relative_to, reuse, nullspace, stored;
     double rtol; /* negative until set: the default depends on the precision */
-    double atol;
-    int64_t maxit, max_blocks;
+    double atol, dxtol, divtol;
+    int64_t minit, maxit, max_blocks;
     int64_t device; /* negative until set */
     char name[KRILL_LABEL_SIZE];
+
+    /* Where the log goes, if not to standard error. No key sets these. */
+    krill_logger *logger;
+    void *logger_user;
 } krill_options;
 
 krill_options krill_default_options(void);
@@ -33,5 +41,9 @@ krill_options krill_default_options(void);
 /* Applies the words of `text`, which may be null, to the program's options in *given, and sets
  * *in_force to those with KRILL_OPTIONS on top. A failure changes neither. */
 krill_status krill_read_options(const char *text, krill_options *given, krill_options *in_force);
+
+/* Every option that is set, a key=value word to a line, in a form that reads back exactly. */
+enum { KRILL_OPTIONS_TEXT_SIZE = 1024 };
+void krill_options_text(const krill_options *options, char *text, size_t size);
 
 #endif

@@ -79,7 +79,6 @@ static krill_status try_shapes(krill_context *context, krill_prepared_matrix *ma
     if (shapes > KRILL_SHAPES) return KRILL_SUCCESS;
 
     packed->layout = KRILL_SHAPED;
-    packed->width = (int32_t)longest_row;
     KRILL_TRY(size_slices(context, matrix));
     if (!pads_little(matrix, longest_row)) return KRILL_SUCCESS;
 
@@ -118,6 +117,7 @@ static krill_status try_slices(krill_context *context, krill_prepared_matrix *ma
     krill_packed *packed = &matrix->general;
     const int64_t rows = matrix->pattern.rows;
     packed->rows = rows;
+    packed->width = (int32_t)longest_row;
     packed->row_code = krill_keep(context, rows, sizeof *packed->row_code);
     packed->slice_start =
         krill_keep(context, divide_up(rows, KRILL_SLICE) + 1, sizeof *packed->slice_start);
@@ -158,13 +158,30 @@ krill_status krill_load_values(krill_context *context, krill_prepared_matrix *ma
         krill_give_back(context, matrix->in_use.values);
         matrix->in_use = wanted;
     }
+    const krill_pack_values_args args = {matrix->pattern, values, matrix->in_use,
+                                         krill_chunks_in(wanted.width)};
     if (wanted.layout == KRILL_BALANCED)
         backend->runtime.copy(backend, matrix->in_use.values, values,
                               (size_t)matrix->pattern.entries * size);
     else
         backend->prepare_values[matrix->type].pack_values(
+            backend, krill_count_chunks(wanted.rows, args.chunks), &args);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
+                                 void **values) {
+    krill_backend *backend = context->backend;
+    const size_t size = (size_t)krill_type_size(matrix->type);
+    *values = krill_borrow(context, matrix->pattern.entries, size);
+    if (!*values) return KRILL_ERROR_MEMORY;
+    if (matrix->in_use.layout == KRILL_BALANCED)
+        backend->runtime.copy(backend, *values, matrix->in_use.values,
+                              (size_t)matrix->pattern.entries * size);
+    else
+        backend->prepare_values[matrix->type].unpack_values(
             backend, matrix->pattern.rows,
-            &(krill_pack_values_args){matrix->pattern, values, matrix->in_use});
+            &(krill_unpack_values_args){matrix->pattern, matrix->in_use, *values});
     return KRILL_SUCCESS;
 }
 

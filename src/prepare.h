@@ -27,6 +27,10 @@ krill_status krill_choose_layout(krill_context *context, const krill_assembly *a
 krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
                                const void *values, bool is_hermitian);
 
+/* A borrowed copy of the values, in the pattern's order. */
+krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
+                                 void **values);
+
 const char *krill_layout_name(const krill_prepared_matrix *matrix);
 
 #endif

@@ -1,6 +1,7 @@
 #include "src/strided.h"
 
 #include "src/array.h"
+#include "src/crossing.h"
 #include "src/error.h"
 
 static void *borrow_on(krill_side *side, const krill_array *like, int64_t count) {
@@ -13,15 +14,6 @@ static void repack(krill_side *side, const krill_array *view, int64_t count, voi
     const int32_t words = (int32_t)(krill_type_size(view->type) / 4);
     side->backend.strided.repack(&side->backend, count,
                                  &(krill_repack_args){*view, packed, words, to_view});
-}
-
-static krill_status cross_sides(krill_context *context, void *to, const void *from, size_t bytes) {
-    KRILL_TRY(krill_wait(context));
-    const double began = krill_seconds();
-    context->device.backend.runtime.copy(&context->device.backend, to, from, bytes);
-    KRILL_TRY(krill_wait(context));
-    context->transfer_seconds += krill_seconds() - began;
-    return KRILL_SUCCESS;
 }
 
 /* Strided views are packed and unpacked on their own side, so only consecutive elements cross. */
@@ -45,7 +37,7 @@ krill_status krill_transfer(krill_context *context, int64_t count, const krill_a
 
     if (pack) repack(source, from, count, leaves, false);
     if (source != target)
-        KRILL_TRY(cross_sides(context, arrives, leaves, bytes));
+        KRILL_TRY(krill_cross(context, arrives, leaves, bytes, target == &context->device));
     else if (arrives != leaves)
         source->backend.runtime.copy(&source->backend, arrives, leaves, bytes);
     if (unpack) repack(target, to, count, arrives, true);

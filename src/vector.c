@@ -2,6 +2,8 @@
 
 #include "src/error.h"
 
+#include <string.h>
+
 #define KRILL_BODY static inline
 #include "kernels/common/vector_norm.h"
 
@@ -15,6 +17,16 @@ double krill_unit_scale(int32_t type, double size) {
 void krill_run_zero(const krill_space *space, void *x) {
     krill_backend *backend = space->context->backend;
     const krill_fill_args args = {{.wide = {0, 0}}, NULL, (int32_t)krill_element_size(space), x};
+    backend->gather.fill(backend, space->length, &args);
+}
+
+void krill_run_ones(const krill_space *space, void *x) {
+    krill_backend *backend = space->context->backend;
+    krill_fill_args args = {{.wide = {0, 0}}, NULL, (int32_t)krill_element_size(space), x};
+    if (krill_is_single(space->type))
+        memcpy(args.value.wide, &(float){1}, sizeof(float));
+    else
+        memcpy(args.value.wide, &(double){1}, sizeof(double));
     backend->gather.fill(backend, space->length, &args);
 }
 
@@ -38,18 +50,45 @@ double krill_norm2_from_sums(const double *sums) {
     return norm2_from_sums(sums);
 }
 
-krill_status krill_fetch_norms(const krill_space *space, int32_t count, const void *const *vectors,
-                               double *norms) {
-    krill_context *context = space->context;
-    krill_results *results = context->results;
-    for (int32_t v = 0; v < count; v++)
-        krill_vector_kernels_of(space)->norm2(
-            context->backend, space->length,
-            &(krill_norm2_args){vectors[v], {results->sums[v], NULL, KRILL_NO_STEP}});
+static krill_status fetch_results(krill_context *context, int32_t reductions,
+                                  krill_results *results) {
     if (context->sum_over_ranks)
-        context->sum_over_ranks(context, results->sums[0], count * KRILL_SUMS);
-    double sums[2][KRILL_SUMS];
-    KRILL_TRY(krill_fetch(context, sums, results->sums, sizeof sums));
-    for (int32_t v = 0; v < count; v++) norms[v] = krill_norm2_from_sums(sums[v]);
+        context->sum_over_ranks(context, context->results->sums[0], reductions * KRILL_SUMS);
+    return krill_fetch(context, results, context->results, sizeof *results);
+}
+
+krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, int32_t count,
+                               const void *const *vectors, double *norms) {
+    krill_context *context = space->context;
+    const krill_vector_kernels *kernels = krill_vector_kernels_of(space);
+    krill_findings *findings = kind == KRILL_IN_NORM_MAX ? krill_fresh_findings(context) : NULL;
+    for (int32_t v = 0; v < count; v++) {
+        const krill_norm2_args args = {vectors[v],
+                                       {context->results->sums[v], NULL, KRILL_NO_STEP}};
+        if (findings)
+            kernels->norm_max(context->backend, space->length,
+                              &(krill_norm_max_args){vectors[v], &findings[v]});
+        else
+            (kind == KRILL_IN_NORM_1 ? kernels->norm1 : kernels->norm2)(context->backend,
+                                                                        space->length, &args);
+    }
+    krill_results results;
+    KRILL_TRY(fetch_results(context, count, &results));
+    for (int32_t v = 0; v < count; v++) {
+        norms[v] =
+            kind == KRILL_IN_NORM_2 ? krill_norm2_from_sums(results.sums[v]) : results.sums[v][0];
+        if (findings) norms[v] = krill_magnitude_noted(results.findings[v].slot[0]);
+    }
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_fetch_dot(const krill_space *space, const void *x, const void *y,
+                             krill_number *dot) {
+    krill_context *context = space->context;
+    const krill_dot_args args = {x, y, {context->results->sums[0], NULL, KRILL_NO_STEP}};
+    krill_vector_kernels_of(space)->dot(context->backend, space->length, &args);
+    krill_results results;
+    KRILL_TRY(fetch_results(context, 1, &results));
+    *dot = (krill_number){results.sums[0][KRILL_DOT_RE], results.sums[0][KRILL_DOT_IM]};
     return KRILL_SUCCESS;
 }

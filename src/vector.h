@@ -28,6 +28,7 @@ static inline double krill_epsilon(int32_t type) {
 /* A power of two that brings `size` near 1, as far as the type can hold it and its inverse. */
 double krill_unit_scale(int32_t type, double size);
 
+void krill_run_ones(const krill_space *space, void *x);
 void krill_run_zero(const krill_space *space, void *x);
 void krill_run_copy(const krill_space *space, const void *x, void *y);
 
@@ -40,8 +41,12 @@ void krill_run_axpy(const krill_space *space, krill_number alpha, const void *x,
 /* The 2-norm from the sums of the norm2 kernel. */
 double krill_norm2_from_sums(const double *sums);
 
-/* Waits for the 2-norms of one or two vectors. */
-krill_status krill_fetch_norms(const krill_space *space, int32_t count, const void *const *vectors,
-                               double *norms);
+/* Waits for the norms of one or two vectors. */
+krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, int32_t count,
+                               const void *const *vectors, double *norms);
+
+/* Waits for x^H y. */
+krill_status krill_fetch_dot(const krill_space *space, const void *x, const void *y,
+                             krill_number *dot);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,4 +78,13 @@ double krill_word_to_number(const char *word) {
     uselocale(callers);
     freelocale(plain);
     return *end ? NAN : number;
+}
+
+void krill_number_to_word(double number, char *word) {
+    for (int digits = 1; digits <= 17; digits++) {
+        (void)snprintf(word, KRILL_WORD_SIZE, "%.*g", digits, number);
+        char *comma = strchr(word, ',');
+        if (comma) *comma = '.';
+        if (krill_word_to_number(word) == number) return;
+    }
 }

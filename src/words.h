@@ -25,4 +25,7 @@ bool krill_same_word(const char *a, const char *b);
 /* A decimal number, with e or d before its exponent. NaN if the word is anything else. */
 double krill_word_to_number(const char *word);
 
+/* The shortest word that reads back as a finite number. `word` has KRILL_WORD_SIZE bytes. */
+void krill_number_to_word(double number, char *word);
+
 #endif

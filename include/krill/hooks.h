@@ -2,7 +2,8 @@
  *
  * The setters may be called before or after set-up, and their effect outlasts it. A null function
  * removes the hook. `user` is passed back untouched. A callback runs on the thread that called the
- * library, in the caller's floating-point environment. It may use other solvers, but not this one.
+ * library, and all but the logger in the caller's floating-point environment. It may use other
+ * solvers, but not this one.
  */
 #ifndef KRILL_HOOKS_H
 #define KRILL_HOOKS_H

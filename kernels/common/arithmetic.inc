@@ -43,6 +43,12 @@ KRILL_BODY bool is_zero(scalar a) {
     return real_part(a) == 0 && imaginary_part(a) == 0;
 }
 
+/* Zero if `a` has no finite inverse. */
+KRILL_BODY scalar inverse_or_zero(scalar a) {
+    const scalar inverse = is_zero(a) ? a : narrow(number_over(number(1, 0), widen(a)));
+    return number_is_finite(widen(inverse)) ? inverse : zero();
+}
+
 KRILL_BODY double magnitude(scalar a) {
     const krill_number wide = widen(a);
     return IS_COMPLEX ? hypot(wide.re, wide.im) : fabs(wide.re);

@@ -15,32 +15,6 @@ KRILL_BODY void find_non_finite_at(const krill_find_non_finite_args *args, int64
         note_first(findings, KRILL_FIRST_BAD_ENTRY, row * args->cols + column);
 }
 
-KRILL_BODY scalar entry_or_zero(const krill_csr *pattern, const scalar *values, int64_t i,
-                                int64_t j) {
-    const int64_t end = index_at(pattern->row_start, i + 1);
-    const int64_t k = lower_bound(pattern->columns, index_at(pattern->row_start, i), end, j);
-    return k < end && index_at(pattern->columns, k) == j ? values[k] : zero();
-}
-
-KRILL_BODY void survey_values_at(const krill_survey_values_args *args, int64_t row, int64_t k,
-                                 krill_findings *findings) {
-    const scalar *values = (const scalar *)args->values;
-    const scalar value = values[k];
-    if (!number_is_finite(widen(value))) {
-        note_first(findings, KRILL_FIRST_BAD_ENTRY, k);
-        note_first(findings, KRILL_FIRST_BAD_ROW, row);
-        return;
-    }
-    note_magnitude(findings, KRILL_LARGEST_VALUE, rough_magnitude(value));
-
-    const int64_t column = index_at(args->pattern.columns, k);
-    const scalar twin = column == row ? value : entry_or_zero(&args->pattern, values, column, row);
-    const double gap = rough_magnitude(minus(value, conjugate(twin)));
-    if (gap > 0)
-        note_magnitude(findings, KRILL_ASYMMETRY,
-                       gap / fmax(rough_magnitude(value), rough_magnitude(twin)));
-}
-
 KRILL_BODY void diagonal_at(const krill_diagonal_args *args, int64_t row,
                             krill_findings *findings) {
     const krill_csr *pattern = &args->pattern;
@@ -54,9 +28,8 @@ KRILL_BODY void diagonal_at(const krill_diagonal_args *args, int64_t row,
     }
     if (!present) note_first(findings, KRILL_FIRST_ROW_WITHOUT_DIAGONAL, row);
 
-    const bool vanishes = is_zero(sum);
-    scalar inverse = vanishes ? sum : narrow(number_over(number(1, 0), widen(sum)));
-    if (vanishes || !number_is_finite(widen(inverse))) {
+    scalar inverse = inverse_or_zero(sum);
+    if (is_zero(inverse)) {
         note_first(findings, KRILL_FIRST_SINGULAR_ROW, row);
         inverse = make_scalar(1, 0);
     }

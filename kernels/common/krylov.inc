@@ -89,3 +89,13 @@ KRILL_BODY void bicgstab_update_direction_at(const krill_fused_args *args, const
     const scalar kept = minus(element(direction, i), times(c->omega, times(m, element(v->q, i))));
     set_element(direction, i, plus(times(m, element(v->r, i)), times(c->beta, kept)));
 }
+
+KRILL_BODY void measure_at(const krill_measure_args *args, int64_t i, krill_findings *findings) {
+    if (args->krylov->halt && !args->after_halt) return;
+    if (args->r) note_magnitude(findings, KRILL_LARGEST_RESIDUAL, magnitude(element(args->r, i)));
+    if (!args->direction) return;
+    const coefficients c = coefficients_of(args->krylov);
+    const scalar along = times(c.x_alpha, element(args->direction, i));
+    note_magnitude(findings, KRILL_LARGEST_CHANGE,
+                   magnitude(args->z ? plus(along, times(c.x_omega, element(args->z, i))) : along));
+}

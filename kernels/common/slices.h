@@ -30,4 +30,28 @@ KRILL_BODY int32_t *shape_of_row(const krill_packed *packed, int64_t row) {
     return packed->offsets + first;
 }
 
+/* An assembly's pattern, with its widths and base where the compiler can see them. */
+KRILL_BODY krill_csr as_assembled(const krill_csr *pattern) {
+    const krill_csr known = {pattern->rows,
+                             pattern->cols,
+                             pattern->entries,
+                             {pattern->row_start.data, 1, 0},
+                             {pattern->columns.data, 0, 0}};
+    return known;
+}
+
+typedef struct row_chunk {
+    int64_t slot;
+    int64_t first; /* the first of its KRILL_CHUNK places in the row */
+} row_chunk;
+
+KRILL_BODY row_chunk chunk_of_item(int64_t item, int32_t chunks) {
+    const uint32_t group = (uint32_t)((uint64_t)item / KRILL_SLICE);
+    const uint32_t slice = chunks > 1 ? group / (uint32_t)chunks : group;
+    const row_chunk chunk = {(int64_t)slice * KRILL_SLICE + (int64_t)((uint64_t)item % KRILL_SLICE),
+                             chunks > 1 ? (int64_t)(group - slice * (uint32_t)chunks) * KRILL_CHUNK
+                                        : 0};
+    return chunk;
+}
+
 #endif

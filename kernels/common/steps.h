@@ -11,12 +11,45 @@ KRILL_BODY void halt(krill_krylov *state, krill_halt why) {
     if (why == KRILL_HALT_DIVERGED || why == KRILL_HALT_NON_FINITE) state->x_lags = 0;
 }
 
+KRILL_BODY void begin_iteration(krill_krylov *state) {
+    state->iterations++;
+    state->x_lags = 1;
+    state->change = HUGE_VAL;
+}
+
+KRILL_BODY void record_measure(krill_krylov *state, double measure) {
+    state->measure = measure;
+    if (state->iterations < state->history_length)
+        state->history[state->iterations] = measure * state->history_scale;
+}
+
+KRILL_BODY double take_largest(krill_krylov *state, int32_t slot) {
+    double largest = 0;
+    __builtin_memcpy(&largest, &state->largest->slot[slot], sizeof largest);
+    state->largest->slot[slot] = 0;
+    return largest;
+}
+
+KRILL_BODY void test_measures(krill_krylov *state, double norm1) {
+    const double norm_max = take_largest(state, KRILL_LARGEST_RESIDUAL);
+    state->change = take_largest(state, KRILL_LARGEST_CHANGE);
+    if (state->norm != KRILL_IN_NORM_2)
+        record_measure(state, state->norm == KRILL_IN_NORM_1 ? norm1 : norm_max);
+    if (state->measure <= state->measure_target && state->change <= state->change_target &&
+        state->iterations >= state->least)
+        halt(state, KRILL_HALT_SMALL);
+    else if (state->measure > state->measure_ceiling)
+        halt(state, KRILL_HALT_DIVERGED);
+}
+
 /* Takes in a new |r|^2. Returns whether to go on. */
 KRILL_BODY bool test_residual(krill_krylov *state, double squares) {
     state->squares = squares;
+    if (state->norm == KRILL_IN_NORM_2) record_measure(state, sqrt(squares));
     if (!is_finite(squares))
         halt(state, KRILL_HALT_NON_FINITE);
-    else if (squares <= state->target_squares)
+    else if (squares <= state->floor_squares ||
+             (squares <= state->target_squares && state->iterations >= state->least))
         halt(state, KRILL_HALT_SMALL);
     else if (squares > state->ceiling_squares)
         halt(state, KRILL_HALT_DIVERGED);
@@ -55,8 +88,7 @@ KRILL_BODY void cg_alpha(krill_krylov *state, double curvature) {
 }
 
 KRILL_BODY bool cg_test(krill_krylov *state, double squares) {
-    state->iterations++;
-    state->x_lags = 1;
+    begin_iteration(state);
     return test_residual(state, squares) && test_limit(state);
 }
 
@@ -81,8 +113,7 @@ KRILL_BODY void bicgstab_alpha(krill_krylov *state, krill_number dot, double q_s
 }
 
 KRILL_BODY void bicgstab_half_test(krill_krylov *state, double squares) {
-    state->iterations++;
-    state->x_lags = 1;
+    begin_iteration(state);
     test_residual(state, squares);
 }
 
@@ -108,6 +139,9 @@ KRILL_BODY void run_step(krill_krylov *state, int32_t step, const double *sums) 
     const krill_number dot = number(sums[KRILL_DOT_RE], sums[KRILL_DOT_IM]);
     const double squares = sums[KRILL_SQUARES];
     switch (step) {
+    case KRILL_TEST_MEASURES:
+        test_measures(state, sums[0]);
+        break;
     case KRILL_CG_ALPHA:
         cg_alpha(state, dot.re);
         break;

@@ -1,8 +1,7 @@
 #include "kernels/common/inspect_values.inc"
 
 KRILL_CPU_SURVEY(find_non_finite)
-KRILL_CPU_SURVEY_ENTRIES(survey_values)
 KRILL_CPU_SURVEY(diagonal)
 
 static const krill_inspect_value_kernels inspect_value_kernels = {
-    .find_non_finite = find_non_finite, .survey_values = survey_values, .diagonal = diagonal};
+    .find_non_finite = find_non_finite, .diagonal = diagonal};

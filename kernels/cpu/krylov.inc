@@ -12,6 +12,7 @@ FUSED_STEP(cg_update_direction, i)
 FUSED_STEP(bicgstab_half_step, i, totals.sums)
 FUSED_STEP(bicgstab_full_step, i, totals.sums)
 FUSED_STEP(bicgstab_update_direction, i)
+KRILL_CPU_SURVEY(measure)
 
 static void advance(krill_backend *backend, const krill_outcome *outcome) {
     (void)backend;
@@ -24,4 +25,5 @@ static const krill_krylov_kernels krylov_kernels = {.cg_update_residual = cg_upd
                                                     .bicgstab_full_step = bicgstab_full_step,
                                                     .bicgstab_update_direction =
                                                         bicgstab_update_direction,
+                                                    .measure = measure,
                                                     .advance = advance};

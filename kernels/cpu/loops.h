@@ -94,6 +94,7 @@ void krill_cpu_add_prepare(krill_backend *backend);
 void krill_cpu_add_bsr(krill_backend *backend);
 void krill_cpu_add_spgemm(krill_backend *backend);
 void krill_cpu_add_gather(krill_backend *backend);
+void krill_cpu_add_storage(krill_backend *backend);
 void krill_cpu_add_real32(krill_backend *backend);
 void krill_cpu_add_real64(krill_backend *backend);
 void krill_cpu_add_complex64(krill_backend *backend);

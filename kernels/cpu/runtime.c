@@ -30,9 +30,23 @@ static void zero(krill_backend *backend, void *data, size_t bytes) {
     if (bytes > 0) memset(data, 0, bytes);
 }
 
+typedef struct copy_job {
+    char *to;
+    const char *from;
+    int64_t bytes;
+} copy_job;
+
+static void copy_lines(const void *shared, krill_piece *piece) {
+    const copy_job *job = shared;
+    const int64_t first = piece->begin * CACHE_LINE;
+    memcpy(job->to + first, job->from + first,
+           (size_t)(smaller(piece->end * CACHE_LINE, job->bytes) - first));
+}
+
 static void copy(krill_backend *backend, void *to, const void *from, size_t bytes) {
     (void)backend;
-    if (bytes > 0) memcpy(to, from, bytes);
+    const copy_job job = {to, from, (int64_t)bytes};
+    krill_cpu_run((job.bytes + CACHE_LINE - 1) / CACHE_LINE, copy_lines, &job);
 }
 
 static char *mailbox_of(const krill_backend *backend, int32_t mailbox) {
@@ -71,6 +85,7 @@ const char *krill_cpu_open(krill_backend *backend) {
     krill_cpu_add_bsr(backend);
     krill_cpu_add_spgemm(backend);
     krill_cpu_add_gather(backend);
+    krill_cpu_add_storage(backend);
     krill_cpu_add_real32(backend);
     krill_cpu_add_real64(backend);
     krill_cpu_add_complex64(backend);

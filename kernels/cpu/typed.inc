@@ -54,6 +54,7 @@ KRILL_BODY scalar make_scalar(real re, real im) {
 #include "kernels/cpu/product.inc"
 #include "kernels/cpu/scan_values.inc"
 #include "kernels/cpu/spgemm_values.inc"
+#include "kernels/cpu/survey.inc"
 #include "kernels/cpu/vector.inc"
 
 void ADD_KERNELS(krill_backend *backend) {
@@ -70,5 +71,6 @@ void ADD_KERNELS(krill_backend *backend) {
     backend->csrmm[TYPE] = csrmm_kernels;
     backend->masked[TYPE] = masked_kernels;
     backend->spgemm_values[TYPE] = spgemm_value_kernels;
+    backend->survey[TYPE] = survey_kernels;
     backend->vector[TYPE] = vector_kernels;
 }

@@ -20,7 +20,6 @@ void add_inspect(krill_backend *backend) {
     for_each_type([backend](auto value, krill_type type) {
         using bodies = inspect_bodies<decltype(value)>;
         backend->inspect_values[type].find_non_finite = survey<bodies::find_non_finite_at>;
-        backend->inspect_values[type].survey_values = survey_entries<bodies::survey_values_at>;
         backend->inspect_values[type].diagonal = survey<bodies::diagonal_at>;
     });
 }

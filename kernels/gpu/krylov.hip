@@ -1,3 +1,4 @@
+#include "kernels/gpu/loops.h"
 #include "kernels/gpu/reduce.h"
 #include "kernels/gpu/scalar.h"
 
@@ -61,6 +62,7 @@ void add_krylov(krill_backend *backend) {
         table.bicgstab_half_step = summing_step<B, B::bicgstab_half_step_at, 2>;
         table.bicgstab_full_step = summing_step<B, B::bicgstab_full_step_at, B::DOT_SUMS>;
         table.bicgstab_update_direction = plain_step<B, B::bicgstab_update_direction_at>;
+        table.measure = survey<B::measure_at>;
         table.advance = advance;
     });
 }

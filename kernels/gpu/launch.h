@@ -124,6 +124,8 @@ void add_csrmm(krill_backend *backend);
 void add_masked(krill_backend *backend);
 void add_spgemm(krill_backend *backend);
 void add_gather(krill_backend *backend);
+void add_storage(krill_backend *backend);
+void add_survey(krill_backend *backend);
 void add_krylov(krill_backend *backend);
 
 } // namespace krill

@@ -37,6 +37,7 @@ void add_prepare(krill_backend *backend) {
     for_each_type([backend](auto value, krill_type type) {
         using bodies = prepare_bodies<decltype(value)>;
         backend->prepare_values[type].conjugate_values = each<bodies::conjugate_values_at>;
+        backend->prepare_values[type].unpack_values = each<bodies::unpack_values_at>;
         backend->prepare_values[type].pack_values = each<bodies::pack_values_at>;
     });
 }

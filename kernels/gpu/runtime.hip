@@ -35,14 +35,23 @@ void close_backend(krill_backend *backend) {
     backend->state = nullptr;
 }
 
-void *allocate(krill_backend *backend, size_t bytes) {
-    void *data = nullptr;
-    const hipError_t error = hipMalloc(&data, bytes);
+/* Running out of memory is the caller's to report, and no failure of the device. */
+void *unless_failed(krill_backend *backend, hipError_t error, void *const &data) {
     if (error == hipErrorOutOfMemory)
         (void)hipGetLastError();
     else
         check(backend, error);
     return error == hipSuccess ? data : nullptr;
+}
+
+void *allocate(krill_backend *backend, size_t bytes) {
+    void *data = nullptr;
+    return unless_failed(backend, hipMalloc(&data, bytes), data);
+}
+
+void *allocate_pinned(krill_backend *backend, size_t bytes) {
+    void *data = nullptr;
+    return unless_failed(backend, hipHostMalloc(&data, bytes, hipHostMallocMapped), data);
 }
 
 void wait(krill_backend *backend) {
@@ -58,6 +67,11 @@ void use_stream(krill_backend *backend, void *stream) {
 void release(krill_backend *backend, void *data) {
     wait(backend);
     check(backend, hipFree(data));
+}
+
+void release_pinned(krill_backend *backend, void *data) {
+    wait(backend);
+    check(backend, hipHostFree(data));
 }
 
 void zero(krill_backend *backend, void *data, size_t bytes) {
@@ -77,15 +91,16 @@ __global__ void post_kernel(int64_t words, const uint64_t *from, uint64_t *to) {
 
 void post(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes) {
     const gpu_state &gpu = state_of(backend);
-    launch(backend, post_kernel, grid{1, GROUP}, static_cast<int64_t>(bytes / sizeof(uint64_t)),
-           static_cast<const uint64_t *>(from), gpu.mailboxes_on_device + mailbox * MAILBOX_WORDS);
+    launch(backend, post_kernel, grid{bytes > 0 ? 1 : 0, 2 * GROUP},
+           static_cast<int64_t>(bytes / sizeof(uint64_t)), static_cast<const uint64_t *>(from),
+           gpu.mailboxes_on_device + mailbox * MAILBOX_WORDS);
     check(backend, hipEventRecord(gpu.posted[mailbox], gpu.stream));
 }
 
 void collect(krill_backend *backend, int32_t mailbox, void *to, size_t bytes) {
     const gpu_state &gpu = state_of(backend);
     check(backend, hipEventSynchronize(gpu.posted[mailbox]));
-    std::memcpy(to, gpu.mailboxes_on_host + mailbox * MAILBOX_WORDS, bytes);
+    if (bytes > 0) std::memcpy(to, gpu.mailboxes_on_host + mailbox * MAILBOX_WORDS, bytes);
 }
 
 void begin_recording(krill_backend *backend) {
@@ -156,6 +171,8 @@ void add_runtime(krill_backend *backend) {
     runtime.use_stream = use_stream;
     runtime.allocate = allocate;
     runtime.release = release;
+    runtime.allocate_pinned = allocate_pinned;
+    runtime.release_pinned = release_pinned;
     runtime.zero = zero;
     runtime.copy = copy;
     runtime.wait = wait;
@@ -189,9 +206,9 @@ const char *krill_gpu_open(krill_backend *backend, int32_t device) {
         return backend->failure;
     }
     for (const auto add :
-         {add_runtime, add_strided, add_scan, add_coosort, add_convert, add_assemble, add_inspect,
-          add_prepare, add_vector, add_csrmv, add_product, add_dense, add_bsr, add_bsrmv, add_csrmm,
-          add_masked, add_spgemm, add_gather, add_krylov})
+         {add_runtime, add_strided, add_scan,   add_coosort, add_convert, add_assemble, add_inspect,
+          add_prepare, add_vector,  add_csrmv,  add_product, add_dense,   add_bsr,      add_bsrmv,
+          add_csrmm,   add_masked,  add_spgemm, add_gather,  add_storage, add_survey,   add_krylov})
         add(backend);
     return nullptr;
 }

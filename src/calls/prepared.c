@@ -1,9 +1,9 @@
 #include <krill/prepared.h>
 
 #include "src/convert.h"
-#include "src/inspect.h"
 #include "src/matrix.h"
 #include "src/product.h"
+#include "src/survey.h"
 
 #include <inttypes.h>
 
@@ -13,6 +13,7 @@ struct krill_prepared {
     int32_t operation;
     krill_assembly assembly;
     krill_prepared_matrix matrix;
+    krill_value_facts facts;
 };
 
 static krill_array view_of(krill_indices indices, int64_t count) {
@@ -47,8 +48,7 @@ static krill_status load(krill_prepared *prepared, const krill_array *values) {
     const krill_csr *pattern = &prepared->assembly.pattern;
     const int32_t type = prepared->matrix.type;
     const void *assembled = NULL;
-    KRILL_TRY(krill_check_array(values, type, prepared->assembly.given, "the array of values"));
-    KRILL_TRY(krill_assemble_values(context, &prepared->assembly, values, &assembled));
+    KRILL_TRY(krill_assemble_values(context, &prepared->assembly, type, 1, values, &assembled));
 
     if (prepared->operation & KRILL_CONJUGATE && krill_is_complex(type)) {
         void *conjugates = krill_borrow(context, pattern->entries, (size_t)krill_type_size(type));
@@ -57,15 +57,12 @@ static krill_status load(krill_prepared *prepared, const krill_array *values) {
             backend, pattern->entries, &(krill_conjugate_values_args){assembled, conjugates});
         assembled = conjugates;
     }
-    bool is_hermitian = false;
-    if (prepared->matrix.mirrored_size > 0) {
-        const krill_survey_values_args args = {*pattern, assembled, krill_fresh_findings(context)};
-        backend->inspect_values[type].survey_values(backend, pattern->entries, &args);
-        krill_findings found;
-        KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
-        is_hermitian = !found.slot[KRILL_FIRST_BAD_ENTRY] && !found.slot[KRILL_ASYMMETRY];
-    }
-    return krill_load_values(context, &prepared->matrix, assembled, is_hermitian);
+    const bool may_mirror = prepared->matrix.mirrored_size > 0;
+    krill_value_facts *facts = &prepared->facts;
+    if (may_mirror)
+        KRILL_TRY(krill_survey_values(context, &prepared->matrix, assembled, NULL, facts));
+    return krill_load_values(context, &prepared->matrix, assembled,
+                             may_mirror && facts->bad_row < 0 && facts->asymmetry == 0);
 }
 
 static krill_status build(krill_prepared *prepared, const krill_matrix *matrix) {

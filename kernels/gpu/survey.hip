@@ -1,0 +1,26 @@
+#include "kernels/gpu/loops.h"
+#include "kernels/gpu/scalar.h"
+
+#include "kernels/common/slices.h"
+
+namespace krill {
+
+template <class scalar>
+struct survey_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/survey.inc"
+};
+
+void add_survey(krill_backend *backend) {
+    for_each_type([backend](auto value, krill_type type) {
+        using bodies = survey_bodies<decltype(value)>;
+        krill_survey_kernels &table = backend->survey[type];
+        table.survey_chunks = survey<bodies::survey_chunks_at>;
+        table.survey_entries = survey_entries<bodies::survey_entries_at>;
+        table.find_fixed_rows = each<bodies::find_fixed_rows_at>;
+        table.settle_fixed_rows = each<bodies::settle_fixed_rows_at>;
+    });
+}
+
+} // namespace krill

@@ -1,0 +1,54 @@
+/* What a solver needs to know about the values of its assembled, square matrix. */
+#ifndef KRILL_KERNELS_SURVEY_H
+#define KRILL_KERNELS_SURVEY_H
+
+#include "kernels/prepare.h"
+
+/* A bad place is that of a value that is not finite, as row << 31 | column. The asymmetry is the
+ * largest |a_ij - conj(a_ji)| relative to the larger of the two. A singular row has no finite
+ * inverse of its diagonal, and is noted as 2 row + whether it has a diagonal entry. A lone entry
+ * has no transposed twin. */
+enum {
+    KRILL_FIRST_NON_FINITE,
+    KRILL_LARGEST_VALUE,
+    KRILL_ASYMMETRY,
+    KRILL_ANY_LONE_ENTRY,
+    KRILL_FIRST_SINGULAR,
+    KRILL_ANY_POSITIVE_DIAGONAL,
+    KRILL_ANY_NEGATIVE_DIAGONAL
+};
+
+typedef struct krill_survey_chunks_args {
+    krill_csr pattern; /* an assembly's */
+    const void *values;
+    bool has_no_lone_entry; /* known from an earlier survey, which halves the search for twins */
+    int32_t chunks;         /* in a row; 0 to look at the diagonal alone */
+    void *inverse_diagonal; /* filled unless null, with 1 for a singular row */
+    krill_findings *findings;
+} krill_survey_chunks_args;
+
+/* All but the diagonal, for rows too long to take in chunks. */
+typedef krill_survey_chunks_args krill_survey_entries_args;
+
+/* A row is fixed if its diagonal is its only nonzero. Gives such a row the inverse of that, and the
+ * rest 0. */
+typedef struct krill_find_fixed_rows_args {
+    krill_csr pattern;
+    const void *values;
+    void *inverses;
+} krill_find_fixed_rows_args;
+
+/* In fixed rows, x += inverse r; or if x is null, r = 0. */
+typedef struct krill_settle_fixed_rows_args {
+    const void *inverses;
+    void *r, *x;
+} krill_settle_fixed_rows_args;
+
+typedef struct krill_survey_kernels {
+    KRILL_KERNEL(survey_chunks);     /* over krill_count_chunks */
+    KRILL_KERNEL(survey_entries);    /* over entries */
+    KRILL_KERNEL(find_fixed_rows);   /* over rows */
+    KRILL_KERNEL(settle_fixed_rows); /* over rows */
+} krill_survey_kernels;
+
+#endif

@@ -1,0 +1,126 @@
+#include "solvers/cycle.h"
+
+#include "src/error.h"
+
+_Static_assert(sizeof(krill_krylov) <= KRILL_MAILBOX_BYTES, "the state must fit a mailbox");
+
+static krill_status run_unrecorded(const krill_iteration *iteration, int64_t count,
+                                   krill_krylov *state) {
+    for (int64_t i = 0; i < count; i++) iteration->method->iterate(iteration);
+    return krill_fetch(iteration->space.context, state, iteration->state, sizeof *state);
+}
+
+/* The monitor hears of the iteration that halts later, with its true residual. */
+static krill_status run_one_by_one(const krill_iteration *iteration, const krill_progress *progress,
+                                   krill_krylov *state) {
+    while (!state->halt) {
+        const int64_t before = state->iterations;
+        KRILL_TRY(run_unrecorded(iteration, 1, state));
+        if (state->iterations == before) continue;
+        const double residual = state->measure * state->history_scale;
+        krill_log_iteration(progress, state->iterations, residual);
+        if (!state->halt && krill_monitor_stops(progress, state->iterations, residual)) {
+            state->halt = KRILL_HALT_STOPPED;
+            state->x_lags = 0;
+        }
+    }
+    return KRILL_SUCCESS;
+}
+
+/* Keeps a second batch queued, so that the device never waits for the host, except when the last
+ * batch's progress suggests that one more will do. Such guesses change only the timing. */
+static krill_status run_in_batches(const krill_iteration *iteration, int64_t expected,
+                                   krill_krylov *state) {
+    const krill_context *context = iteration->space.context;
+    krill_backend *backend = context->backend;
+    if (expected > 0 && expected < KRILL_BATCH)
+        KRILL_TRY(run_unrecorded(iteration, expected, state));
+    bool nearly_done = false;
+    for (int64_t queued = 0, seen = 0; !state->halt; seen++) {
+        for (; queued <= seen + !nearly_done; queued++) {
+            backend->runtime.replay(backend, iteration->recording);
+            backend->runtime.post(backend, (int32_t)(queued % KRILL_MAILBOXES), iteration->state,
+                                  sizeof *state);
+        }
+        const double before = state->squares;
+        backend->runtime.collect(backend, (int32_t)(seen % KRILL_MAILBOXES), state, sizeof *state);
+        KRILL_TRY(krill_device_status(context));
+        nearly_done = state->squares * (state->squares / before) <= state->target_squares ||
+                      state->limit - state->iterations <= KRILL_BATCH;
+    }
+    return KRILL_SUCCESS;
+}
+
+static double square(double x) {
+    return x * x;
+}
+
+static krill_krylov first_state(const krill_iteration *iteration, const krill_cycle *cycle) {
+    krill_context *context = iteration->space.context;
+    const krill_options *options = &context->options;
+    const double epsilon = krill_epsilon(iteration->space.type);
+    const double scale = krill_unit_scale(iteration->space.type, cycle->norm2);
+    const double start = cycle->norm2 * scale;
+    const bool further = krill_tests_further(options);
+    /* Outside epsilon of where it started, either way, the recurrence has no true digit left. */
+    return (krill_krylov){.x = cycle->x,
+                          .unscale = 1 / scale,
+                          .uniform = iteration->preconditioner.uniform,
+                          .squares = square(start),
+                          .floor_squares = square(start * epsilon),
+                          .ceiling_squares = square(
+                              fmin(start / epsilon, further ? HUGE_VAL : cycle->ceiling * scale)),
+                          .target_squares = further ? 0 : square(cycle->target * scale),
+                          .breakdown_squares = square(epsilon),
+                          .iterations = cycle->iterations,
+                          .least = options->minit,
+                          .limit = options->maxit,
+                          .norm = options->norm,
+                          .largest = further ? krill_fresh_findings(context) : NULL,
+                          .measure_target = cycle->target * scale,
+                          .measure_ceiling = cycle->ceiling * scale,
+                          .change_target = options->dxtol > 0 ? options->dxtol : HUGE_VAL,
+                          .history = cycle->progress->history->entries,
+                          .history_scale = 1 / (scale * cycle->progress->reference),
+                          .history_length = cycle->progress->history->capacity};
+}
+
+/* For an iteration that halted before its change in x was measured. */
+static krill_status measure_last_change(const krill_iteration *iteration, krill_krylov *state) {
+    krill_context *context = iteration->space.context;
+    const krill_measure_args args = {iteration->state,
+                                     NULL,
+                                     iteration->method->direction(iteration),
+                                     state->x_lags ? NULL : iteration->vectors.z,
+                                     true,
+                                     krill_fresh_findings(context)};
+    krill_steps_of(iteration)->measure(context->backend, iteration->space.length, &args);
+    krill_findings found;
+    KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
+    state->change = krill_magnitude_noted(found.slot[KRILL_LARGEST_CHANGE]);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_run_cycle(const krill_iteration *iteration, const krill_cycle *cycle,
+                             krill_krylov *state) {
+    const krill_space *space = &iteration->space;
+    krill_backend *backend = space->context->backend;
+    const krill_options *options = &space->context->options;
+    *state = first_state(iteration, cycle);
+    backend->runtime.copy(backend, iteration->state, state, sizeof *state);
+    krill_run_scale(space, 1 / state->unscale, iteration->vectors.r, iteration->vectors.r);
+    iteration->method->start(iteration, cycle->breakdowns);
+
+    if (iteration->recording && !krill_is_watched(cycle->progress))
+        KRILL_TRY(run_in_batches(iteration, cycle->expected, state));
+    else
+        KRILL_TRY(run_one_by_one(iteration, cycle->progress, state));
+
+    if (state->x_lags)
+        krill_run_axpy(
+            space,
+            (krill_number){state->alpha.re * state->unscale, state->alpha.im * state->unscale},
+            iteration->method->direction(iteration), cycle->x);
+    return options->dxtol > 0 && isinf(state->change) ? measure_last_change(iteration, state)
+                                                      : KRILL_SUCCESS;
+}

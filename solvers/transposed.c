@@ -1,0 +1,81 @@
+/* Transposed solves run on a second system, whose "caller's values" are those of the first. */
+#include "solvers/system.h"
+#include "src/convert.h"
+#include "src/error.h"
+
+#include <inttypes.h>
+
+static krill_status assemble_transposed(const krill_system *system, krill_assembly *assembly) {
+    krill_context *context = system->context;
+    const krill_csr *pattern = &system->assembly.pattern;
+    const krill_indices row_of =
+        krill_new_indices(context, pattern->entries, false, KRILL_BLOCK_BORROWED);
+    const krill_indices columns =
+        krill_new_indices(context, pattern->entries, false, KRILL_BLOCK_BORROWED);
+    if (!row_of.data || !columns.data) return KRILL_ERROR_MEMORY;
+    /* A copy, since assembly gives its inputs back to the pool. */
+    krill_copy_indices(context, pattern->entries, pattern->columns, KRILL_IDENTITY, columns);
+    krill_expand_rows(context, pattern, row_of);
+    const krill_array new_rows = krill_array_of(columns.data, KRILL_INT32, pattern->entries);
+    const krill_array new_columns = krill_array_of(row_of.data, KRILL_INT32, pattern->entries);
+    return krill_assemble_coo(context, pattern->cols, pattern->rows, pattern->entries, &new_rows,
+                              &new_columns, 0, assembly);
+}
+
+static krill_status create(krill_system *system, const krill_array *values) {
+    krill_context *context = system->context;
+    krill_system *copy = krill_pool_take(&context->host.pool, 1, sizeof *copy, KRILL_BLOCK_KEPT);
+    if (!copy) return KRILL_ERROR_MEMORY;
+    *copy = (krill_system){.context = context, .hooks = system->hooks};
+    context->pool->owner = copy;
+    krill_status status = assemble_transposed(system, &copy->assembly);
+    if (status == KRILL_SUCCESS) status = krill_system_build(copy, (krill_new_values){1, values});
+    context->pool->owner = NULL;
+    if (status == KRILL_SUCCESS) {
+        system->transposed = copy;
+        return status;
+    }
+    krill_iteration_discard(&copy->iteration);
+    krill_pool_free_owned(context->pool, copy);
+    krill_pool_free(&context->host.pool, copy, KRILL_BLOCK_KEPT);
+    return status;
+}
+
+static krill_status refresh(krill_system *system, int32_t operation) {
+    krill_context *context = system->context;
+    const int32_t type = system->matrix.type;
+    const int64_t entries = system->assembly.pattern.entries;
+    void *unloaded = NULL;
+    KRILL_TRY(krill_unload_values(context, &system->matrix, &unloaded));
+    if (operation == KRILL_ADJOINT)
+        context->backend->prepare_values[type].conjugate_values(
+            context->backend, entries, &(krill_conjugate_values_args){unloaded, unloaded});
+    const krill_array values = krill_array_of(unloaded, type, entries);
+    if (!system->transposed) return create(system, &values);
+    const krill_options options = context->options;
+    return krill_system_change(system->transposed, (krill_new_values){1, &values}, &options);
+}
+
+krill_status krill_system_for(krill_system *system, int32_t operation, krill_system **active) {
+    *active = system;
+    if (operation == KRILL_AS_IS) return KRILL_SUCCESS;
+    if (operation != KRILL_TRANSPOSE && operation != KRILL_ADJOINT)
+        return KRILL_FAIL(KRILL_ERROR_OPTION,
+                          "operation %" PRId32 " is neither the transpose nor the adjoint",
+                          operation);
+    if (!system->has_matrix)
+        return KRILL_FAIL(KRILL_ERROR_STATE,
+                          "a transposed solve needs a matrix, and the solver has only a product");
+    const bool is_real = !krill_is_complex(system->matrix.type);
+    if (is_real) operation = KRILL_TRANSPOSE;
+    if (system->facts.asymmetry == 0 && (is_real || operation == KRILL_ADJOINT))
+        return KRILL_SUCCESS;
+    if (system->choice.precond == KRILL_PRECOND_CALLBACK)
+        return KRILL_FAIL(KRILL_ERROR_STATE,
+                          "a transposed solve cannot use the preconditioner callback");
+
+    if (system->transposed_holds != operation) KRILL_TRY(refresh(system, operation));
+    system->transposed_holds = operation;
+    *active = system->transposed;
+    return KRILL_SUCCESS;
+}

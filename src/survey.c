@@ -1,0 +1,34 @@
+#include "src/survey.h"
+
+#include "src/error.h"
+
+krill_status krill_survey_values(krill_context *context, const krill_prepared_matrix *matrix,
+                                 const void *values, void *inverse_diagonal,
+                                 krill_value_facts *facts) {
+    krill_backend *backend = context->backend;
+    const krill_survey_kernels *kernels = &backend->survey[matrix->type];
+    const bool uneven = matrix->general.layout == KRILL_BALANCED;
+    const krill_survey_chunks_args args = {
+        matrix->pattern,          values,
+        facts->has_no_lone_entry, uneven ? 0 : krill_chunks_in(matrix->general.width),
+        inverse_diagonal,         krill_fresh_findings(context)};
+    kernels->survey_chunks(backend, krill_count_chunks(matrix->pattern.rows, args.chunks), &args);
+    if (uneven) kernels->survey_entries(backend, matrix->pattern.entries, &args);
+    krill_findings found;
+    KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
+
+    const int64_t *slot = found.slot;
+    const int64_t bad = krill_first_noted(slot[KRILL_FIRST_NON_FINITE]);
+    const int64_t singular = krill_first_noted(slot[KRILL_FIRST_SINGULAR]);
+    const int64_t places = INT64_C(1) << 31;
+    *facts = (krill_value_facts){.bad_row = bad < 0 ? -1 : bad / places,
+                                 .bad_column = bad % places,
+                                 .largest = krill_magnitude_noted(slot[KRILL_LARGEST_VALUE]),
+                                 .asymmetry = krill_magnitude_noted(slot[KRILL_ASYMMETRY]),
+                                 .has_no_lone_entry = !slot[KRILL_ANY_LONE_ENTRY],
+                                 .first_singular_row = singular < 0 ? -1 : singular / 2,
+                                 .that_diagonal_is_absent = singular % 2 == 0,
+                                 .has_both_signs = slot[KRILL_ANY_POSITIVE_DIAGONAL] &&
+                                                   slot[KRILL_ANY_NEGATIVE_DIAGONAL]};
+    return KRILL_SUCCESS;
+}

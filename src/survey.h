@@ -1,0 +1,24 @@
+/* Facts about the values of an assembled, square matrix. */
+#ifndef KRILL_SRC_SURVEY_H
+#define KRILL_SRC_SURVEY_H
+
+#include "src/prepare.h"
+
+typedef struct krill_value_facts {
+    int64_t bad_row,
+        bad_column;   /* of the first value that is not finite, or -1; the rest is then void */
+    double largest;   /* magnitude, within a factor of 1.5 */
+    double asymmetry; /* 0 if the matrix is exactly Hermitian */
+    bool has_no_lone_entry;     /* whether the pattern is symmetric */
+    int64_t first_singular_row; /* whose diagonal has no finite inverse, or -1 */
+    bool that_diagonal_is_absent;
+    bool has_both_signs; /* on the diagonal */
+} krill_value_facts;
+
+/* *facts comes zeroed, or from an earlier survey of this pattern. `inverse_diagonal` may be null.
+ */
+krill_status krill_survey_values(krill_context *context, const krill_prepared_matrix *matrix,
+                                 const void *values, void *inverse_diagonal,
+                                 krill_value_facts *facts);
+
+#endif
