@@ -233,8 +233,8 @@ static void hooks_check_their_arguments(const setting *s) {
     EXPECT_STATUS(krill_solver_setup_operator(solver, 3, KRILL_INT32, apply, host, NULL, NULL),
                   KRILL_ERROR_TYPE);
     EXPECT_ERROR(krill_solver_setup_operator(solver, 3, type, apply, 7, NULL, NULL),
-                 KRILL_ERROR_VALUE, "memory");
-    EXPECT_ERROR(krill_solver_set_preconditioner(solver, apply, 7, NULL), KRILL_ERROR_VALUE,
+                 KRILL_ERROR_OPTION, "memory");
+    EXPECT_ERROR(krill_solver_set_preconditioner(solver, apply, 7, NULL), KRILL_ERROR_OPTION,
                  "memory");
     EXPECT_STATUS(krill_solver_set_preconditioner(NULL, apply, host, NULL), KRILL_ERROR_NULL);
     EXPECT_STATUS(krill_solver_set_stream(NULL, NULL), KRILL_ERROR_NULL);

@@ -123,7 +123,7 @@ static void bad_blocks_are_refused(const setting *s) {
     m.values = coo_arrays(s, a).values;
     EXPECT_STATUS(try_blocks(t, -1, 2, order, m, FULL), KRILL_ERROR_SIZE);
     EXPECT_STATUS(try_blocks(t, 4, 0, order, m, FULL), KRILL_ERROR_SIZE);
-    EXPECT_ERROR(try_blocks(t, 4, 2, 7, m, FULL), KRILL_ERROR_VALUE, "order");
+    EXPECT_ERROR(try_blocks(t, 4, 2, 7, m, FULL), KRILL_ERROR_OPTION, "order");
     EXPECT_STATUS(try_blocks(t, 4, 2, order, m, UPPER), KRILL_ERROR_INDEX);
     a->entries[a->count - 1].value = NAN;
     m.values = coo_arrays(s, a).values;
@@ -195,7 +195,7 @@ static void bad_padded_rows_are_refused(const setting *s) {
     EXPECT_SUCCESS(try_padded(t, 3, 3, order, good, FULL));
     EXPECT_STATUS(try_padded(t, 3, -1, order, good, FULL), KRILL_ERROR_SIZE);
     EXPECT_STATUS(try_padded(t, 3, 4, order, good, FULL), KRILL_ERROR_LENGTH);
-    EXPECT_ERROR(try_padded(t, 3, 3, 7, good, FULL), KRILL_ERROR_VALUE, "order");
+    EXPECT_ERROR(try_padded(t, 3, 3, 7, good, FULL), KRILL_ERROR_OPTION, "order");
     EXPECT_ERROR(try_padded(t, 3, 3, order, good, UPPER), KRILL_ERROR_INDEX, row);
     for (int count = -1; count <= 4; count += 5) {
         matrix_arrays m = good;

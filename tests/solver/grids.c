@@ -105,7 +105,8 @@ static void bad_faces_are_refused(const setting *s) {
     v = good;
     faces->entries[2].column = 6;
     v.neighbour = coo_arrays(s, faces).columns;
-    EXPECT_ERROR(try_faces(t, &v, NULL), KRILL_ERROR_INDEX, text("face %d", 2 + s->base));
+    EXPECT_ERROR(try_faces(t, &v, NULL), KRILL_ERROR_INDEX, "face");
+    EXPECT(mentions(krill_message(), text("entry %d", 2 + s->base)));
     EXPECT(holds(t, good.a));
 }
 
@@ -208,7 +209,7 @@ static void bad_stencils_are_refused(const setting *s) {
     EXPECT_STATUS(try_stencil(t, (box){{3, -2, -2}, 7, 0}, parts, NULL), KRILL_ERROR_SIZE);
     EXPECT_STATUS(try_stencil(t, (box){{3, 2, 2}, 6, 0}, parts, NULL), KRILL_ERROR_SIZE);
     EXPECT_STATUS(try_stencil(t, (box){{3, 2, 2}, 5, 0}, parts, NULL), KRILL_ERROR_SIZE);
-    EXPECT_STATUS(try_stencil(t, (box){{3, 2, 2}, 7, 16}, parts, NULL), KRILL_ERROR_VALUE);
+    EXPECT_STATUS(try_stencil(t, (box){{3, 2, 2}, 7, 16}, parts, NULL), KRILL_ERROR_OPTION);
     EXPECT_STATUS(try_stencil(t, (box){{3, 2, 3}, 7, 0}, parts, NULL), KRILL_ERROR_LENGTH);
     EXPECT_STATUS(try_stencil(t, (box){{huge, huge, 1}, 7, 0}, parts, NULL), KRILL_ERROR_TOO_LARGE);
     EXPECT_STATUS(try_parts(t, 5, parts), KRILL_ERROR_SIZE);

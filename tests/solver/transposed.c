@@ -89,7 +89,7 @@ static void bad_calls_are_refused(const setting *s) {
     for (int k = 0; k < COUNT(refused); k++) {
         t->report.reason = 0;
         EXPECT_ERROR(krill_solver_solve_transposed(t->solver, refused[k], b, x, &t->report),
-                     KRILL_ERROR_VALUE, "operation");
+                     KRILL_ERROR_OPTION, "operation");
         EXPECT(t->report.reason == KRILL_REASON_ERROR && same_bits(x, b));
     }
     EXPECT_STATUS(

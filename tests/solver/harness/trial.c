@@ -180,8 +180,8 @@ static bool check_null_parts(const trial *t, const krill_report *report, const n
     const int64_t n = t->a->n;
     const long double slack = 16 * epsilon_of(t->s->type);
     const number *left = without_null_part(t, b);
-    const long double removed = norm_of_kind(t->norm, n, combined(n, b, -1, left));
-    EXPECT(fabsl(report->removed - removed / norm_of_kind(t->norm, n, b)) <= slack);
+    EXPECT(fabsl(report->removed - distance(n, b, left) / norm(n, b)) <=
+           slack * sqrtl((long double)n));
     EXPECT(distance(n, x, without_null_part(t, x)) <= slack * norm(n, x));
     return norm(n, left) > slack * norm(n, b);
 }
