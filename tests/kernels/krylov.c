@@ -56,14 +56,15 @@ static void any_operator_can_precondition(const setting *s) {
     expect_textbook_iterates(s, false, unfuse_the_preconditioner);
 }
 
-/* Beside its iterations' reductions, a solve has one to start and two for the true residual. */
+/* Beside its iterations' reductions, a solve that fails has one to start, two for the true
+ * residual, and one to see that x is finite. */
 static void every_reduction_passes_through_the_context(const setting *s) {
     sums_seen = 0;
     expect_textbook_iterates(s, true, sum_through_the_context);
-    EXPECT(sums_seen == 2 * ITERATIONS + 3);
+    EXPECT(sums_seen == 2 * ITERATIONS + 4);
     sums_seen = 0;
     expect_textbook_iterates(s, false, sum_through_the_context);
-    EXPECT(sums_seen == 4 * (ITERATIONS / 2) + 3);
+    EXPECT(sums_seen == 4 * (ITERATIONS / 2) + 4);
 }
 
 int main(void) {
