@@ -1,4 +1,88 @@
+! The validation and the diagonal of a matrix, as krill/matrix.h describes them.
 module krill_inspection
+  use, intrinsic :: iso_c_binding, only: c_int, c_ptr
+  use krill_arguments, only: to_view
+  use krill_bindings, only: c_array
+  use krill_contexts, only: krill_context, to_handle
+  use krill_matrices, only: c_matrix, krill_matrix, to_matrix
+  use krill_outcomes, only: call_outcome
   implicit none
   private
+  public :: krill_validate, krill_diagonal, krill_inverse_diagonal
+
+  interface
+    integer(c_int) function c_validate(context, matrix) bind(c, name='krill_validate')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: matrix
+    end function c_validate
+
+    integer(c_int) function c_diagonal(context, matrix, diagonal) bind(c, name='krill_diagonal')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: matrix
+      type(c_array), value :: diagonal
+    end function c_diagonal
+
+    integer(c_int) function c_inverse_diagonal(context, matrix, inverse) &
+      bind(c, name='krill_inverse_diagonal')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: matrix
+      type(c_array), value :: inverse
+    end function c_inverse_diagonal
+  end interface
+
+contains
+
+  subroutine krill_validate(context, matrix, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: raw
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    if (outcome%ok()) call outcome%take(c_validate(handle, raw))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_validate
+
+  subroutine krill_diagonal(context, matrix, diagonal, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    type(*), dimension(..), intent(inout), target :: diagonal
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: raw
+    type(c_array) :: view
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    call to_view(diagonal, 'diagonal', view, outcome)
+    if (outcome%ok()) call outcome%take(c_diagonal(handle, raw, view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_diagonal
+
+  subroutine krill_inverse_diagonal(context, matrix, inverse, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    type(*), dimension(..), intent(inout), target :: inverse
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: raw
+    type(c_array) :: view
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    call to_view(inverse, 'inverse', view, outcome)
+    if (outcome%ok()) call outcome%take(c_inverse_diagonal(handle, raw, view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_inverse_diagonal
 end module krill_inspection

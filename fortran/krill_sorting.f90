@@ -1,4 +1,194 @@
+! Sorts of the arrays that a matrix points to, as krill/sort.h describes them.
 module krill_sorting
+  use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_int64_t, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int32, int64
+  use krill_arguments, only: count_elements, to_size, to_view
+  use krill_bindings, only: c_array
+  use krill_constants, only: krill_error_too_large, krill_error_type
+  use krill_contexts, only: krill_context, to_handle
+  use krill_matrices, only: c_matrix, krill_matrix, to_base, to_matrix, to_optional_view
+  use krill_outcomes, only: call_outcome
+  use krill_text, only: decimal
   implicit none
   private
+  public :: krill_sort_scratch, krill_identity, krill_coosort, krill_sort_columns
+  public :: krill_sum_duplicates
+
+  interface
+    integer(c_int) function c_sort_scratch(context, matrix, bytes) &
+      bind(c, name='krill_sort_scratch')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: matrix
+      integer(c_int64_t), intent(out) :: bytes
+    end function c_sort_scratch
+
+    integer(c_int) function c_identity(context, n, base, permutation) bind(c, name='krill_identity')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n
+      integer(c_int32_t), value :: base
+      type(c_array), value :: permutation
+    end function c_identity
+
+    integer(c_int) function c_coosort(context, order, matrix, permutation, scratch) &
+      bind(c, name='krill_coosort')
+      import
+      type(c_ptr), value :: context
+      integer(c_int32_t), value :: order
+      type(c_matrix), intent(in) :: matrix
+      type(c_array), value :: permutation, scratch
+    end function c_coosort
+
+    integer(c_int) function c_sort_columns(context, matrix, permutation, scratch) &
+      bind(c, name='krill_sort_columns')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: matrix
+      type(c_array), value :: permutation, scratch
+    end function c_sort_columns
+
+    integer(c_int) function c_sum_duplicates(context, matrix, entries, scratch) &
+      bind(c, name='krill_sum_duplicates')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: matrix
+      integer(c_int64_t), intent(out) :: entries
+      type(c_array), value :: scratch
+    end function c_sum_duplicates
+  end interface
+
+contains
+
+  ! The bytes of scratch that suffice for each call below on this matrix.
+  subroutine krill_sort_scratch(context, matrix, bytes, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    class(*), intent(inout) :: bytes
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: raw
+    integer(c_int64_t) :: needed
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    if (outcome%ok()) call outcome%take(c_sort_scratch(handle, raw, needed))
+    if (outcome%ok()) call set_count(bytes, 'bytes', needed, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_sort_scratch
+
+  ! permutation = base, base + 1 and so on
+  subroutine krill_identity(context, permutation, base, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(inout), target :: permutation
+    class(*), intent(in), optional :: base, n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: view
+    integer(int64) :: count
+    integer(c_int32_t) :: first
+
+    call to_handle(context, handle, outcome)
+    call to_view(permutation, 'permutation', view, outcome)
+    call to_base(base, first, outcome)
+    if (present(n)) then
+      call to_size(n, 'n', count, outcome)
+    else
+      call count_elements(view, 'permutation', 'the call needs n', count, outcome)
+    end if
+    if (outcome%ok()) call outcome%take(c_identity(handle, count, first, view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_identity
+
+  ! by is 'row' (the default) or 'column'. Any other word gives a value that C refuses.
+  subroutine krill_coosort(context, matrix, permutation, by, scratch, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    type(*), dimension(..), intent(inout), target, optional :: permutation, scratch
+    character(len=*), intent(in), optional :: by
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: raw
+    type(c_array) :: permutation_view, scratch_view
+    integer(c_int32_t) :: order
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    call to_optional_view(permutation, 'permutation', permutation_view, outcome)
+    call to_optional_view(scratch, 'scratch', scratch_view, outcome)
+    order = 1
+    if (present(by)) order = findloc(['column', 'row   '], by, dim=1, kind=c_int32_t) - 1_c_int32_t
+    if (outcome%ok()) &
+      call outcome%take(c_coosort(handle, order, raw, permutation_view, scratch_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_coosort
+
+  subroutine krill_sort_columns(context, matrix, permutation, scratch, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    type(*), dimension(..), intent(inout), target, optional :: permutation, scratch
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: raw
+    type(c_array) :: permutation_view, scratch_view
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    call to_optional_view(permutation, 'permutation', permutation_view, outcome)
+    call to_optional_view(scratch, 'scratch', scratch_view, outcome)
+    if (outcome%ok()) call outcome%take(c_sort_columns(handle, raw, permutation_view, scratch_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_sort_columns
+
+  ! nnz entries are left. Describe the matrix anew with that number.
+  subroutine krill_sum_duplicates(context, matrix, nnz, scratch, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    class(*), intent(inout) :: nnz
+    type(*), dimension(..), intent(inout), target, optional :: scratch
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: raw
+    type(c_array) :: scratch_view
+    integer(c_int64_t) :: left
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    call to_optional_view(scratch, 'scratch', scratch_view, outcome)
+    ! Before the arrays change, make sure that nnz can hold any answer.
+    call set_count(nnz, 'nnz', raw%entries, outcome)
+    if (outcome%ok()) call outcome%take(c_sum_duplicates(handle, raw, left, scratch_view))
+    if (outcome%ok()) call set_count(nnz, 'nnz', left, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_sum_duplicates
+
+  subroutine set_count(variable, name, count, outcome)
+    class(*), intent(inout) :: variable
+    character(len=*), intent(in) :: name
+    integer(int64), intent(in) :: count
+    type(call_outcome), intent(inout) :: outcome
+
+    if (.not. outcome%ok()) return
+    select type (variable)
+    type is (integer(int32))
+      if (count > huge(variable)) &
+        call outcome%fail(krill_error_too_large, name//' is int32, and '// &
+                          trim(decimal(count))//' is too large for that')
+      if (outcome%ok()) variable = int(count, int32)
+    type is (integer(int64))
+      variable = count
+    class default
+      call outcome%fail(krill_error_type, name//' must be an integer of kind int32 or int64')
+    end select
+  end subroutine set_count
 end module krill_sorting

@@ -1,4 +1,388 @@
+! Operations on vectors, as krill/vector.h describes them. n is by default the size of x, or of the
+! indices. An array with no intent takes the result unless a separate output is given.
 module krill_vectors
+  use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_int64_t, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int64
+  use krill_arguments, only: count_elements, is_set, to_size, to_view
+  use krill_bindings, only: c_array
+  use krill_constants, only: krill_error_option
+  use krill_contexts, only: krill_context, to_handle
+  use krill_matrices, only: to_base
+  use krill_outcomes, only: call_outcome
   implicit none
   private
+  public :: krill_fill, krill_scale, krill_axpy, krill_axpby, krill_elementwise
+  public :: krill_dot, krill_sum, krill_norm, krill_gather, krill_scatter, krill_scan
+
+  integer(c_int32_t), parameter :: conjugate_flag = 2, inclusive_scan = 1, exclusive_scan = 2
+
+  interface
+    integer(c_int) function c_fill(context, n, value, x) bind(c, name='krill_fill')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n
+      type(c_array), value :: value, x
+    end function c_fill
+
+    integer(c_int) function c_scale(context, n, alpha, x, y) bind(c, name='krill_scale')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n
+      type(c_array), value :: alpha, x, y
+    end function c_scale
+
+    integer(c_int) function c_axpy(context, n, alpha, x, y, z) bind(c, name='krill_axpy')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n
+      type(c_array), value :: alpha, x, y, z
+    end function c_axpy
+
+    integer(c_int) function c_axpby(context, n, alpha, x, beta, y, z) bind(c, name='krill_axpby')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n
+      type(c_array), value :: alpha, x, beta, y, z
+    end function c_axpby
+
+    integer(c_int) function c_elementwise(context, arithmetic, n, x, y, z) &
+      bind(c, name='krill_elementwise')
+      import
+      type(c_ptr), value :: context
+      integer(c_int32_t), value :: arithmetic
+      integer(c_int64_t), value :: n
+      type(c_array), value :: x, y, z
+    end function c_elementwise
+
+    integer(c_int) function c_dot(context, operation, n, x, y, result) bind(c, name='krill_dot')
+      import
+      type(c_ptr), value :: context
+      integer(c_int32_t), value :: operation
+      integer(c_int64_t), value :: n
+      type(c_array), value :: x, y, result
+    end function c_dot
+
+    integer(c_int) function c_sum(context, n, x, result) bind(c, name='krill_sum')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n
+      type(c_array), value :: x, result
+    end function c_sum
+
+    integer(c_int) function c_norm(context, kind, n, x, result) bind(c, name='krill_norm')
+      import
+      type(c_ptr), value :: context
+      integer(c_int32_t), value :: kind
+      integer(c_int64_t), value :: n
+      type(c_array), value :: x, result
+    end function c_norm
+
+    integer(c_int) function c_gather(context, n, indices, base, length, x, y) &
+      bind(c, name='krill_gather')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n, length
+      type(c_array), value :: indices, x, y
+      integer(c_int32_t), value :: base
+    end function c_gather
+
+    integer(c_int) function c_scatter(context, n, indices, base, length, x, y) &
+      bind(c, name='krill_scatter')
+      import
+      type(c_ptr), value :: context
+      integer(c_int64_t), value :: n, length
+      type(c_array), value :: indices, x, y
+      integer(c_int32_t), value :: base
+    end function c_scatter
+
+    integer(c_int) function c_scan(context, kind, n, x, y) bind(c, name='krill_scan')
+      import
+      type(c_ptr), value :: context
+      integer(c_int32_t), value :: kind
+      integer(c_int64_t), value :: n
+      type(c_array), value :: x, y
+    end function c_scan
+  end interface
+
+contains
+
+  ! x = value
+  subroutine krill_fill(context, value, x, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: value
+    type(*), dimension(..), intent(inout), target :: x
+    class(*), intent(in), optional :: n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: value_view, x_view
+    integer(int64) :: count
+
+    call to_handle(context, handle, outcome)
+    call to_view(value, 'value', value_view, outcome)
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    if (outcome%ok()) call outcome%take(c_fill(handle, count, value_view, x_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_fill
+
+  ! y = alpha x, or without y, x = alpha x
+  subroutine krill_scale(context, alpha, x, y, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: alpha
+    type(*), dimension(..), target :: x
+    type(*), dimension(..), intent(inout), target, optional :: y
+    class(*), intent(in), optional :: n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: alpha_view, x_view, y_view
+    integer(int64) :: count
+
+    call to_handle(context, handle, outcome)
+    call to_view(alpha, 'alpha', alpha_view, outcome)
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    y_view = x_view
+    if (present(y)) call to_view(y, 'y', y_view, outcome)
+    if (outcome%ok()) call outcome%take(c_scale(handle, count, alpha_view, x_view, y_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_scale
+
+  ! z = alpha x + y, or without z, y = alpha x + y
+  subroutine krill_axpy(context, alpha, x, y, z, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: alpha, x
+    type(*), dimension(..), target :: y
+    type(*), dimension(..), intent(inout), target, optional :: z
+    class(*), intent(in), optional :: n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: alpha_view, x_view, y_view, z_view
+    integer(int64) :: count
+
+    call to_handle(context, handle, outcome)
+    call to_view(alpha, 'alpha', alpha_view, outcome)
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    call to_view(y, 'y', y_view, outcome)
+    z_view = y_view
+    if (present(z)) call to_view(z, 'z', z_view, outcome)
+    if (outcome%ok()) call outcome%take(c_axpy(handle, count, alpha_view, x_view, y_view, z_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_axpy
+
+  ! z = alpha x + beta y, or without z, y = alpha x + beta y
+  subroutine krill_axpby(context, alpha, x, beta, y, z, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: alpha, x, beta
+    type(*), dimension(..), target :: y
+    type(*), dimension(..), intent(inout), target, optional :: z
+    class(*), intent(in), optional :: n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: alpha_view, x_view, beta_view, y_view, z_view
+    integer(int64) :: count
+
+    call to_handle(context, handle, outcome)
+    call to_view(alpha, 'alpha', alpha_view, outcome)
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    call to_view(beta, 'beta', beta_view, outcome)
+    call to_view(y, 'y', y_view, outcome)
+    z_view = y_view
+    if (present(z)) call to_view(z, 'z', z_view, outcome)
+    if (outcome%ok()) &
+      call outcome%take(c_axpby(handle, count, alpha_view, x_view, beta_view, y_view, z_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_axpby
+
+  ! z = x op y, or without z, x = x op y, where op is '+', '-', '*' or '/'
+  subroutine krill_elementwise(context, x, op, y, z, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), target :: x
+    character(len=*), intent(in) :: op
+    type(*), dimension(..), intent(in), target :: y
+    type(*), dimension(..), intent(inout), target, optional :: z
+    class(*), intent(in), optional :: n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: x_view, y_view, z_view
+    integer(int64) :: count
+    integer(c_int32_t) :: arithmetic
+
+    call to_handle(context, handle, outcome)
+    arithmetic = findloc(['+', '-', '*', '/'], op, dim=1, kind=c_int32_t)
+    if (arithmetic == 0) call outcome%fail(krill_error_option, "unknown op '"//trim(op)// &
+                                           "'; the choices are +, -, *, /")
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    call to_view(y, 'y', y_view, outcome)
+    z_view = x_view
+    if (present(z)) call to_view(z, 'z', z_view, outcome)
+    if (outcome%ok()) &
+      call outcome%take(c_elementwise(handle, arithmetic, count, x_view, y_view, z_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_elementwise
+
+  ! Conjugates x, as dot_product does, unless conjugate is false.
+  subroutine krill_dot(context, x, y, result, conjugate, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: x, y
+    type(*), dimension(..), intent(inout), target :: result
+    class(*), intent(in), optional :: conjugate, n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: x_view, y_view, result_view
+    integer(int64) :: count
+    integer(c_int32_t) :: operation
+
+    call to_handle(context, handle, outcome)
+    operation = conjugate_flag
+    if (present(conjugate)) then
+      if (.not. is_set(conjugate, 'conjugate', outcome)) operation = 0
+    end if
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    call to_view(y, 'y', y_view, outcome)
+    call to_view(result, 'result', result_view, outcome)
+    if (outcome%ok()) &
+      call outcome%take(c_dot(handle, operation, count, x_view, y_view, result_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_dot
+
+  subroutine krill_sum(context, x, result, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: x
+    type(*), dimension(..), intent(inout), target :: result
+    class(*), intent(in), optional :: n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: x_view, result_view
+    integer(int64) :: count
+
+    call to_handle(context, handle, outcome)
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    call to_view(result, 'result', result_view, outcome)
+    if (outcome%ok()) call outcome%take(c_sum(handle, count, x_view, result_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_sum
+
+  ! norm is '1', '2' (the default) or 'max'. Any other word gives a value that C refuses.
+  subroutine krill_norm(context, x, result, norm, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: x
+    type(*), dimension(..), intent(inout), target :: result
+    character(len=*), intent(in), optional :: norm
+    class(*), intent(in), optional :: n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: x_view, result_view
+    integer(int64) :: count
+    integer(c_int32_t) :: which
+
+    call to_handle(context, handle, outcome)
+    which = 2
+    if (present(norm)) which = findloc(['1  ', '2  ', 'max'], norm, dim=1, kind=c_int32_t)
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    call to_view(result, 'result', result_view, outcome)
+    if (outcome%ok()) call outcome%take(c_norm(handle, which, count, x_view, result_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_norm
+
+  ! y = x(indices). length is that of x.
+  subroutine krill_gather(context, indices, x, y, base, n, length, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: indices, x
+    type(*), dimension(..), intent(inout), target :: y
+    class(*), intent(in), optional :: base, n, length
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: index_view, x_view, y_view
+    integer(int64) :: count, span
+    integer(c_int32_t) :: first
+
+    call to_handle(context, handle, outcome)
+    call to_vector(indices, 'indices', n, 'n', index_view, count, outcome)
+    call to_vector(x, 'x', length, 'length', x_view, span, outcome)
+    call to_view(y, 'y', y_view, outcome)
+    call to_base(base, first, outcome)
+    if (outcome%ok()) &
+      call outcome%take(c_gather(handle, count, index_view, first, span, x_view, y_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_gather
+
+  ! y(indices) = x, where the last of equal indices wins. length is that of y.
+  subroutine krill_scatter(context, indices, x, y, base, n, length, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: indices, x
+    type(*), dimension(..), intent(inout), target :: y
+    class(*), intent(in), optional :: base, n, length
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: index_view, x_view, y_view
+    integer(int64) :: count, span
+    integer(c_int32_t) :: first
+
+    call to_handle(context, handle, outcome)
+    call to_vector(indices, 'indices', n, 'n', index_view, count, outcome)
+    call to_vector(y, 'y', length, 'length', y_view, span, outcome)
+    call to_view(x, 'x', x_view, outcome)
+    call to_base(base, first, outcome)
+    if (outcome%ok()) &
+      call outcome%take(c_scatter(handle, count, index_view, first, span, x_view, y_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_scatter
+
+  ! The prefix sums of x, inclusive by default, in y, or without y, in x.
+  subroutine krill_scan(context, x, y, exclusive, n, stat, errmsg)
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), target :: x
+    type(*), dimension(..), intent(inout), target, optional :: y
+    class(*), intent(in), optional :: exclusive, n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: x_view, y_view
+    integer(int64) :: count
+    integer(c_int32_t) :: which
+
+    call to_handle(context, handle, outcome)
+    which = merge(exclusive_scan, inclusive_scan, is_set(exclusive, 'exclusive', outcome))
+    call to_vector(x, 'x', n, 'n', x_view, count, outcome)
+    y_view = x_view
+    if (present(y)) call to_view(y, 'y', y_view, outcome)
+    if (outcome%ok()) call outcome%take(c_scan(handle, which, count, x_view, y_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_scan
+
+  ! The view of an array, and the size called `size_name`, which is the array's unless it is given.
+  subroutine to_vector(array, name, given, size_name, view, count, outcome)
+    type(*), dimension(..), intent(in), target :: array
+    character(len=*), intent(in) :: name, size_name
+    class(*), intent(in), optional :: given
+    type(c_array), intent(out) :: view
+    integer(int64), intent(out) :: count
+    type(call_outcome), intent(inout) :: outcome
+
+    call to_view(array, name, view, outcome)
+    if (present(given)) then
+      call to_size(given, size_name, count, outcome)
+    else
+      call count_elements(view, name, 'the call needs '//size_name, count, outcome)
+    end if
+  end subroutine to_vector
 end module krill_vectors
