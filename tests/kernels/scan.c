@@ -59,9 +59,12 @@ static void check_overflow(krill_context *context, place from, place to, int32_t
         const number *sums = prefix_sums(kind, n, x);
         bool fit = true;
         for (int64_t i = 0; i < n; i++) fit = fit && fits(type, sums[i]);
-        const krill_array y = copied_to(to, xs);
-        expect_verdict(context, krill_scan(context, kind, n, from == to ? y : xs, y), queued, fit);
-        if (fit || !queued) EXPECT(holds(y, n, fit ? sums : x));
+        for (int in_place = 0; in_place <= (from == to); in_place++) {
+            const krill_array y = copied_to(to, xs);
+            expect_verdict(context, krill_scan(context, kind, n, in_place ? y : xs, y), queued,
+                           fit);
+            if (fit || !queued) EXPECT(holds(y, n, fit ? sums : x));
+        }
     }
     /* The halves are exact whatever the partial sums are. */
     long double high = 0, low = 0;
@@ -84,7 +87,7 @@ static void integers_overflow_exactly_when_a_sum_does_not_fit(const setting *s) 
     uint64_t seed = (uint64_t)s->type;
     for (int round = 0; round < (tap_small() ? 12 : 200); round++) {
         describe_step(text("round %d", round));
-        const int64_t n = round % 50 != 7 ? 4 : tap_small() ? 1100 : 40000;
+        const int64_t n = round % 50 != 7 ? 4 + round % 2 : tap_small() ? 1100 : 40000;
         number *x = SCRATCH(number, n);
         for (int k = 0; k < 4; k++)
             x[random_below(&seed, n)] = extremes[random_below(&seed, COUNT(extremes))];
@@ -149,6 +152,11 @@ static void views_work_and_bad_arguments_are_refused(const setting *s) {
     EXPECT_ERROR(krill_sum(context, 5, x, values), KRILL_ERROR_TYPE, "result");
     EXPECT_SUCCESS(krill_scan(context, KRILL_INCLUSIVE, 3, half, half));
     EXPECT(holds(x, 5, VECTOR(9, 2, 8, 4, 5)));
+
+    const krill_array y = poisoned(s->x_place, x.type, 6);
+    const krill_array shifted = krill_array_of((char *)y.data + y.stride[0], y.type, 4);
+    EXPECT_SUCCESS(krill_scan(context, KRILL_EXCLUSIVE, 4, x, shifted));
+    EXPECT(holds(y, 6, VECTOR(-77, 0, 9, 11, 19, -77)));
 }
 
 int main(void) {
