@@ -8,17 +8,20 @@
 typedef enum krill_block_use {
     KRILL_BLOCK_IDLE,
     KRILL_BLOCK_BORROWED, /* until the end of the current call, at most */
-    KRILL_BLOCK_KEPT
+    KRILL_BLOCK_KEPT,
+    KRILL_BLOCK_CALLERS /* from krill_allocate */
 } krill_block_use;
 
 typedef struct krill_block {
     void *data;
     size_t bytes;
     krill_block_use use;
+    const void *owner;
 } krill_block;
 
 typedef struct krill_pool {
     krill_backend *backend;
+    const void *owner; /* of the blocks that are taken now, or null */
     krill_block *blocks;
     size_t count, capacity;
     size_t bytes, peak_bytes; /* idle blocks included */
@@ -27,11 +30,16 @@ typedef struct krill_pool {
 /* Room for `count` elements, even none. Returns null, with the message set, if memory ran out. */
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use);
 
-/* Each ends the use of a block, and returns whether `data` was one. */
-bool krill_pool_give_back(krill_pool *pool, const void *data);
-bool krill_pool_free(krill_pool *pool, const void *data);
+/* Makes a borrowed or kept block idle. Ignores any other address. */
+void krill_pool_give_back(krill_pool *pool, const void *data);
+
+/* Frees a block at once. Returns whether `data` was one in that use. */
+bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use);
 
 void krill_pool_give_back_borrowed(krill_pool *pool);
+
+/* Frees the kept blocks of one owner. */
+void krill_pool_free_owned(krill_pool *pool, const void *owner);
 
 /* Frees the idle blocks. */
 void krill_pool_trim(krill_pool *pool);
