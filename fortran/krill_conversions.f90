@@ -1,4 +1,78 @@
+! Conversions between the formats of a krill_matrix.
 module krill_conversions
+  use, intrinsic :: iso_c_binding, only: c_int, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int32, int64
+  use krill_constants, only: krill_error_too_large, krill_error_type
+  use krill_contexts, only: krill_context, to_handle
+  use krill_matrices, only: c_matrix, krill_matrix, to_matrix
+  use krill_outcomes, only: call_outcome
+  use krill_text, only: decimal
   implicit none
   private
+  public :: krill_convert, krill_convert_count
+
+  interface
+    integer(c_int) function c_convert_count(context, from, to) bind(c, name='krill_convert_count')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: from
+      type(c_matrix), intent(inout) :: to
+    end function c_convert_count
+
+    integer(c_int) function c_convert(context, from, to) bind(c, name='krill_convert')
+      import
+      type(c_ptr), value :: context
+      type(c_matrix), intent(in) :: from, to
+    end function c_convert
+  end interface
+
+contains
+
+  ! The nnz that the target of krill_convert needs. `to` needs no arrays, but if it has its starts
+  ! they are filled.
+  subroutine krill_convert_count(context, from, to, nnz, stat, errmsg)
+    class(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: from, to
+    class(*), intent(inout) :: nnz
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: source, made
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(from, 'from', source, outcome)
+    call to_matrix(to, 'to', made, outcome)
+    select type (nnz)
+    type is (integer(int32))
+      if (outcome%ok()) call outcome%take(c_convert_count(handle, source, made))
+      if (made%entries > huge(nnz)) &
+        call outcome%fail(krill_error_too_large, 'nnz is int32, and '// &
+                          trim(decimal(made%entries))//' is too large for that')
+      if (outcome%ok()) nnz = int(made%entries, int32)
+    type is (integer(int64))
+      if (outcome%ok()) call outcome%take(c_convert_count(handle, source, made))
+      if (outcome%ok()) nnz = made%entries
+    class default
+      call outcome%fail(krill_error_type, 'nnz must be an integer of kind int32 or int64')
+    end select
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_convert_count
+
+  ! Fills the arrays that `to` describes.
+  subroutine krill_convert(context, from, to, stat, errmsg)
+    class(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: from, to
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_matrix) :: source, made
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(from, 'from', source, outcome)
+    call to_matrix(to, 'to', made, outcome)
+    if (outcome%ok()) call outcome%take(c_convert(handle, source, made))
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_convert
 end module krill_conversions

@@ -58,8 +58,7 @@ krill_status krill_order_by_rows(krill_context *context, const krill_staged *mat
         return KRILL_SUCCESS;
     }
     bool in_order = entries <= 1;
-    if (matrix->format == KRILL_COO &&
-        (may_wait || entries > INT32_MAX || context->backend->device == KRILL_ON_HOST))
+    if (matrix->format == KRILL_COO && (may_wait || krill_looking_pays(context, entries)))
         KRILL_TRY(look_for_order(context, matrix, &in_order));
     if (in_order) {
         krill_compress_rows(context, matrix->rows, entries, matrix->row, row_start);
@@ -94,7 +93,7 @@ krill_status krill_move_entries(krill_context *context, const krill_staged *from
     if (to->type != KRILL_NO_TYPE)
         backend->assemble_values[to->type].sum_groups(
             backend, from->entries,
-            &(krill_sum_groups_args){NULL, source, from->values, to->values});
+            &(krill_sum_groups_args){.source = source, .from = from->values, .to = to->values});
     return KRILL_SUCCESS;
 }
 

@@ -2,11 +2,17 @@
  * order, and duplicates stay. With krill_transposed, this transposes.
  *
  * It takes one stable sort on the rows, unless they are known to be in order. For COO it looks, and
- * so waits, only if `may_wait` or there are too many entries to count in 32 bits. */
+ * so waits, only if `may_wait` or krill_looking_pays. */
 #ifndef KRILL_SRC_TRANSPOSE_H
 #define KRILL_SRC_TRANSPOSE_H
 
 #include "src/matrix.h"
+
+/* Whether to wait and see if a sort is needed, even in a call that should not wait: on the CPU that
+ * is free, and past 2^31 entries the sort's scratch might not fit. */
+static inline bool krill_looking_pays(const krill_context *context, int64_t entries) {
+    return entries > INT32_MAX || context->backend->device == KRILL_ON_HOST;
+}
 
 /* The matrix as CSR, in borrowed arrays and its own. */
 krill_status krill_as_csr(krill_context *context, const krill_staged *matrix, bool may_wait,

@@ -1,1 +1,10 @@
-static const krill_bsr_value_kernels bsr_value_kernels = {0};
+#include "kernels/common/blocks.h"
+#include "kernels/common/sorted_values.inc"
+
+#include "kernels/common/bsr_values.inc"
+
+KRILL_CPU_EACH(fill_blocks)
+KRILL_CPU_EACH(unblock)
+
+static const krill_bsr_value_kernels bsr_value_kernels = {.fill_blocks = fill_blocks,
+                                                          .unblock = unblock};

@@ -1,1 +1,12 @@
-static const krill_dense_kernels dense_kernels = {0};
+/* Comes after bsr_values.inc, which includes what these bodies need. */
+#include "kernels/common/dense.inc"
+
+KRILL_CPU_EACH(mark_nonzeros)
+KRILL_CPU_EACH(gather_nonzeros)
+KRILL_CPU_EACH(copy_elements)
+KRILL_CPU_EACH_ENTRY(scatter_entries)
+
+static const krill_dense_kernels dense_kernels = {.mark_nonzeros = mark_nonzeros,
+                                                  .gather_nonzeros = gather_nonzeros,
+                                                  .copy_elements = copy_elements,
+                                                  .scatter_entries = scatter_entries};

@@ -1,0 +1,453 @@
+/* Conversions between all formats, against the serial code that stores the test matrices. */
+#include "tests/kernels/harness/matrices.h"
+
+#include <math.h>
+
+static const storage CSR = {KRILL_CSR, 1, 0, 0}, CSC = {KRILL_CSC, 1, 0, 0},
+                     COO = {KRILL_COO, 1, 0, 0};
+static const storage storages[] = {{KRILL_CSR, 1, 0, 0},
+                                   {KRILL_CSC, 1, 0, 0},
+                                   {KRILL_COO, 1, 0, 0},
+                                   {KRILL_BSR, 3, KRILL_ROW_MAJOR, 0},
+                                   {KRILL_BSR, 4, KRILL_COLUMN_MAJOR, 0},
+                                   {KRILL_DENSE, 1, KRILL_COLUMN_MAJOR, 2},
+                                   {KRILL_DENSE, 1, KRILL_ROW_MAJOR, 1}};
+
+/* A call that checks may wait and look at its input. One that does not takes other paths. */
+static const char *const modes[] = {"check=always", "check=never max_blocks=2"};
+
+enum { JUNK = -777 };
+
+static storage blocks_of(int32_t side) {
+    return (storage){KRILL_BSR, side, side % 2, 0};
+}
+
+static sparse *with_entries(int64_t rows, int64_t cols, int64_t count, const entry *entries) {
+    sparse *a = SCRATCH(sparse, 1);
+    *a = (sparse){rows, cols, count, SCRATCH(entry, count)};
+    for (int64_t k = 0; entries && k < count; k++) a->entries[k] = entries[k];
+    return a;
+}
+
+/* Shuffled, and with a third as many entries again that repeat a place. */
+static sparse *disturbed(uint64_t *seed, int32_t type, const sparse *a) {
+    sparse *b = with_entries(a->rows, a->cols, a->count + a->count / 3, NULL);
+    for (int64_t k = 0; k < b->count; k++) {
+        entry e = a->entries[k < a->count ? k : random_below(seed, a->count)];
+        e.value = random_value(seed, type);
+        const int64_t other = random_below(seed, k + 1);
+        b->entries[k] = b->entries[other];
+        b->entries[other] = e;
+    }
+    return b;
+}
+
+/* The entries that a conversion finds in a matrix, in the order that it finds them. */
+static sparse *entries_of(const krill_matrix *m) {
+    sparse *stored = read_back(m);
+    if (m->format != KRILL_BSR && m->format != KRILL_DENSE) return stored;
+    const entry *all = stored->entries;
+    int64_t *next = SCRATCH(int64_t, m->rows + 1);
+    const bool keeps_zeros = m->format == KRILL_BSR;
+    for (int64_t k = 0; k < stored->count; k++)
+        next[all[k].row + 1] += keeps_zeros || all[k].value != 0;
+    for (int64_t i = 0; i < m->rows; i++) next[i + 1] += next[i];
+    sparse *a = with_entries(m->rows, m->cols, next[m->rows], NULL);
+    for (int64_t k = 0; k < stored->count; k++)
+        if (keeps_zeros || all[k].value != 0) a->entries[next[all[k].row]++] = all[k];
+    return a;
+}
+
+static krill_array junk_like(place where, krill_array array) {
+    if (array.type == KRILL_NO_TYPE) return array;
+    return store(where, array.type, array.extent[0], constant_vector(array.extent[0], JUNK));
+}
+
+static krill_matrix room_for(place where, krill_matrix m) {
+    m.row = junk_like(where, m.row);
+    m.column = junk_like(where, m.column);
+    m.values = junk_like(where, m.values);
+    return m;
+}
+
+static bool is_junk_from(krill_array array, int64_t first) {
+    const number *stored = load(array);
+    for (int64_t i = first; i < array.extent[0]; i++)
+        if (stored[i] != JUNK) return false;
+    return true;
+}
+
+static void expect_same(const krill_matrix *found, const krill_matrix *wanted) {
+    if (wanted->format != KRILL_DENSE) {
+        EXPECT(same_bits(found->row, wanted->row));
+        EXPECT(same_bits(found->column, wanted->column));
+        EXPECT(found->values.type == KRILL_NO_TYPE || same_bits(found->values, wanted->values));
+        return;
+    }
+    const int64_t along = wanted->order == KRILL_ROW_MAJOR ? wanted->cols : wanted->rows;
+    const number *got = load(found->values), *right = load(wanted->values);
+    int64_t wrong = 0;
+    for (int64_t i = 0; i < wanted->values.extent[0]; i++)
+        wrong += got[i] != (i % wanted->leading < along ? right[i] : JUNK);
+    EXPECT(wrong == 0);
+}
+
+/* The target has the other base, and trades the widths of the indices. */
+static krill_matrix expected(const setting *s, const krill_matrix *from, storage how) {
+    setting other = *s;
+    other.base = 1 - s->base;
+    other.row_type = s->column_type;
+    other.column_type = s->row_type;
+    describe_step(text("format %d (block %d) to %d (block %d), %d by %d", from->format, from->block,
+                       how.format, how.block, (int)from->rows, (int)from->cols));
+    return stored_as(&other, entries_of(from), how);
+}
+
+static void expect_count(krill_context *context, const setting *s, const krill_matrix *from,
+                         const krill_matrix *wanted) {
+    const int64_t count =
+        wanted->format == KRILL_DENSE ? wanted->rows * wanted->cols : wanted->entries;
+    krill_matrix to = *wanted;
+    to.row = to.column = to.values = krill_no_array();
+    to.entries = -1;
+    EXPECT_SUCCESS(krill_convert_count(context, from, &to));
+    EXPECT(to.entries == count);
+    if (to.format == KRILL_COO || to.format == KRILL_DENSE) return;
+
+    krill_array *starts = to.format == KRILL_CSC ? &to.column : &to.row;
+    const krill_array right = to.format == KRILL_CSC ? wanted->column : wanted->row;
+    *starts = junk_like(s->x_place, right);
+    to.entries = 0;
+    EXPECT_SUCCESS(krill_convert_count(context, from, &to));
+    EXPECT(to.entries == count && same_bits(*starts, right));
+}
+
+static void expect_conversion(krill_context *context, const setting *s, const krill_matrix *from,
+                              const krill_matrix *wanted) {
+    const krill_matrix to = room_for(s->x_place, *wanted);
+    EXPECT_SUCCESS(krill_convert(context, from, &to));
+    expect_same(&to, wanted);
+}
+
+typedef struct contexts {
+    krill_context *in_mode[COUNT(modes)];
+} contexts;
+
+static contexts contexts_for(const setting *s) {
+    return (contexts){{context_for(s, modes[0]), context_for(s, modes[1])}};
+}
+
+static void try_target(contexts all, const setting *s, const krill_matrix *from, storage how) {
+    const krill_matrix wanted = expected(s, from, how);
+    expect_count(all.in_mode[0], s, from, &wanted);
+    for (int m = 0; m < COUNT(modes); m++) expect_conversion(all.in_mode[m], s, from, &wanted);
+}
+
+static void try_pair(contexts all, const setting *s, const sparse *a, storage from, storage to) {
+    const krill_matrix source = stored_as(s, a, from);
+    try_target(all, s, &source, to);
+}
+
+static void try_all_pairs(contexts all, const setting *s, const sparse *a) {
+    for (int f = 0; f < COUNT(storages); f++)
+        for (int t = 0; t < COUNT(storages); t++) try_pair(all, s, a, storages[f], storages[t]);
+}
+
+static void any_format_becomes_any_other(const setting *s) {
+    uint64_t seed = 1;
+    try_all_pairs(contexts_for(s), s, random_sparse(&seed, s->type, 38, 67, 9));
+}
+
+static void disorder_and_duplicates_are_legal(const setting *s) {
+    uint64_t seed = 2;
+    const contexts all = contexts_for(s);
+    const sparse *a = disturbed(&seed, s->type, random_sparse(&seed, s->type, 22, 35, 20));
+    for (int f = 0; f < 3; f++)
+        for (int t = 0; t < COUNT(storages); t++) try_pair(all, s, a, storages[f], storages[t]);
+}
+
+/* The blocks that the last column cuts are then anywhere in their rows, and more than one. */
+static void blocks_may_be_in_disorder_and_repeat(const setting *s) {
+    uint64_t seed = 3;
+    const contexts all = contexts_for(s);
+    const sparse *blocks = disturbed(&seed, s->type, random_sparse(&seed, s->type, 30, 4, 4));
+    const krill_matrix pattern = stored_as(s, blocks, CSR);
+    const sparse *listed = read_back(&pattern);
+    number *values = random_vector(&seed, s->type, 9 * listed->count);
+    for (int64_t i = 0; i < 9 * listed->count; i++) {
+        const entry block = listed->entries[i / 9];
+        if (3 * block.row + i % 3 >= 89 || 3 * block.column + i / 3 % 3 >= 10) values[i] = 0;
+    }
+    const krill_matrix from = krill_bsr_matrix(
+        89, 10, listed->count, 3, KRILL_COLUMN_MAJOR, s->base, pattern.row, pattern.column,
+        store(s->matrix_place, s->type, 9 * listed->count, values));
+    for (int t = 0; t < COUNT(storages); t++) try_target(all, s, &from, storages[t]);
+}
+
+static void patterns_need_no_values(const setting *s) {
+    uint64_t seed = 4;
+    const contexts all = contexts_for(s);
+    const sparse *a = disturbed(&seed, s->type, random_sparse(&seed, s->type, 13, 10, 5));
+    for (int f = 0; f < 6; f++)
+        for (int t = 0; t < 4; t++) {
+            krill_matrix from = stored_as(s, a, storages[f]);
+            krill_matrix wanted = expected(s, &from, storages[t]);
+            wanted.values = krill_no_array();
+            expect_conversion(all.in_mode[0], s, &from, &wanted);
+            if (from.format != KRILL_DENSE) from.values = krill_no_array();
+            expect_conversion(all.in_mode[1], s, &from, &wanted);
+        }
+}
+
+static void empty_matrices_convert(const setting *s) {
+    static const int64_t shapes[][2] = {{0, 0}, {0, 5}, {5, 0}, {4, 7}};
+    const contexts all = contexts_for(s);
+    for (int k = 0; k < COUNT(shapes); k++)
+        try_all_pairs(all, s, with_entries(shapes[k][0], shapes[k][1], 0, NULL));
+
+    const krill_array none = krill_no_array();
+    const krill_matrix bare = krill_sparse_matrix(KRILL_CSR, 4, 7, 0, s->base, none, none, none);
+    for (int t = 0; t < COUNT(storages); t++) {
+        const krill_matrix stored = stored_as(s, with_entries(4, 7, 0, NULL), storages[t]);
+        expect_conversion(all.in_mode[0], s, &bare, &stored);
+        EXPECT_SUCCESS(krill_convert(all.in_mode[0], &stored, &bare));
+    }
+}
+
+static void random_matrices_round_trip(const setting *s) {
+    const contexts all = contexts_for(s);
+    for (uint64_t trial = 0; trial < (tap_small() ? 4 : 40); trial++) {
+        uint64_t seed = 100 + trial;
+        const int64_t rows = 1 + random_below(&seed, 70), cols = 1 + random_below(&seed, 70);
+        const sparse *a = random_sparse(&seed, s->type, rows, cols, random_below(&seed, 30));
+        krill_matrix now = stored_as(s, a, CSR);
+        const krill_matrix first = now;
+        krill_context *context = all.in_mode[trial % 2];
+        for (int step = 0; step < 4; step++) {
+            storage how = storages[step == 3 ? 5 + trial % 2 : (uint64_t)random_below(&seed, 7)];
+            if (how.format == KRILL_BSR) how.block = 1 + (int32_t)random_below(&seed, 9);
+            const krill_matrix wanted = expected(s, &now, how);
+            const krill_matrix next = room_for(s->matrix_place, wanted);
+            EXPECT_SUCCESS(krill_convert(context, &now, &next));
+            expect_same(&next, &wanted);
+            now = next;
+        }
+        expect_conversion(context, s, &now, &first);
+    }
+}
+
+static void sizes_at_the_edges_of_tiles(const setting *s) {
+    static const int64_t sizes[] = {1, 255, 256, 257};
+    const contexts all = contexts_for(s);
+    uint64_t seed = 5;
+    for (int k = 0; k < COUNT(sizes); k++) {
+        const int64_t n = sizes[k];
+        const sparse *wide = with_row_lengths(&seed, s->type, 1, n, &n);
+        const sparse *both[] = {wide, operated(wide, KRILL_TRANSPOSE)};
+        for (int b = 0; b < 2; b++)
+            for (int t = 1 + b; t < COUNT(storages); t += tap_small() ? 2 : 1) {
+                try_pair(all, s, both[b], CSR, storages[t]);
+                try_pair(all, s, both[b], storages[t], CSR);
+            }
+    }
+}
+
+/* Large enough for every kernel to stride over a grid of two blocks, at full size. */
+static void rows_of_any_length(const setting *s) {
+    const int64_t longest = tap_small() ? 700 : 70000;
+    const int64_t lengths[] = {31, 32, 33, 0, 63, 64, 65, 129, longest, 0, 1};
+    const contexts all = contexts_for(s);
+    uint64_t seed = 6;
+    const sparse *a = with_row_lengths(&seed, s->type, COUNT(lengths), longest + 1, lengths);
+    const sparse *messy = disturbed(&seed, s->type, a);
+    try_pair(all, s, messy, CSR, CSC);
+    try_pair(all, s, messy, COO, CSR);
+    try_pair(all, s, a, CSR, blocks_of(2));
+    try_pair(all, s, messy, CSR, blocks_of(2));
+    try_pair(all, s, a, blocks_of(2), CSR);
+}
+
+static void large_dense_matrices(const setting *s) {
+    const contexts all = contexts_for(s);
+    uint64_t seed = 7;
+    const sparse *a = random_sparse(&seed, s->type, tap_small() ? 270 : 600, tap_small() ? 33 : 290,
+                                    tap_small() ? 8 : 100);
+    try_pair(all, s, a, storages[5], CSR);
+    try_pair(all, s, a, storages[6], COO);
+    try_pair(all, s, disturbed(&seed, s->type, a), COO, storages[5]);
+}
+
+static bool holds(krill_array array, int64_t length, const number *values) {
+    return array.extent[0] == length && distance(length, load(array), values) == 0;
+}
+
+static krill_matrix converted(const setting *s, const sparse *a, storage from, storage to) {
+    const krill_matrix source = stored_as(s, a, from);
+    const krill_matrix target = room_for(s->matrix_place, stored_as(s, a, to));
+    EXPECT_SUCCESS(krill_convert(context_for(s, NULL), &source, &target));
+    return target;
+}
+
+static void empty_rows_get_their_starts(const setting *s) {
+    const entry entries[] = {{1, 1, 5}, {3, 0, 7}};
+    const krill_matrix csr = converted(s, with_entries(5, 5, 2, entries), COO, CSR);
+    EXPECT(holds(csr.row, 6, VECTOR(1, 1, 2, 2, 3, 3)));
+    EXPECT(holds(csr.column, 2, VECTOR(2, 1)));
+}
+
+static void block_columns_come_out_sorted(const setting *s) {
+    const entry entries[] = {{2, 3, 5}, {3, 0, 7}};
+    const krill_matrix bsr = converted(s, with_entries(4, 4, 2, entries), CSR, blocks_of(2));
+    EXPECT(holds(bsr.row, 3, VECTOR(1, 1, 3)));
+    EXPECT(holds(bsr.column, 2, VECTOR(1, 2)));
+    EXPECT(holds(bsr.values, 8, VECTOR(0, 7, 0, 0, 0, 0, 5, 0)));
+}
+
+static void blocks_of_any_size_are_padded(const setting *s) {
+    static const int32_t sides[] = {1, 2, 65, 70};
+    const entry entries[] = {{0, 0, 2},  {0, 1, -1}, {1, 0, -1}, {1, 1, 2},
+                             {1, 2, -1}, {2, 1, -1}, {2, 2, 2}};
+    const sparse *t = with_entries(3, 3, COUNT(entries), entries);
+    EXPECT(holds(converted(s, t, CSR, blocks_of(2)).values, 16,
+                 VECTOR(2, -1, -1, 2, 0, -1, 0, 0, 0, 0, -1, 0, 2, 0, 0, 0)));
+    const contexts all = contexts_for(s);
+    uint64_t seed = 8;
+    const sparse *both[] = {t, random_sparse(&seed, s->type, 75, tap_small() ? 72 : 150, 3)};
+    for (int k = 0; k < 2 * COUNT(sides); k++) {
+        try_pair(all, s, both[k % 2], CSR, blocks_of(sides[k / 2]));
+        try_pair(all, s, both[k % 2], blocks_of(sides[k / 2]), CSR);
+    }
+}
+
+/* In any other order the 1 would be lost, or the 2 kept. */
+static void duplicates_add_up_in_their_order(const setting *s) {
+    const entry entries[] = {{0, 1, 2}, {0, 0, 3}, {0, 1, 0x1p60}, {0, 1, -0x1p60}, {0, 1, 1}};
+    const sparse *a = with_entries(1, 2, COUNT(entries), entries);
+    for (int f = 0; f < 3; f++) {
+        EXPECT(holds(converted(s, a, storages[f], storages[6]).values, 2, VECTOR(3, 1)));
+        EXPECT(holds(converted(s, a, storages[f], blocks_of(1)).values, 2, VECTOR(3, 1)));
+    }
+}
+
+static void dense_views_may_have_any_strides(const setting *s) {
+    const double elements[] = {1, 9, -0.0, 9, 0, 9, NAN, 9, 0, 9, 4, 9};
+    const krill_array backwards = {(void *)&elements[8], KRILL_REAL64, 2, {2, 3}, {16, -32}};
+    const krill_matrix from = krill_dense_matrix(2, 3, KRILL_COLUMN_MAJOR, 0, backwards);
+    int32_t places[6] = {0};
+    double values[3] = {0};
+    const krill_array every_other = {places, KRILL_INT32, 1, {3}, {8}};
+    krill_matrix to = krill_sparse_matrix(KRILL_COO, 2, 3, 3, 0, every_other, every_other,
+                                          KRILL_ARRAY(values, 3));
+    to.column.data = places + 1;
+    EXPECT_SUCCESS(krill_convert(context_for(s, NULL), &from, &to));
+    EXPECT(holds(KRILL_ARRAY(places, 6), 6, VECTOR(0, 2, 1, 0, 1, 1)));
+    EXPECT(values[0] == 1 && values[1] == 4 && isnan(values[2]));
+}
+
+static void a_wrong_count_is_refused_or_harmless(const setting *s) {
+    uint64_t seed = 9;
+    const contexts all = contexts_for(s);
+    const sparse *a = random_sparse(&seed, s->type, 14, 17, 6);
+    for (int f = 0; f < 6; f++)
+        for (int t = 0; t < 8; t++) {
+            const krill_matrix from = stored_as(s, a, storages[f]);
+            krill_matrix to = expected(s, &from, storages[t / 2]);
+            const int64_t area = (int64_t)to.block * to.block;
+            krill_array *indices = to.format == KRILL_CSC ? &to.row : &to.column;
+            if (to.format == KRILL_COO) to.row.extent[0] += 5;
+            indices->extent[0] += 5;
+            to.values.extent[0] += 5 * area;
+            to = room_for(s->matrix_place, to);
+            to.entries += t % 2 ? 3 : -3;
+            EXPECT_ERROR(krill_convert(all.in_mode[0], &from, &to), KRILL_ERROR_SIZE,
+                         "krill_convert_count");
+            EXPECT(is_junk_from(to.row, 0) && is_junk_from(to.column, 0) &&
+                   is_junk_from(to.values, 0));
+            EXPECT_STATUS(krill_convert(all.in_mode[1], &from, &to),
+                          f < 3 && t < 6 ? KRILL_ERROR_SIZE : KRILL_SUCCESS);
+            EXPECT(is_junk_from(*indices, to.entries) &&
+                   is_junk_from(to.values, to.entries * area));
+        }
+}
+
+static void each_fault_has_its_status(const setting *s) {
+    uint64_t seed = 10;
+    krill_context *context = context_for(s, modes[0]);
+    sparse *a = with_row_lengths(&seed, s->type, 3, 5, (const int64_t[]){2, 1, 2});
+    const krill_matrix from = stored_as(s, a, CSR);
+    const krill_matrix good = room_for(s->matrix_place, stored_as(s, a, CSC));
+    krill_matrix to = good;
+    EXPECT_ERROR(krill_convert(NULL, &from, &to), KRILL_ERROR_NULL, "context");
+    EXPECT_ERROR(krill_convert(context, NULL, &to), KRILL_ERROR_NULL, "source");
+    EXPECT_ERROR(krill_convert(context, &from, NULL), KRILL_ERROR_NULL, "target");
+    EXPECT_ERROR(krill_convert_count(context, &from, NULL), KRILL_ERROR_NULL, "target");
+    to.rows = 4;
+    EXPECT_ERROR(krill_convert(context, &from, &to), KRILL_ERROR_SIZE, "4 by 5");
+    EXPECT_ERROR(krill_convert_count(context, &from, &to), KRILL_ERROR_SIZE, "4 by 5");
+    to.rows = -3;
+    EXPECT_ERROR(krill_convert_count(context, &from, &to), KRILL_ERROR_SIZE, "negative");
+    to = good;
+    to.column.extent[0]--;
+    EXPECT_ERROR(krill_convert(context, &from, &to), KRILL_ERROR_LENGTH, "column starts");
+    EXPECT_ERROR(krill_convert_count(context, &from, &to), KRILL_ERROR_LENGTH, "column starts");
+    to = good;
+    to.values.type = s->type == KRILL_REAL32 ? KRILL_REAL64 : KRILL_REAL32;
+    EXPECT_ERROR(krill_convert(context, &from, &to), KRILL_ERROR_TYPE, "real32");
+
+    krill_matrix bad = from;
+    bad.values = krill_no_array();
+    EXPECT_ERROR(krill_convert(context, &bad, &good), KRILL_ERROR_TYPE, "the source has none");
+    a->entries[2].column = 5;
+    bad = stored_as(s, a, CSR);
+    to = good;
+    EXPECT_ERROR(krill_convert(context, &bad, &to), KRILL_ERROR_INDEX, text("row %d", 1 + s->base));
+    EXPECT_ERROR(krill_convert_count(context, &bad, &to), KRILL_ERROR_INDEX, "source");
+    EXPECT(is_junk_from(good.row, 0) && is_junk_from(good.column, 0) &&
+           is_junk_from(good.values, 0));
+}
+
+/* One number stands for all the elements of the dense matrix, and none for those of the block. */
+static void counts_do_not_wrap(const setting *s) {
+    enum { SIDE = 46341 };
+    krill_context *context = context_for(s, NULL);
+    const krill_array none = krill_no_array();
+    const krill_array starts = blank_array(KRILL_INT32, SIDE + 1);
+    const int32_t indices[] = {0, 1};
+    const krill_matrix block = krill_bsr_matrix(SIDE, SIDE, 1, SIDE, 0, 0, KRILL_ARRAY(indices, 2),
+                                                KRILL_ARRAY(indices, 1), none);
+    krill_matrix to = krill_sparse_matrix(KRILL_CSR, SIDE, SIDE, 0, 0, none, none, none);
+    EXPECT_SUCCESS(krill_convert_count(context, &block, &to));
+    EXPECT(to.entries == (int64_t)SIDE * SIDE);
+    to.row = starts;
+    EXPECT_ERROR(krill_convert_count(context, &block, &to), KRILL_ERROR_TOO_LARGE, "2147488281");
+
+    if (tap_small()) return;
+    krill_array one;
+    EXPECT_SUCCESS(krill_allocate(context, KRILL_REAL32, 1, &one));
+    EXPECT_SUCCESS(krill_copy(context, 1, KRILL_SCALAR(&(float){1}), one));
+    one = (krill_array){one.data, KRILL_REAL32, 2, {SIDE, SIDE}, {0, 0}};
+    const krill_matrix dense = krill_dense_matrix(SIDE, SIDE, KRILL_ROW_MAJOR, 0, one);
+    EXPECT_ERROR(krill_convert_count(context, &dense, &to), KRILL_ERROR_TOO_LARGE, "2147488281");
+    EXPECT(((const int32_t *)starts.data)[1] == 0);
+}
+
+int main(void) {
+    static const test tests[] = {TEST(any_format_becomes_any_other, EVERY_TYPE),
+                                 TEST(disorder_and_duplicates_are_legal, ALL_SETTINGS),
+                                 TEST(blocks_may_be_in_disorder_and_repeat, ALL_SETTINGS),
+                                 TEST(patterns_need_no_values, DOUBLE_PRECISION),
+                                 TEST(empty_matrices_convert, DOUBLE_PRECISION),
+                                 TEST(random_matrices_round_trip, ALL_SETTINGS),
+                                 TEST(sizes_at_the_edges_of_tiles, ALL_SETTINGS),
+                                 TEST(rows_of_any_length, ONE_SETTING),
+                                 TEST(large_dense_matrices, DOUBLE_PRECISION),
+                                 TEST(empty_rows_get_their_starts, ONE_SETTING),
+                                 TEST(block_columns_come_out_sorted, ONE_SETTING),
+                                 TEST(blocks_of_any_size_are_padded, DOUBLE_PRECISION),
+                                 TEST(duplicates_add_up_in_their_order, ALL_SETTINGS),
+                                 TEST(dense_views_may_have_any_strides, ONE_SETTING),
+                                 TEST(a_wrong_count_is_refused_or_harmless, DOUBLE_PRECISION),
+                                 TEST(each_fault_has_its_status, ALL_SETTINGS),
+                                 TEST(counts_do_not_wrap, ONE_SETTING)};
+    return run_tests(tests, COUNT(tests));
+}
