@@ -10,6 +10,7 @@ typedef struct krill_csrmv_args {
     const void *values, *x;
     void *y;
     krill_coefficient alpha, beta;
+    bool conjugate;      /* use the conjugates of the values */
     bool extended;       /* round once, after sums in twice the precision */
     const int32_t *skip; /* null, or a flag that turns the call into nothing */
     void *scratch;
