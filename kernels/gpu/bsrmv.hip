@@ -23,48 +23,81 @@ struct bsr_times_vector {
     int32_t parts = std::min(args.block, int32_t{PANEL});
     int32_t steps = MOST_STEPS / parts;
 
-    /* SIDE is the block size, or 0 for any. Nothing branches, so for a known size all loads are in
-     * flight at once; spare threads and columns past the edge repeat a load that is safe. */
+    /* The term that this thread makes in its turn u. Spare threads repeat the first. */
+    KRILL_BODY uint32_t own_term(int32_t u, int32_t terms) {
+        const int32_t t = u * BLOCK + thread_in_block();
+        return t < terms ? static_cast<uint32_t>(t) : 0;
+    }
+
+    /* A column past the edge loads too, since a branch would hold up the loads after it. */
+    KRILL_BODY sum add_product(const krill_bsrmv_args &args, sum total, scalar a, int64_t column) {
+        const bool inside = column < args.cols;
+        const scalar x = static_cast<const scalar *>(args.x)[inside ? column * args.x_step : 0];
+        const sum product = Sums::product(Sums::conjugate_if(args.conjugate, a), x);
+        return Sums::add(total, inside ? product : sum{});
+    }
+
+    /* With the side known, and 32-bit columns in order, all of a tile is in flight at once. */
     template <int32_t SIDE, class MakeRoom>
-    KRILL_BODY void make_terms(const bsr_times_vector &self, int64_t first, int32_t count,
-                               staged &terms, MakeRoom make_room) {
+    KRILL_BODY void stage_small(const krill_bsrmv_args &args, int64_t first, int32_t count,
+                                staged &terms, MakeRoom make_room) {
+        const int32_t *columns = static_cast<const int32_t *>(args.pattern.columns.data) + first;
+        const scalar *values = static_cast<const scalar *>(args.values) + first * SIDE * SIDE;
+        const auto down = static_cast<uint32_t>(args.row_step);
+        const auto across = static_cast<uint32_t>(args.column_step);
+        int32_t column[PER_THREAD];
+        scalar line[PER_THREAD][SIDE];
+        for (int32_t u = 0; u < PER_THREAD; u++) {
+            const uint32_t t = own_term(u, count * SIDE);
+            column[u] = columns[t / SIDE];
+            for (uint32_t j = 0; j < SIDE; j++)
+                line[u][j] = values[t / SIDE * SIDE * SIDE + t % SIDE * down + j * across];
+        }
+        make_room();
+        for (int32_t u = 0; u < PER_THREAD; u++) {
+            const int64_t left = int64_t{column[u] - args.pattern.columns.base} * SIDE;
+            sum total = {};
+            for (int32_t j = 0; j < SIDE; j++)
+                total = add_product(args, total, line[u][j], left + j);
+            terms[u * BLOCK + thread_in_block()] = total;
+        }
+    }
+
+    template <class MakeRoom>
+    KRILL_BODY void stage_any(const bsr_times_vector &self, int64_t first, int32_t count,
+                              staged &terms, MakeRoom make_room) {
         const krill_bsrmv_args &args = self.args;
-        const int32_t block = SIDE ? SIDE : args.block;
-        const int32_t parts = SIDE ? SIDE : self.parts;
-        const auto *x = static_cast<const scalar *>(args.x);
+        const int64_t block = args.block;
+        const auto parts = static_cast<uint32_t>(self.parts);
         const scalar *line[PER_THREAD];
         int64_t left[PER_THREAD];
-        sum total[PER_THREAD] = {};
         for (int32_t u = 0; u < PER_THREAD; u++) {
-            const int32_t wanted = u * BLOCK + thread_in_block();
-            const int32_t t = wanted < count * parts ? wanted : 0;
+            const uint32_t t = own_term(u, count * self.parts);
             const int64_t k = first + t / parts;
-            const int64_t i = SIDE ? t % parts : smaller(self.top + t % parts, block - 1);
             line[u] = static_cast<const scalar *>(args.values) +
-                      index_or_identity(args.source, k) * block * block + i * args.row_step;
+                      index_or_identity(args.source, k) * block * block +
+                      smaller(self.top + t % parts, block - 1) * args.row_step;
             left[u] = index_at(args.pattern.columns, k) * block;
         }
         make_room();
-        for (int32_t j = 0; j < block; j++)
-            for (int32_t u = 0; u < PER_THREAD; u++) {
-                const bool inside = left[u] + j < args.cols;
-                const scalar a = Sums::conjugate_if(args.conjugate, line[u][j * args.column_step]);
-                const scalar factor = inside ? x[(left[u] + j) * args.x_step] : Sums::zero();
-                total[u] = Sums::add(total[u], Sums::product(inside ? a : Sums::zero(), factor));
-            }
+        sum total[PER_THREAD] = {};
+#pragma unroll 1
+        for (int32_t j = 0; j < args.block; j++)
+            for (int32_t u = 0; u < PER_THREAD; u++)
+                total[u] = add_product(args, total[u], line[u][j * args.column_step], left[u] + j);
         for (int32_t u = 0; u < PER_THREAD; u++) terms[u * BLOCK + thread_in_block()] = total[u];
     }
 
     template <class MakeRoom>
     KRILL_BODY void stage(const bsr_times_vector &self, int64_t first, int32_t count, staged &terms,
                           MakeRoom make_room) {
-        constexpr bool unrolls = std::is_arithmetic_v<sum>;
-        if (unrolls && self.args.block == 2)
-            make_terms<2>(self, first, count, terms, make_room);
-        else if (unrolls && self.args.block == 3)
-            make_terms<3>(self, first, count, terms, make_room);
-        else
-            make_terms<0>(self, first, count, terms, make_room);
+        const krill_bsrmv_args &args = self.args;
+        if constexpr (std::is_arithmetic_v<sum>) {
+            const int32_t side = args.source.data || args.pattern.columns.wide ? 0 : args.block;
+            if (side == 2) return stage_small<2>(args, first, count, terms, make_room);
+            if (side == 3) return stage_small<3>(args, first, count, terms, make_room);
+        }
+        stage_any(self, first, count, terms, make_room);
     }
 
     KRILL_BODY sum term(const bsr_times_vector &self, const staged &terms, int32_t k,

@@ -145,7 +145,9 @@ __global__ void __launch_bounds__(BLOCK, Product::RESIDENT) tile_kernel(tiling<P
     __shared__ int16_t start[Product::MOST_STEPS + 2];
     const tile_cuts &cuts = plan.cuts;
     if (skipped(cuts)) return;
-    for (int64_t tile = blockIdx.x; tile < cuts.tiles; tile += gridDim.x) {
+    /* 2^31 tiles would hold terabytes, and a wider count costs a register. */
+    for (uint32_t number = blockIdx.x; number < cuts.tiles; number += gridDim.x) {
+        const int64_t tile = number;
         const int64_t first_row = cuts.first_row[tile];
         const auto rows = static_cast<int32_t>(cuts.first_row[tile + 1] - first_row);
         const int64_t first = tile * cuts.steps - first_row;
