@@ -97,6 +97,10 @@ inline void __syncthreads(const char *file = __builtin_FILE(), int line = __buil
 
 inline void __threadfence() {}
 
+inline unsigned __popc(unsigned word) {
+    return static_cast<unsigned>(__builtin_popcount(word));
+}
+
 #define EMULATOR_SHUFFLE(name, kind)                                                               \
     template <typename T>                                                                          \
     T name(T value, int operand, int width = warpSize, const char *file = __builtin_FILE(),        \
@@ -124,6 +128,11 @@ T atomicMin(T *address, emulator::Integer<T> value) {
 template <typename T>
 T atomicMax(T *address, emulator::Integer<T> value) {
     return emulator::replace(address, value > *address ? value : *address);
+}
+
+template <typename T>
+T atomicOr(T *address, emulator::Integer<T> value) {
+    return emulator::replace(address, *address | value);
 }
 
 template <typename T>

@@ -1,0 +1,42 @@
+#include "tests/kernels/harness/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static krill_array filled(const setting *s, int32_t type, int64_t length, number value) {
+    return store(s->x_place, type, length, constant_vector(length, value));
+}
+
+krill_matrix uncounted(const setting *s, int64_t rows, int64_t cols) {
+    return krill_sparse_matrix(KRILL_CSR, rows, cols, 0, s->base,
+                               filled(s, s->row_type, rows + 1, -7), krill_no_array(),
+                               krill_no_array());
+}
+
+void give_room(const setting *s, krill_matrix *c) {
+    c->column = filled(s, s->column_type, c->entries, -7);
+    c->values = filled(s, s->type, c->entries, NAN);
+}
+
+void expect_result(const krill_matrix *c, expected wanted) {
+    const number *starts = load(c->row);
+    if (!EXPECT(c->entries == wanted.matrix->count) ||
+        !EXPECT(starts[0] == c->base && starts[c->rows] == c->entries + c->base))
+        return;
+    const sparse *found = read_back(c);
+    if (!EXPECT(found->count == c->entries)) return;
+    const long double largest_term = 8;
+    for (int64_t k = 0; k < found->count; k++) {
+        const entry x = found->entries[k], y = wanted.matrix->entries[k];
+        const long double terms = (long double)wanted.terms[k];
+        /* The partial sums of terms with random signs grow as the root of their number. */
+        const long double noise =
+            2 * terms * sqrtl(terms) * largest_term * epsilon_of(c->values.type);
+        if (x.row == y.row && x.column == y.column && cabsl(x.value - y.value) <= noise) continue;
+        tap_note("entry %" PRId64 " is (%" PRId64 ", %" PRId64 ") = %Lg, not (%" PRId64 ", %" PRId64
+                 ") = %Lg",
+                 k, x.row, x.column, creall(x.value), y.row, y.column, creall(y.value));
+        expect_at(false, "the entries of the serial product", __FILE__, __LINE__);
+        return;
+    }
+}

@@ -1,0 +1,22 @@
+/* The CSR result of a product that is counted first. It lies in the setting's place for x. */
+#ifndef KRILL_TESTS_KERNELS_RESULTS_H
+#define KRILL_TESTS_KERNELS_RESULTS_H
+
+#include "tests/kernels/harness/matrices.h"
+
+/* With room for its row starts only. */
+krill_matrix uncounted(const setting *s, int64_t rows, int64_t cols);
+
+/* New columns and values for exactly its entries, which hold nothing valid. */
+void give_room(const setting *s, krill_matrix *c);
+
+/* Each entry is a sum of so many products of two random values. */
+typedef struct expected {
+    const sparse *matrix;
+    const int64_t *terms;
+} expected;
+
+/* The same entries in the same order, with values that differ by rounding at most. */
+void expect_result(const krill_matrix *c, expected wanted);
+
+#endif
