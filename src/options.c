@@ -173,6 +173,9 @@ static bool option_text(const option *row, const krill_options *options, char *v
         (void)snprintf(value, KRILL_WORD_SIZE, "%" PRId64, *(const int64_t *)field);
     if (row->kind == TOLERANCE) krill_number_to_word(*(const double *)field, value);
     if (row->kind != LABEL) return value[0] != '-';
+    /* A name with both kinds of quote was given bare, and reads back so. */
+    if (strchr(field, '"') && strchr(field, '\''))
+        return snprintf(value, KRILL_WORD_SIZE, "%s", (const char *)field) > 0;
     const char quote = strchr(field, '"') ? '\'' : '"';
     return snprintf(value, KRILL_WORD_SIZE, "%c%s%c", quote, (const char *)field, quote) > 2;
 }
