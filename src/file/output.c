@@ -122,14 +122,30 @@ static krill_status after(krill_status status, bool succeeded) {
     return status != KRILL_SUCCESS || succeeded ? status : KRILL_SYSTEM_FAIL("write", errno);
 }
 
-krill_status krill_output_close(krill_output *output, krill_status status) {
-    const bool replaces = output->temporary[0] != '\0';
+static bool replaces(const krill_output *output) {
+    return output->temporary[0] != '\0';
+}
+
+krill_status krill_output_finish(krill_output *output, krill_status status) {
+    if (output->descriptor < 0) return status;
     if (output->stream) status = after(status, gzclose(output->stream) == Z_OK);
-    if (replaces && status == KRILL_SUCCESS)
+    if (replaces(output) && status == KRILL_SUCCESS)
         status = after(status, fsync(output->descriptor) == 0 || errno == EINVAL);
-    if (output->descriptor >= 0) status = after(status, close(output->descriptor) == 0);
-    if (replaces && status == KRILL_SUCCESS)
+    status = after(status, close(output->descriptor) == 0);
+    output->stream = NULL;
+    output->descriptor = -1;
+    return status;
+}
+
+krill_status krill_output_remove_old(const krill_output *output) {
+    if (!replaces(output) || unlink(output->target) == 0 || errno == ENOENT) return KRILL_SUCCESS;
+    return KRILL_SYSTEM_FAIL("replace", errno);
+}
+
+krill_status krill_output_close(krill_output *output, krill_status status) {
+    status = krill_output_finish(output, status);
+    if (replaces(output) && status == KRILL_SUCCESS)
         status = after(status, rename(output->temporary, output->target) == 0);
-    if (replaces && status != KRILL_SUCCESS) (void)unlink(output->temporary);
+    if (replaces(output) && status != KRILL_SUCCESS) (void)unlink(output->temporary);
     return status;
 }

@@ -21,8 +21,15 @@ krill_status krill_output_open(krill_output *output, const char *path);
 krill_status krill_output_print(krill_output *output, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Puts the file in place if `status` is success, and else discards it. Returns the first failure.
- */
+/* Ends the text and brings it to the disk, but leaves the old file under the name. Returns the
+ * first failure, `status` included. */
+krill_status krill_output_finish(krill_output *output, krill_status status);
+
+/* Removes the old file that the output is to replace, if there is one. */
+krill_status krill_output_remove_old(const krill_output *output);
+
+/* Finishes the file if need be. Puts it in place if `status` is success, and else discards it.
+ * Returns the first failure. */
 krill_status krill_output_close(krill_output *output, krill_status status);
 
 #endif

@@ -1,19 +1,12 @@
-/* The writer of the Matrix Market format. */
+#include "src/file/write.h"
+
 #include "src/array.h"
 #include "src/file/elements.h"
 #include "src/file/environment.h"
 #include "src/file/failure.h"
-#include "src/file/output.h"
 
 #include <locale.h>
 #include <string.h>
-
-typedef struct matrix {
-    int64_t rows, cols, entries;
-    int32_t base;
-    const krill_array *row_start, *columns; /* null for a dense matrix */
-    const krill_array *values;
-} matrix;
 
 static krill_status check_dimension(int64_t size, const char *name) {
     KRILL_TRY(krill_check_size(size, name));
@@ -28,11 +21,11 @@ static krill_status check_destination(const char *path, int64_t rows, int64_t co
     return check_dimension(cols, "cols");
 }
 
-static int64_t start_of(const matrix *a, int64_t row) {
+static int64_t start_of(const krill_file_matrix *a, int64_t row) {
     return krill_view_index(a->row_start, row) - a->base;
 }
 
-static krill_status check_row_starts(const matrix *a) {
+static krill_status check_row_starts(const krill_file_matrix *a) {
     KRILL_TRY(krill_check_indices(a->row_start, a->rows + 1, "row_start"));
     if (krill_view_index(a->row_start, 0) != a->base)
         return KRILL_FAIL(KRILL_ERROR_INDEX,
@@ -45,7 +38,7 @@ static krill_status check_row_starts(const matrix *a) {
     return KRILL_SUCCESS;
 }
 
-static krill_status check_columns(const matrix *a) {
+static krill_status check_columns(const krill_file_matrix *a) {
     KRILL_TRY(krill_check_indices(a->columns, a->entries, "columns"));
     for (int64_t row = 0; row < a->rows; row++)
         for (int64_t k = start_of(a, row); k < start_of(a, row + 1); k++) {
@@ -66,7 +59,7 @@ static krill_status print_value(krill_output *output, const krill_array *values,
     return krill_output_print(output, "%.17g %.17g\n", real, krill_view_part(values, k, 1));
 }
 
-static krill_status print_matrix(krill_output *output, const matrix *a) {
+static krill_status print_matrix(krill_output *output, const krill_file_matrix *a) {
     const bool sparse = a->row_start != NULL;
     KRILL_TRY(krill_output_print(output, "%%%%MatrixMarket matrix %s %s general\n",
                                  sparse ? "coordinate" : "array",
@@ -85,7 +78,7 @@ static krill_status print_matrix(krill_output *output, const matrix *a) {
     return KRILL_SUCCESS;
 }
 
-static krill_status print_portably(krill_output *output, const matrix *a) {
+krill_status krill_print_matrix(krill_output *output, const krill_file_matrix *a) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return KRILL_FAIL(KRILL_ERROR_MEMORY, "no memory for the C locale");
     locale_t callers_locale = uselocale(plain);
@@ -97,13 +90,13 @@ static krill_status print_portably(krill_output *output, const matrix *a) {
     return status;
 }
 
-static krill_status write_matrix(const char *path, const matrix *a) {
+static krill_status write_matrix(const char *path, const krill_file_matrix *a) {
     KRILL_TRY(krill_check_size(a->entries, "the number of values"));
     KRILL_TRY(krill_check_values(a->values, a->entries, "values"));
     if (a->columns) KRILL_TRY(check_columns(a));
     krill_output output;
     krill_status status = krill_output_open(&output, path);
-    if (status == KRILL_SUCCESS) status = print_portably(&output, a);
+    if (status == KRILL_SUCCESS) status = krill_print_matrix(&output, a);
     status = krill_output_close(&output, status);
     if (status != KRILL_SUCCESS)
         krill_locate_message(strcmp(path, "-") == 0 ? "standard output" : path, 0);
@@ -112,7 +105,7 @@ static krill_status write_matrix(const char *path, const matrix *a) {
 
 krill_status krill_file_write_csr(const char *path, int64_t rows, int64_t cols, int32_t base,
                                   krill_array row_start, krill_array columns, krill_array values) {
-    matrix a = {rows, cols, 0, base, &row_start, &columns, &values};
+    krill_file_matrix a = {rows, cols, 0, base, &row_start, &columns, &values};
     KRILL_TRY(check_destination(path, rows, cols));
     KRILL_TRY(krill_file_check_base(base));
     KRILL_TRY(check_row_starts(&a));
@@ -123,6 +116,7 @@ krill_status krill_file_write_csr(const char *path, int64_t rows, int64_t cols, 
 krill_status krill_file_write_dense(const char *path, int64_t rows, int64_t cols,
                                     krill_array values) {
     KRILL_TRY(check_destination(path, rows, cols));
-    const matrix a = {.rows = rows, .cols = cols, .entries = rows * cols, .values = &values};
+    const krill_file_matrix a = {
+        .rows = rows, .cols = cols, .entries = rows * cols, .values = &values};
     return write_matrix(path, &a);
 }
