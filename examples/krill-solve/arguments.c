@@ -12,12 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The base of the arrays in a linear_system. */
-#define FIXED_OPTIONS "base=1 "
-
 #define USAGE                                                                                      \
     "usage: krill-solve MATRIX [--rhs FILE] [--guess FILE] [-o FILE] [--json] [--info]\n"          \
-    "                   [key=value ...]"
+    "                   [key=value ...]\n"                                                         \
+    "       krill-solve --replay PREFIX [the same flags] [key=value ...]"
 
 void arguments_print_help(void) {
     puts(USAGE "\n\n"
@@ -25,6 +23,9 @@ void arguments_print_help(void) {
                "MATRIX is a Matrix Market file, gzipped or not, or a model problem: poisson7:M,\n"
                "diffusion7:M, diffusion27:M, block3:M, convection7:M or cloud:M on M^3 cells, or\n"
                "powerlaw:N. The file - is standard input or output.\n\n"
+               "  --replay PREFIX\n"
+               "                solve what krill_solver_write saved, with its b, guess, options\n"
+               "                and precision; flags and key=value words override those\n"
                "  --rhs FILE    b, or 'ones'; by default A*ones, or a model problem's own\n"
                "  --guess FILE  the starting guess; by default zero\n"
                "  -o FILE       write x as a Matrix Market array\n"
@@ -55,7 +56,10 @@ static bool take_flag(arguments *parsed, int count, char **words, int *at) {
     if (on) return *on = true;
     const struct {
         const char *name, **file;
-    } flags[] = {{"--rhs", &parsed->rhs}, {"--guess", &parsed->guess}, {"-o", &parsed->output}};
+    } flags[] = {{"--rhs", &parsed->rhs},
+                 {"--guess", &parsed->guess},
+                 {"-o", &parsed->output},
+                 {"--replay", &parsed->replay}};
     const size_t length = strcspn(word, "=");
     for (size_t k = 0; k < sizeof flags / sizeof *flags; k++) {
         const char *name = flags[k].name;
@@ -75,7 +79,7 @@ static bool take_flag(arguments *parsed, int count, char **words, int *at) {
 /* A file's name may contain = too, as in runs/dt=0.1/a.mtx. */
 static bool is_matrix(const arguments *parsed, const char *word) {
     const size_t key_length = strcspn(word, "=");
-    return !parsed->matrix &&
+    return !parsed->matrix && !parsed->replay &&
            (!word[key_length] || memchr(word, '/', key_length) || access(word, F_OK) == 0);
 }
 
@@ -92,7 +96,8 @@ static bool take_words(arguments *parsed, int count, char **words, FILE *options
         } else {
             const bool before_equals = at + 1 < count && words[at + 1][0] == '=';
             if (*word && !has_options && !before_equals && !strchr(word, '='))
-                return FAILURE("unexpected '%s': give one matrix, and b with --rhs", word);
+                return FAILURE("unexpected '%s': give one matrix or --replay, and b with --rhs",
+                               word);
             has_options = true;
             fprintf(options, "%s ", word);
         }
@@ -100,8 +105,8 @@ static bool take_words(arguments *parsed, int count, char **words, FILE *options
     return true;
 }
 
-/* Whether `key` comes before an = outside quotes. */
-static bool has_key(const char *options, const char *key) {
+/* The key must come before an = outside quotes. */
+bool options_have_key(const char *options, const char *key) {
     static const char blanks[] = " \t\r\n";
     const size_t length = strlen(key);
     char quote = '\0';
@@ -118,6 +123,11 @@ static bool has_key(const char *options, const char *key) {
     return false;
 }
 
+const char *options_fixed_key(const char *options) {
+    if (options_have_key(options, "base")) return "base";
+    return options_have_key(options, "stored") ? "stored" : NULL;
+}
+
 static bool is_dash(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
@@ -127,6 +137,13 @@ static bool is_same_file(const char *input, const struct stat *output) {
     if (!input || (is_dash(input) ? fstat(STDIN_FILENO, &file) : stat(input, &file)) != 0)
         return false;
     return S_ISREG(file.st_mode) && file.st_dev == output->st_dev && file.st_ino == output->st_ino;
+}
+
+bool arguments_spare_input(const arguments *parsed, const char *input) {
+    const char *path = parsed->output;
+    struct stat file;
+    if (!path || is_dash(path) || stat(path, &file) != 0) return true;
+    return !is_same_file(input, &file) || FAILURE("-o %s would overwrite an input", path);
 }
 
 /* A mistyped folder should not come to light only after a long solve. */
@@ -144,18 +161,19 @@ static bool check_output(const arguments *parsed) {
     struct stat file;
     if (stat(path, &file) != 0) return check_output_folder(path);
     if (S_ISDIR(file.st_mode)) return FAILURE("-o %s names a folder", path);
-    if (is_same_file(parsed->matrix, &file) || is_same_file(parsed->guess, &file) ||
-        (arguments_have_rhs_file(parsed) && is_same_file(parsed->rhs, &file)))
-        return FAILURE("-o %s would overwrite an input", path);
-    return true;
+    return arguments_spare_input(parsed, parsed->matrix) &&
+           arguments_spare_input(parsed, parsed->guess) &&
+           (!arguments_have_rhs_file(parsed) || arguments_spare_input(parsed, parsed->rhs));
 }
 
 static bool check_combination(const arguments *parsed) {
-    if (!parsed->matrix) return FAILURE("no matrix is given\n" USAGE);
+    if (!parsed->matrix && !parsed->replay) return FAILURE("no matrix is given\n" USAGE);
+    if (parsed->matrix && parsed->replay)
+        return FAILURE("unexpected '%s': --replay brings its own matrix", parsed->matrix);
     if (is_dash(parsed->matrix) + is_dash(parsed->rhs) + is_dash(parsed->guess) > 1)
         return FAILURE("only one file can come from standard input");
-    if (has_key(parsed->options + strlen(FIXED_OPTIONS), "base"))
-        return FAILURE("the option 'base' does not apply: a file's format fixes its base");
+    const char *fixed = options_fixed_key(parsed->options);
+    if (fixed) return FAILURE("the option '%s' does not apply: a file's format fixes it", fixed);
     if (parsed->info && (parsed->rhs || parsed->guess || parsed->output))
         return FAILURE("--info solves nothing, so it takes no --rhs, --guess or -o");
     return !parsed->output || check_output(parsed);
@@ -166,7 +184,6 @@ bool arguments_parse(int count, char **words, arguments *parsed) {
     size_t length = 0;
     FILE *options = open_memstream(&parsed->options, &length);
     if (!options) return FAILURE("out of memory");
-    fputs(FIXED_OPTIONS, options);
     const bool taken = take_words(parsed, count, words, options);
     if (fclose(options) != 0) return FAILURE("out of memory");
     return taken && (parsed->help || parsed->version || check_combination(parsed));

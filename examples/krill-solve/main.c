@@ -1,5 +1,6 @@
 /* krill-solve: solves a system from a file or a model problem, through the public interface. */
 #include "examples/krill-solve/arguments.h"
+#include "examples/krill-solve/replay.h"
 #include "examples/krill-solve/system.h"
 #include "examples/krill-solve/text.h"
 
@@ -25,7 +26,8 @@ static record describe_matrix(const arguments *command, const linear_system *sys
     record_count(&out, "rows", system->rows);
     record_count(&out, "cols", system->cols);
     record_count(&out, "entries", system->entries);
-    record_flag(&out, "complex", system->type == KRILL_COMPLEX128);
+    record_flag(&out, "complex", linear_system_is_complex(system));
+    if (command->replay) record_text(&out, "precision", command->single ? "single" : "double");
     return out;
 }
 
@@ -46,6 +48,7 @@ static void print_report(const arguments *command, const linear_system *system,
     record_text(&out, "reason", krill_reason_name(report->reason));
     record_count(&out, "iterations", report->iterations);
     record_number(&out, "residual", report->residual, 3);
+    if (report->removed != 0) record_number(&out, "removed", report->removed, 3);
     record_number(&out, "setup_seconds", report->setup_seconds, 3);
     record_number(&out, "solve_seconds", report->solve_seconds, 3);
     record_end(&out);
@@ -62,16 +65,29 @@ static krill_status set_up(krill_solver *solver, const linear_system *system, co
                                   columns, values, options);
 }
 
+static krill_status set_null_space(krill_solver *solver, const linear_system *system) {
+    if (system->null_vectors == 0) return KRILL_SUCCESS;
+    krill_array vectors = krill_array_of(system->null_space, system->type, system->rows);
+    vectors.rank = 2;
+    vectors.extent[1] = system->null_vectors;
+    vectors.stride[1] = system->rows * vectors.stride[0];
+    return krill_solver_set_null_space(solver, system->null_vectors, vectors);
+}
+
 static exit_status solve(const arguments *command, const linear_system *system) {
+    char *options = new_text("base=1 %s", command->options);
+    if (!options) return BAD_INPUT;
     const krill_array b = krill_array_of(system->b, system->type, system->rows);
     const krill_array x = krill_array_of(system->x, system->type, system->rows);
     krill_solver *solver = NULL;
     krill_report report = {0};
     krill_status status = krill_solver_create(&solver);
-    if (status == KRILL_SUCCESS) status = set_up(solver, system, command->options);
+    if (status == KRILL_SUCCESS) status = set_up(solver, system, options);
+    if (status == KRILL_SUCCESS) status = set_null_space(solver, system);
     if (status == KRILL_SUCCESS) status = krill_solver_solve(solver, b, x, &report);
-    if (status != KRILL_SUCCESS) print_failure("%s: %s", command->matrix, krill_message());
+    if (status != KRILL_SUCCESS) print_message("%s: %s", command->matrix, krill_message());
     krill_solver_destroy(&solver);
+    free(options);
     if (status != KRILL_SUCCESS && status != KRILL_NOT_CONVERGED) return BAD_INPUT;
 
     print_report(command, system, &report);
@@ -79,11 +95,20 @@ static exit_status solve(const arguments *command, const linear_system *system) 
     if (!command->output) return outcome;
     /* A NaN in the input leaves no x that is worth an older file. */
     if (report.reason == KRILL_REASON_NON_FINITE) {
-        print_failure("%s is not written", command->output);
+        print_message("%s is not written", command->output);
         return outcome;
     }
     const bool written = succeeded(krill_file_write_dense(command->output, system->rows, 1, x));
     return written ? outcome : BAD_INPUT;
+}
+
+static exit_status load_and_run(const arguments *command) {
+    linear_system system;
+    exit_status status = BAD_INPUT;
+    if (linear_system_load(command, &system))
+        status = command->info ? print_info(command, &system) : solve(command, &system);
+    linear_system_free(&system);
+    return status;
 }
 
 static exit_status run(const arguments *command) {
@@ -95,11 +120,10 @@ static exit_status run(const arguments *command) {
         return DONE;
     }
     if (!check_options(command->options)) return BAD_INPUT;
-    linear_system system;
-    exit_status status = BAD_INPUT;
-    if (linear_system_load(command, &system))
-        status = command->info ? print_info(command, &system) : solve(command, &system);
-    linear_system_free(&system);
+    if (!command->replay) return load_and_run(command);
+    replay set;
+    const exit_status status = replay_open(command, &set) ? load_and_run(&set.command) : BAD_INPUT;
+    replay_close(&set);
     return status;
 }
 
@@ -110,7 +134,7 @@ int main(int count, char **words) {
     exit_status status = arguments_parse(count, words, &command) ? run(&command) : BAD_INPUT;
     free(command.options);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        print_failure("cannot write to standard output: %s", strerror(errno));
+        print_message("cannot write to standard output: %s", strerror(errno));
         status = BAD_INPUT;
     }
     return (int)status;

@@ -10,18 +10,22 @@
 #include <unistd.h>
 
 typedef struct input_files {
-    krill_file *matrix, *rhs, *guess;
+    krill_file *matrix, *rhs, *guess, *null_space;
 } input_files;
 
 /* Zeroed memory, or null with a message. */
 static void *allocate(int64_t count, int32_t type) {
     void *memory = calloc((size_t)count + 1, (size_t)krill_type_size(type));
-    if (!memory) print_failure("out of memory for an array of %" PRId64 " elements", count);
+    if (!memory) print_message("out of memory for an array of %" PRId64 " elements", count);
     return memory;
 }
 
+bool linear_system_is_complex(const linear_system *system) {
+    return system->type == KRILL_COMPLEX128 || system->type == KRILL_COMPLEX64;
+}
+
 static int64_t parts_of(const linear_system *system) {
-    return system->type == KRILL_COMPLEX128 ? 2 : 1;
+    return linear_system_is_complex(system) ? 2 : 1;
 }
 
 static bool open_file(const char *path, krill_file **file, linear_system *system) {
@@ -30,10 +34,11 @@ static bool open_file(const char *path, krill_file **file, linear_system *system
     return true;
 }
 
-static bool make_complex(double **array, int64_t count) {
+static bool make_complex(void **array, int64_t count) {
+    const double *reals = *array;
     double *pairs = allocate(count, KRILL_COMPLEX128);
     if (!pairs) return false;
-    for (int64_t k = 0; k < count; k++) pairs[2 * k] = (*array)[k];
+    for (int64_t k = 0; k < count; k++) pairs[2 * k] = reals[k];
     free(*array);
     *array = pairs;
     return true;
@@ -101,18 +106,55 @@ static bool load_rhs(const arguments *command, const krill_file *file, linear_sy
     if (system->b && !command->rhs) return true;
     const int64_t parts = parts_of(system);
     free(system->b);
-    system->b = allocate(system->rows, system->type);
-    if (!system->b) return false;
-    if (file) return load_vector(command->rhs, file, system, system->b);
+    double *b = system->b = allocate(system->rows, system->type);
+    if (!b) return false;
+    if (file) return load_vector(command->rhs, file, system, b);
     if (command->rhs) {
-        for (int64_t row = 0; row < system->rows; row++) system->b[parts * row] = 1;
+        for (int64_t row = 0; row < system->rows; row++) b[parts * row] = 1;
         return true;
     }
+    const double *values = system->values;
     for (int64_t k = 0; k < system->entries; k++)
         for (int64_t part = 0; part < parts; part++)
-            system->b[parts * (system->row_indices[k] - 1) + part] +=
-                system->values[parts * k + part];
+            b[parts * (system->row_indices[k] - 1) + part] += values[parts * k + part];
     return true;
+}
+
+static bool load_null_space(const char *path, const krill_file *file, linear_system *system) {
+    const int64_t rows = krill_file_rows(file), cols = krill_file_cols(file);
+    if (rows != system->rows || cols > rows)
+        return FAILURE("%s is %" PRId64 " by %" PRId64 ", but the matrix needs columns of %" PRId64
+                       " elements, and at most as many",
+                       path, rows, cols, system->rows);
+    system->null_vectors = cols;
+    system->null_space = allocate(rows * cols, system->type);
+    return system->null_space &&
+           succeeded(krill_file_get_dense(
+               file, krill_array_of(system->null_space, system->type, rows * cols)));
+}
+
+/* Exact for numbers that were written from single precision. */
+static bool round_to_single(const char *name, void **array, int64_t count) {
+    const double *doubles = *array;
+    float *singles = allocate(count, KRILL_REAL32);
+    if (!singles) return false;
+    bool fits = true;
+    for (int64_t k = 0; k < count; k++) {
+        singles[k] = (float)doubles[k];
+        fits = fits && (isfinite(singles[k]) || !isfinite(doubles[k]));
+    }
+    free(*array);
+    *array = singles;
+    return fits || FAILURE("%s has a value that is too large for single precision", name);
+}
+
+static bool make_single(linear_system *system) {
+    const int64_t parts = parts_of(system), length = parts * system->rows;
+    system->type = linear_system_is_complex(system) ? KRILL_COMPLEX64 : KRILL_REAL32;
+    return round_to_single("the matrix", &system->values, parts * system->entries) &&
+           round_to_single("b", &system->b, length) &&
+           round_to_single("the guess", &system->x, length) &&
+           round_to_single("a null vector", &system->null_space, length * system->null_vectors);
 }
 
 /* The vectors come first: they are quick to read, and a complex one makes the matrix complex. */
@@ -120,7 +162,9 @@ static bool load(const arguments *command, input_files *files, linear_system *sy
     if (arguments_have_rhs_file(command) && !open_file(command->rhs, &files->rhs, system))
         return false;
     if (command->guess && !open_file(command->guess, &files->guess, system)) return false;
-    const bool loaded = model_problem_is_named(command->matrix)
+    if (command->null_space && !open_file(command->null_space, &files->null_space, system))
+        return false;
+    const bool loaded = !command->replay && model_problem_is_named(command->matrix)
                             ? load_model(command->matrix, system)
                             : load_matrix(command->matrix, &files->matrix, system);
     if (!loaded || command->info) return loaded;
@@ -128,7 +172,8 @@ static bool load(const arguments *command, input_files *files, linear_system *sy
         return false;
     system->x = allocate(system->rows, system->type);
     return system->x &&
-           (!files->guess || load_vector(command->guess, files->guess, system, system->x));
+           (!files->guess || load_vector(command->guess, files->guess, system, system->x)) &&
+           (!files->null_space || load_null_space(command->null_space, files->null_space, system));
 }
 
 bool linear_system_load(const arguments *command, linear_system *system) {
@@ -138,7 +183,8 @@ bool linear_system_load(const arguments *command, linear_system *system) {
     krill_file_close(&files.matrix);
     krill_file_close(&files.rhs);
     krill_file_close(&files.guess);
-    return loaded;
+    krill_file_close(&files.null_space);
+    return loaded && (!command->single || command->info || make_single(system));
 }
 
 void linear_system_free(linear_system *system) {
@@ -148,20 +194,22 @@ void linear_system_free(linear_system *system) {
     free(system->values);
     free(system->b);
     free(system->x);
+    free(system->null_space);
 }
 
 /* Scaled, so that squares neither overflow nor underflow, and with a compensated sum. */
 double linear_system_frobenius(const linear_system *system) {
     const int64_t count = system->entries * parts_of(system);
+    const double *values = system->values;
     double largest = 0, sum = 0, lost = 0;
     for (int64_t k = 0; k < count; k++) {
-        const double size = fabs(system->values[k]);
+        const double size = fabs(values[k]);
         if (size > largest || isnan(size)) largest = size;
     }
     if (largest == 0 || !isfinite(largest)) return largest;
     const double unit = ldexp(1, ilogb(largest));
     for (int64_t k = 0; k < count; k++) {
-        const double scaled = system->values[k] / unit;
+        const double scaled = values[k] / unit;
         const double term = scaled * scaled + lost, next = sum + term;
         lost = term - (next - sum);
         sum = next;

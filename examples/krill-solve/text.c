@@ -3,14 +3,30 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
-void print_failure(const char *format, ...) {
+void print_message(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     fputs("krill-solve: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
+}
+
+char *new_text(const char *format, ...) {
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    char *text = length >= 0 ? malloc((size_t)length + 1) : NULL;
+    if (text)
+        vsnprintf(text, (size_t)length + 1, format, again);
+    else
+        print_message("out of memory");
+    va_end(again);
+    va_end(arguments);
+    return text;
 }
 
 /* The bytes in the well-formed UTF-8 character at `text`, or 0 if there is none. */

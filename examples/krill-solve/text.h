@@ -1,4 +1,4 @@
-/* What krill-solve prints: failures, and results as a table or as one JSON object. */
+/* What krill-solve prints: messages, and results as a table or as one JSON object. */
 #ifndef KRILL_SOLVE_TEXT_H
 #define KRILL_SOLVE_TEXT_H
 
@@ -7,10 +7,13 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-void print_failure(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Prints to standard error, and yields false. */
-#define FAILURE(...) (print_failure(__VA_ARGS__), false)
+#define FAILURE(...) (print_message(__VA_ARGS__), false)
+
+/* Formats into memory that the caller frees. Prints why and returns null if there is none. */
+char *new_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Whether a call of the library succeeded. Prints its message if not. */
 static inline bool succeeded(krill_status status) {
