@@ -90,6 +90,10 @@ check '--json has every field' prints 0 '^{"matrix": "t.mtx", "rows": 3, "cols":
 '"reason": "converged", "iterations": [1-3], "residual": '"$number"', '\
 '"setup_seconds": '"$number"', "solve_seconds": '"$number"'}$' \
     t.mtx --json backend=cpu 'METHOD=BiCGStab, precond' = none
+file closed.mtx 'coordinate real symmetric' '2 2 3' '1 1 1' '2 1 -1' '2 2 1'
+file flux.mtx 'array real general' '2 1' 7 -1
+check 'the null part of b is reported' prints 0 '^removed  *0.6$' \
+    closed.mtx --rhs flux.mtx nullspace=constant
 check 'not converging is status 1' prints 1 '"converged": false, "reason": "max_iterations"' \
     convection7:8 maxit=1 --json
 odd=$(printf 'a"\\\n\377\303\251')
@@ -120,6 +124,7 @@ check 'refuses a flag given twice' refuses '-o is given twice' t.mtx -o x.mtx -o
 check 'refuses a second matrix' refuses "unexpected 'b.mtx'" t.mtx b.mtx
 check 'refuses a bad option before it reads' refuses 'fastest' absent.mtx method=fastest
 check 'refuses the option base' refuses "'base' does not apply" t.mtx 'rtol=1e-3,BASE = 0'
+check 'refuses the option stored' refuses "'stored' does not apply" t.mtx stored=upper
 check 'takes base= inside a quoted value' finds '1 1 1' t.mtx 'name="a base=0"'
 check 'refuses a missing file' refuses 'absent.mtx: cannot open' absent.mtx -o x.mtx
 check 'refuses a malformed file' refuses 'bad.mtx: line 3' bad.mtx -o x.mtx --json
