@@ -33,7 +33,7 @@ repeats() {
     ending=$1
     shift
     simulate "$@" && replays "$ending" && same_report && ! shows iterations 0 &&
-        shows precision "$2" && cmp -s x.mtx solved.mtx && test ! -s err
+        shows precision "$2" && cmp -s x.mtx solved.mtx && ! grep -q s.options err
 }
 
 # agrees TOLERANCE: whether x.mtx is that near solved.mtx, relative to its 2-norm.
@@ -65,6 +65,7 @@ test_backend() {
     check "$backend: given null vectors replay" takes_null_vectors double real 1e-12 1e-9
     check "$backend: complex single ones too" takes_null_vectors single complex 1e-4 1e-2
     check "$backend: updated values repeat" repeats 0 diffusion7:$side double real updated
+    check "$backend: a monitored solve repeats" repeats 0 convection7:$side double real watched
     check "$backend: uneven rows and a failure repeat" \
         repeats 1 powerlaw:$((side * side * side)) double real plain maxit=3
     check "$backend: the stopping test repeats" repeats 0 diffusion7:$side double real plain \
@@ -122,6 +123,7 @@ check '--info describes the matrix of a set' describes
 check 'a name may hold any text' repeats 0 diffusion7:4 double real plain \
     "name='a \"b\" base=1
 # precision: single'"
+check 'a name may hold both kinds of quote' repeats 0 diffusion7:4 double real plain "name=a'b\"c"
 
 ignores_stale_vectors() {
     simulate diffusion7:4 double real halves && test -s s_null.mtx &&

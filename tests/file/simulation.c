@@ -10,6 +10,7 @@
  *     closed    without its walls, so that constants are null vectors
  *     halves    closed and cut in two, with both null vectors given
  *     updated   set up with other values first
+ *     watched   with a monitor
  *     callback  with a preconditioner of its own, in real double precision */
 #include "examples/model_problems.h"
 #include "tests/support/tap.h"
@@ -105,9 +106,15 @@ static int32_t copy_vector(void *user, int64_t n, const void *x, void *y) {
     return 0;
 }
 
+static int32_t go_on(void *user, int64_t iteration, double residual) {
+    (void)user, (void)iteration, (void)residual;
+    return 0;
+}
+
 static void set_up(krill_solver *solver, model_problem *a, int32_t type, const char *options) {
     if (is("closed") || is("halves")) close_walls(a);
     if (is("upper")) keep_upper_triangle(a);
+    if (is("watched")) require(krill_solver_set_monitor(solver, go_on, NULL));
     if (is("callback"))
         require(krill_solver_set_preconditioner(solver, copy_vector, KRILL_HOST_MEMORY, NULL));
     const krill_array values = new_array(type, a->entries);
