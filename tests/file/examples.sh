@@ -5,4 +5,5 @@
 
 check 'the CG example finds its solution' exits 0 examples/cg
 check 'the BiCGStab example finds its solution' exits 0 examples/bicgstab
+check 'the solver built from kernels finds its solution' exits 0 examples/blocks
 finish
