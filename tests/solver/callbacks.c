@@ -116,6 +116,21 @@ static void auto_takes_the_back_end_that_has_the_memory(const setting *s) {
     }
 }
 
+static void device_memory_takes_a_gpu(const setting *s) {
+    if (has_gpu()) {
+        skip_test("there is a GPU");
+        return;
+    }
+    map *product = map_of(s, small_symmetric(), HOST);
+    const krill_array b = store(HOST, s->type, 3, one_two_three), x = blank_array(s->type, 3);
+    krill_solver *solver = new_trial(s)->solver;
+    krill_status status =
+        krill_solver_setup_operator(solver, 3, s->type, apply, KRILL_DEVICE_MEMORY, product, NULL);
+    if (status == KRILL_SUCCESS) status = TRAPPED(krill_solver_solve(solver, b, x, NULL));
+    EXPECT_STATUS(status, KRILL_ERROR_NO_GPU);
+    EXPECT(product->calls == 0);
+}
+
 static void preconditioner_serves_a_stored_matrix(const setting *s) {
     for (int k = 1; k < PAIRINGS; k += 2) {
         describe_step(pairings[k]);
@@ -285,6 +300,7 @@ int main(void) {
         TEST(product_and_preconditioner_work_in_place, ALL_SETTINGS),
         TEST(preconditioner_may_be_another_solver, ALL_SETTINGS),
         TEST(auto_takes_the_back_end_that_has_the_memory, ONE_SETTING),
+        TEST(device_memory_takes_a_gpu, ONE_SETTING),
         TEST(what_needs_a_matrix_is_refused, ONE_SETTING),
         TEST(hooks_check_their_arguments, ONE_SETTING),
     };

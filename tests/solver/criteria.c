@@ -255,6 +255,21 @@ static void history_runs_on_through_restarts(const setting *s) {
     EXPECT(creall(history[t->report.iterations - 1]) < sqrtl(epsilon_of(s->type)));
 }
 
+static void history_has_a_limit(const setting *s) {
+    if (tap_small() || on_gpu(s)) {
+        skip_test("it takes a million iterations");
+        return;
+    }
+    const int64_t limit = 1 << 20;
+    trial *t = set_up(s, tridiagonal(6, -1, 2, -1), "minit=1048600 maxit=2000000");
+    EXPECT(solve(t, scaled(6, vector_for(s, 6, 1), 0.1L), NULL) == KRILL_REASON_CONVERGED);
+    double *history = SCRATCH(double, limit);
+    int64_t count = 0;
+    EXPECT_SUCCESS(krill_solver_history(t->solver, KRILL_ARRAY(history, limit), &count));
+    EXPECT(t->report.iterations > limit && count == limit);
+    EXPECT(history[0] == t->report.initial_residual && history[limit - 1] == t->report.residual);
+}
+
 static void history_checks_its_arguments(const setting *s) {
     const krill_array none = krill_no_array();
     int64_t count = -1;
@@ -281,6 +296,7 @@ int main(void) {
         TEST(monitor_may_stop_the_solve, ALL_SETTINGS),
         TEST(history_runs_on_through_restarts, DOUBLE_PRECISION),
         TEST(monitor_outlasts_setup, ONE_SETTING),
+        TEST(history_has_a_limit, ONE_SETTING),
         TEST(history_checks_its_arguments, ONE_SETTING),
     };
     return run_tests(tests, COUNT(tests));
