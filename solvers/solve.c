@@ -33,6 +33,26 @@ static krill_status unstage_pair(const krill_space *space, const vector_pair *pa
     return krill_wait(space->context);
 }
 
+/* The null vectors of A are those of its adjoint, so those of its transpose are their conjugates.
+ */
+static krill_status null_space_for(const krill_system *system, int32_t operation,
+                                   krill_null_space *null_space) {
+    const krill_space *space = &system->iteration.space;
+    krill_backend *backend = space->context->backend;
+    *null_space = system->null_space;
+    if (null_space->count == 0 && space->context->options.nullspace == KRILL_NULLSPACE_CONSTANT)
+        *null_space = system->constant;
+    if (null_space->count == 0 || operation != KRILL_TRANSPOSE || !krill_is_complex(space->type))
+        return KRILL_SUCCESS;
+    const int64_t elements = null_space->count * space->length;
+    const krill_conjugate_values_args args = {
+        null_space->vectors, krill_borrow(space->context, elements, krill_element_size(space))};
+    if (!args.to) return KRILL_ERROR_MEMORY;
+    backend->prepare_values[space->type].conjugate_values(backend, elements, &args);
+    null_space->vectors = args.to;
+    return KRILL_SUCCESS;
+}
+
 static krill_status solve_and_report(krill_system *system, int32_t operation, vector_pair *pair,
                                      krill_report *report) {
     krill_context *context = system->context;
@@ -43,12 +63,12 @@ static krill_status solve_and_report(krill_system *system, int32_t operation, ve
     KRILL_TRY(stage_pair(&system->iteration.space, options->guess == KRILL_GUESS_X, pair));
     KRILL_TRY(krill_system_for(system, operation, &active));
 
-    const bool is_constant =
-        system->null_space.count == 0 && options->nullspace == KRILL_NULLSPACE_CONSTANT;
+    krill_null_space null_space;
+    KRILL_TRY(null_space_for(system, operation, &null_space));
     const bool sets_apart =
         active->facts.has_both_signs && active->choice.method == KRILL_METHOD_CG;
     krill_problem problem = {.iteration = &active->iteration,
-                             .null_space = is_constant ? system->constant : system->null_space,
+                             .null_space = null_space,
                              .fixed_rows = sets_apart ? active->fixed_rows : NULL,
                              .progress = {context, system->hooks->monitor, &system->history, 1},
                              .expected = active->last_iterations,

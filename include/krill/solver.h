@@ -53,7 +53,7 @@ typedef struct krill_report {
     char method[KRILL_NAME_SIZE];
     char precond[KRILL_NAME_SIZE];
     char message[KRILL_MESSAGE_SIZE];
-    double removed; /* the norm of b's part in the null space, over that of b */
+    double removed; /* the 2-norm of b's part in the null space, over that of b */
     int64_t reserved[49];
 } krill_report;
 
@@ -108,8 +108,8 @@ KRILL_API krill_status krill_solver_solve_many(krill_solver *solver, int64_t cou
 
 /* Solves op(A) x = b, where `operation` is KRILL_AS_IS, KRILL_TRANSPOSE or KRILL_ADJOINT, and is as
  * krill_solver_solve in all else. Unless op(A) is A, the first such call makes a transposed copy of
- * the matrix, which later calls reuse and refresh. The same null vectors serve, and a
- * preconditioner callback is then an error. */
+ * the matrix, which later calls reuse and refresh. The null vectors serve, conjugated for the
+ * transpose, and a preconditioner callback is then an error. */
 KRILL_API krill_status krill_solver_solve_transposed(krill_solver *solver, int32_t operation,
                                                      krill_array b, krill_array x,
                                                      krill_report *report);
