@@ -1,5 +1,7 @@
 ! Krill: sparse linear solvers for GPUs and CPUs. This is the one module that programs use.
 module krill
+  use krill_callbacks, only: krill_complex32_map, krill_complex64_map, krill_logger, &
+                             krill_monitor, krill_real32_map, krill_real64_map
   use krill_constants
   use krill_contexts, only: krill_context
   use krill_matrices, only: krill_bsr, krill_coo, krill_csc, krill_csr, krill_dense, krill_matrix

@@ -7,6 +7,7 @@ module krill_bindings
 
   integer, parameter :: max_rank = 4, name_size = 16, message_size = 512
   integer(c_int64_t), parameter :: unknown_extent = -1
+  integer(c_int32_t), parameter :: no_type = -1
   integer(c_int), parameter :: backend_cpu = 1, backend_gpu = 2
 
   type, bind(c) :: c_array
@@ -22,7 +23,8 @@ module krill_bindings
     integer(c_int64_t) :: peak_bytes
     character(kind=c_char) :: backend(name_size), method(name_size), precond(name_size)
     character(kind=c_char) :: message(message_size)
-    integer(c_int64_t) :: reserved(50)
+    real(c_double) :: removed
+    integer(c_int64_t) :: reserved(49)
   end type c_report
 
   interface
@@ -141,6 +143,38 @@ module krill_bindings
       type(c_array), value :: b, x
       type(c_report), intent(out), optional :: reports(*)
     end function c_solver_solve_many
+
+    integer(c_int) function c_solver_solve_transposed(solver, operation, b, x, report) &
+      bind(c, name='krill_solver_solve_transposed')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t), value :: operation
+      type(c_array), value :: b, x
+      type(c_report), intent(out) :: report
+    end function c_solver_solve_transposed
+
+    integer(c_int) function c_solver_set_null_space(solver, count, vectors) &
+      bind(c, name='krill_solver_set_null_space')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: count
+      type(c_array), value :: vectors
+    end function c_solver_set_null_space
+
+    integer(c_int) function c_solver_history(solver, residuals, count) &
+      bind(c, name='krill_solver_history')
+      import
+      type(c_ptr), value :: solver
+      type(c_array), value :: residuals
+      integer(c_int64_t), intent(out) :: count
+    end function c_solver_history
+
+    integer(c_int) function c_solver_write(solver, prefix, b, x) bind(c, name='krill_solver_write')
+      import
+      type(c_ptr), value :: solver
+      character(kind=c_char), intent(in) :: prefix(*)
+      type(c_array), value :: b, x
+    end function c_solver_write
 
     integer(c_int) function c_solve(n, row_start, columns, values, b, x, report, options) &
       bind(c, name='krill_solve')

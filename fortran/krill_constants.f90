@@ -20,6 +20,7 @@ module krill_constants
   integer, parameter :: krill_error_device = 13
   integer, parameter :: krill_error_file = 14
   integer, parameter :: krill_error_format = 15
+  integer, parameter :: krill_error_callback = 16
 
   ! Values of report%reason
   integer, parameter :: krill_reason_converged = 1

@@ -8,6 +8,7 @@ module krill_matrices
   use krill_outcomes, only: call_outcome
   implicit none
   private
+  public :: no_array, to_small
   public :: krill_csr, krill_csc, krill_coo, krill_bsr, krill_dense
   public :: to_matrix, to_optional_view, to_base, to_operation
 

@@ -18,6 +18,7 @@ module krill_reports
     real(real64) :: setup_seconds = 0, solve_seconds = 0, transfer_seconds = 0
     character(len=name_size) :: backend = '', method = '', precond = ''
     character(len=message_size) :: message = ''
+    real(real64) :: removed = 0
   end type krill_report
 
 contains
@@ -30,6 +31,7 @@ contains
     report%iterations = int(min(raw%iterations, int(huge(report%iterations), int64)))
     report%initial_residual = raw%initial_residual
     report%residual = raw%residual
+    report%removed = raw%removed
     report%setup_seconds = raw%setup_seconds
     report%solve_seconds = raw%solve_seconds
     report%transfer_seconds = raw%transfer_seconds

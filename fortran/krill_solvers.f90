@@ -1,111 +1,30 @@
 ! The solver. Arrays may be of any supported type and rank, in host or device memory; sizes and stat
 ! may be integers of any kind.
 module krill_solvers
-  use, intrinsic :: iso_c_binding, only: c_associated, c_char, c_null_ptr, c_ptr
-  use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, to_size, to_view
+  use, intrinsic :: iso_c_binding, only: c_char, c_int32_t, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int64, real64
+  use krill_arguments, only: to_size, to_view
   use krill_bindings
   use krill_constants
+  use krill_matrices, only: no_array, to_operation, to_optional_view
   use krill_outcomes, only: call_outcome
   use krill_reports, only: krill_report, report_of, report_of_refusal
+  use krill_shapes, only: count_rows
+  use krill_solver_handles, only: to_ready_handle, to_setup_words
+  use krill_solver_stencils, only: solver_with_stencils
   use krill_text, only: decimal, to_c
   implicit none
   private
   public :: krill_solve
 
   ! A handle with no finalizer: assignment makes an alias, and only one of them is destroyed.
-  type, public :: krill_solver
-    private
-    type(c_ptr) :: handle = c_null_ptr
+  type, public, extends(solver_with_stencils) :: krill_solver
   contains
-    procedure :: setup, setup_coo, update, configure, solve, solve_many, ready, destroy
+    procedure :: configure, solve, solve_many, set_null_space, history
+    procedure :: write => write_system
   end type krill_solver
 
-  ! Goes before the caller's options, which may override it.
-  character(len=*), parameter :: fortran_defaults = 'base=1 '
-
 contains
-
-  ! Takes a CSR matrix of n rows, by default size(ia) - 1. Replaces any earlier matrix and options.
-  subroutine setup(self, ia, ja, a, options, stat, errmsg, n, ncols)
-    class(krill_solver), intent(inout) :: self
-    type(*), dimension(..), intent(in), target :: ia, ja, a
-    character(len=*), intent(in), optional :: options
-    class(*), intent(inout), optional :: stat
-    character(len=*), intent(inout), optional :: errmsg
-    class(*), intent(in), optional :: n, ncols
-    type(call_outcome) :: outcome
-    type(c_array) :: ia_view, ja_view, a_view
-    character(len=:, kind=c_char), allocatable :: words
-    integer(int64) :: rows, cols
-
-    call to_view(ia, 'ia', ia_view, outcome)
-    call to_view(ja, 'ja', ja_view, outcome)
-    call to_view(a, 'a', a_view, outcome)
-    if (present(n)) then
-      call to_size(n, 'n', rows, outcome)
-    else
-      call count_rows(ia_view, 'setup needs n', rows, outcome)
-    end if
-    cols = rows
-    if (present(ncols)) call to_size(ncols, 'ncols', cols, outcome)
-    call to_c(options, words)
-    call create_handle(self, outcome)
-    if (outcome%ok()) call outcome%take(c_solver_setup(self%handle, rows, cols, ia_view, ja_view, &
-                                                       a_view, fortran_defaults//words))
-    if (.not. self%ready()) call self%destroy()
-    call outcome%finish(stat, errmsg)
-  end subroutine setup
-
-  ! The same for nnz coordinate entries, by default all of them. Duplicates are summed.
-  subroutine setup_coo(self, n, rows, cols, values, options, stat, errmsg, nnz)
-    class(krill_solver), intent(inout) :: self
-    class(*), intent(in) :: n
-    type(*), dimension(..), intent(in), target :: rows, cols, values
-    character(len=*), intent(in), optional :: options
-    class(*), intent(inout), optional :: stat
-    character(len=*), intent(inout), optional :: errmsg
-    class(*), intent(in), optional :: nnz
-    type(call_outcome) :: outcome
-    type(c_array) :: rows_view, cols_view, values_view
-    character(len=:, kind=c_char), allocatable :: words
-    integer(int64) :: order, entries
-
-    call to_size(n, 'n', order, outcome)
-    call to_view(rows, 'rows', rows_view, outcome)
-    call to_view(cols, 'cols', cols_view, outcome)
-    call to_view(values, 'values', values_view, outcome)
-    if (present(nnz)) then
-      call to_size(nnz, 'nnz', entries, outcome)
-    else
-      call count_entries(rows_view, cols_view, values_view, entries, outcome)
-    end if
-    call to_c(options, words)
-    call create_handle(self, outcome)
-    if (outcome%ok()) call outcome%take(c_solver_setup_coo(self%handle, order, entries, rows_view, &
-                                                           cols_view, values_view, &
-                                                           fortran_defaults//words))
-    if (.not. self%ready()) call self%destroy()
-    call outcome%finish(stat, errmsg)
-  end subroutine setup_coo
-
-  ! Takes new values, in the order given to setup.
-  subroutine update(self, values, options, stat, errmsg)
-    class(krill_solver), intent(in) :: self
-    type(*), dimension(..), intent(in), target :: values
-    character(len=*), intent(in), optional :: options
-    class(*), intent(inout), optional :: stat
-    character(len=*), intent(inout), optional :: errmsg
-    type(call_outcome) :: outcome
-    type(c_array) :: values_view
-    character(len=:, kind=c_char), allocatable :: words
-
-    call require_ready(self, outcome)
-    call to_view(values, 'values', values_view, outcome)
-    call to_c(options, words)
-    if (outcome%ok()) call outcome%take(c_solver_update(self%handle, values_view, words))
-    call outcome%finish(stat, errmsg)
-  end subroutine update
 
   ! Changes the options that are named, and keeps the others.
   subroutine configure(self, options, stat, errmsg)
@@ -114,31 +33,41 @@ contains
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(call_outcome) :: outcome
+    type(c_ptr) :: handle
     character(len=:, kind=c_char), allocatable :: words
 
-    call require_ready(self, outcome)
+    call to_ready_handle(self, handle, outcome)
     call to_c(options, words)
-    if (outcome%ok()) call outcome%take(c_solver_configure(self%handle, words))
+    if (outcome%ok()) call outcome%take(c_solver_configure(handle, words))
     call outcome%finish(stat, errmsg)
   end subroutine configure
 
-  ! Solves one system, whatever the ranks of b and x, from the guess in x.
-  subroutine solve(self, b, x, report, stat, errmsg)
+  ! Solves one system, whatever the ranks of b and x, from the guess in x. With op='T' or 'C' the
+  ! matrix is the transpose or the adjoint.
+  subroutine solve(self, b, x, report, stat, errmsg, op)
     class(krill_solver), intent(in) :: self
     type(*), dimension(..), intent(in), target :: b
     type(*), dimension(..), intent(inout), target :: x
     type(krill_report), intent(out), optional :: report
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
+    character(len=*), intent(in), optional :: op
     type(call_outcome) :: outcome
+    type(c_ptr) :: handle
     type(c_array) :: b_view, x_view
     type(c_report) :: raw
+    integer(c_int32_t) :: operation
 
-    call require_ready(self, outcome)
+    call to_ready_handle(self, handle, outcome)
     call to_view(b, 'b', b_view, outcome)
     call to_view(x, 'x', x_view, outcome)
+    call to_operation(op, operation, outcome)
     if (outcome%ok()) then
-      call outcome%take(c_solver_solve(self%handle, b_view, x_view, raw))
+      if (operation == 0) then
+        call outcome%take(c_solver_solve(handle, b_view, x_view, raw))
+      else
+        call outcome%take(c_solver_solve_transposed(handle, operation, b_view, x_view, raw))
+      end if
       if (present(report)) report = report_of(raw)
     else if (present(report)) then
       report = report_of_refusal(outcome)
@@ -155,17 +84,18 @@ contains
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(call_outcome) :: outcome
+    type(c_ptr) :: handle
     type(c_array) :: b_view, x_view
     type(c_report), allocatable :: raw(:) ! absent for C unless allocated
     integer(int64) :: systems
 
-    call require_ready(self, outcome)
+    call to_ready_handle(self, handle, outcome)
     call to_view(b, 'b', b_view, outcome)
     call to_view(x, 'x', x_view, outcome)
     call count_systems(b_view, x_view, report, systems, outcome)
     if (present(report)) call make_room(report, systems, raw, outcome)
     if (outcome%ok()) then
-      call outcome%take(c_solver_solve_many(self%handle, systems, b_view, x_view, raw))
+      call outcome%take(c_solver_solve_many(handle, systems, b_view, x_view, raw))
       if (allocated(raw)) report(:systems) = report_of(raw)
     else if (present(report)) then
       report = report_of_refusal(outcome)
@@ -173,21 +103,69 @@ contains
     call outcome%finish(stat, errmsg, reported=present(report))
   end subroutine solve_many
 
-  ! True between setup and destroy.
-  pure logical function ready(self)
+  ! Takes one null vector of any rank, or `count` that the last dimension numbers. With no vectors,
+  ! removes those that are set.
+  subroutine set_null_space(self, vectors, count, stat, errmsg)
     class(krill_solver), intent(in) :: self
-
-    ready = c_solver_ready(self%handle) /= 0
-  end function ready
-
-  ! Harmless on a solver that is not set up.
-  subroutine destroy(self)
-    class(krill_solver), intent(inout) :: self
+    type(*), dimension(..), intent(in), target, optional :: vectors
+    class(*), intent(in), optional :: count
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
     type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: view
+    integer(int64) :: number
 
-    call outcome%take(c_solver_destroy(self%handle))
-    call outcome%finish()
-  end subroutine destroy
+    call to_ready_handle(self, handle, outcome)
+    call to_optional_view(vectors, 'vectors', view, outcome)
+    number = merge(1, 0, present(vectors))
+    if (present(count)) call to_size(count, 'count', number, outcome)
+    if (outcome%ok()) call outcome%take(c_solver_set_null_space(handle, number, view))
+    call outcome%finish(stat, errmsg)
+  end subroutine set_null_space
+
+  ! Allocates residuals(0:iterations) of the latest solve.
+  subroutine history(self, residuals, stat, errmsg)
+    class(krill_solver), intent(in) :: self
+    real(real64), allocatable, intent(out), target :: residuals(:)
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: view
+    integer(int64) :: count
+    integer :: failure
+
+    call to_ready_handle(self, handle, outcome)
+    if (outcome%ok()) call outcome%take(c_solver_history(handle, no_array, count))
+    if (outcome%ok()) then
+      allocate (residuals(0:count - 1), stat=failure)
+      if (failure /= 0) call outcome%fail(krill_error_memory, 'out of host memory for the history')
+      if (outcome%ok()) call to_view(residuals(:), 'residuals', view, outcome)
+      if (outcome%ok() .and. count > 0) call outcome%take(c_solver_history(handle, view, count))
+    end if
+    call outcome%finish(stat, errmsg)
+  end subroutine history
+
+  ! Writes the system, the guess x and the options for `krill-solve --replay prefix`.
+  subroutine write_system(self, prefix, b, x, stat, errmsg)
+    class(krill_solver), intent(in) :: self
+    character(len=*), intent(in) :: prefix
+    type(*), dimension(..), intent(in), target :: b, x
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: b_view, x_view
+    character(len=:, kind=c_char), allocatable :: path
+
+    call to_ready_handle(self, handle, outcome)
+    call to_view(b, 'b', b_view, outcome)
+    call to_view(x, 'x', x_view, outcome)
+    call to_c(prefix, path)
+    if (outcome%ok()) call outcome%take(c_solver_write(handle, path, b_view, x_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine write_system
 
   ! Set-up, one solve and destruction.
   subroutine krill_solve(ia, ja, a, b, x, report, options, stat, errmsg)
@@ -209,59 +187,15 @@ contains
     call to_view(b, 'b', b_view, outcome)
     call to_view(x, 'x', x_view, outcome)
     call count_rows(ia_view, 'krill_solve needs the section ia(1:n+1)', rows, outcome)
-    call to_c(options, words)
+    call to_setup_words(options, words)
     if (outcome%ok()) then
-      call outcome%take(c_solve(rows, ia_view, ja_view, a_view, b_view, x_view, raw, &
-                                fortran_defaults//words))
+      call outcome%take(c_solve(rows, ia_view, ja_view, a_view, b_view, x_view, raw, words))
       if (present(report)) report = report_of(raw)
     else if (present(report)) then
       report = report_of_refusal(outcome)
     end if
     call outcome%finish(stat, errmsg, reported=present(report))
   end subroutine krill_solve
-
-  ! A live solver keeps its handle, so that its aliases stay good.
-  subroutine create_handle(self, outcome)
-    class(krill_solver), intent(inout) :: self
-    type(call_outcome), intent(inout) :: outcome
-
-    if (.not. c_associated(self%handle)) call outcome%take(c_solver_create(self%handle))
-  end subroutine create_handle
-
-  pure subroutine require_ready(self, outcome)
-    class(krill_solver), intent(in) :: self
-    type(call_outcome), intent(inout) :: outcome
-
-    if (.not. self%ready()) call outcome%fail(krill_error_state, &
-                                              'the solver is not set up; call setup first')
-  end subroutine require_ready
-
-  subroutine count_rows(ia, remedy, rows, outcome)
-    type(c_array), intent(in) :: ia
-    character(len=*), intent(in) :: remedy
-    integer(int64), intent(out) :: rows
-    type(call_outcome), intent(inout) :: outcome
-
-    call count_elements(ia, 'ia', remedy, rows, outcome)
-    if (rows == 0) call outcome%fail(krill_error_length, 'ia has 0 elements but needs at least 1')
-    rows = rows - 1
-  end subroutine count_rows
-
-  subroutine count_entries(rows, cols, values, entries, outcome)
-    type(c_array), intent(in) :: rows, cols, values
-    integer(int64), intent(out) :: entries
-    type(call_outcome), intent(inout) :: outcome
-    character(len=*), parameter :: remedy = 'setup_coo needs nnz'
-    integer(int64) :: cols_size, values_size
-
-    call count_elements(rows, 'rows', remedy, entries, outcome)
-    call count_elements(cols, 'cols', remedy, cols_size, outcome)
-    call count_elements(values, 'values', remedy, values_size, outcome)
-    if (cols_size == entries .and. values_size == entries) return
-    call outcome%fail(krill_error_length, 'rows, cols and values have '//trim(decimal(entries))// &
-                      ', '//trim(decimal(cols_size))//' and '//trim(decimal(values_size))// &
-                      ' elements, so '//remedy)
-  end subroutine count_entries
 
   ! The first of b, x and report whose last extent is known decides.
   subroutine count_systems(b, x, report, systems, outcome)

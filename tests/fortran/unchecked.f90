@@ -1,4 +1,4 @@
-! Makes the call that its first argument names, with neither stat nor report. stderr.sh runs it.
+! Makes the call that its first argument names, with neither stat nor report. The scripts run it.
 program unchecked
   use, intrinsic :: iso_fortran_env, only: real64
   use harness
@@ -30,6 +30,8 @@ program unchecked
     call solver%solve_many(spread(t_b, 2, 1), x)
   case ('krill_solve')
     call krill_solve(ia3, ja3, t_values, t_b, x, options=options)
+  case ('write')
+    call solver%write('system  ', t_b, x)
   case ('copy')
     call context%copy(t_b, x)
   end select

@@ -1,0 +1,88 @@
+C     STEADY GROUNDWATER FLOW, IN THE MANNER OF AN OLD CODE: FIXED FORM,
+C     EXTERNAL ROUTINES, AND ASSUMED-SIZE ARRAYS CUT FROM A WORK ARRAY.
+C     THE DIAGONAL COMES FIRST IN EACH ROW AND IS NEGATIVE, EXCEPT IN
+C     CELLS OF FIXED HEAD. ONLY SOLVE HAS CHANGED TO CALL KRILL.
+      PROGRAM AQUIFR
+      IMPLICIT NONE
+      INTEGER NX, NY, N, LENA
+      PARAMETER (NX = 30, NY = 20, N = NX*NY, LENA = 5*N)
+      INTEGER IA(N+1), JA(LENA), LB, LH, ITER, IERR, K
+      DOUBLE PRECISION W(LENA+2*N), EXACT, WORST
+      EXTERNAL FORM, SOLVE
+C
+      LB = 1 + LENA
+      LH = LB + N
+      CALL FORM(NX, NY, IA, JA, W, W(LB), W(LH))
+      CALL SOLVE(N, IA, JA, W, W(LB), W(LH), ITER, IERR)
+      IF (IERR .NE. 0) ERROR STOP 'THE SOLVER FAILED'
+C
+C     THE HEAD FALLS EVENLY FROM 10 IN THE WEST TO 0 IN THE EAST.
+      WORST = 0D0
+      DO K = 0, N - 1
+        EXACT = 10D0*(NX - 1 - MOD(K, NX))/(NX - 1)
+        WORST = MAX(WORST, ABS(W(LH+K) - EXACT))
+      END DO
+      WRITE (*, '(I4, A, ES8.1)') ITER, ' ITERATIONS, ERROR', WORST
+      IF (.NOT. WORST .LE. 1D-6) ERROR STOP 'THE HEADS ARE WRONG'
+      END
+C
+C     AN ASSUMED-SIZE ARRAY HAS NO LENGTH TO READ, SO SETUP IS GIVEN N.
+      SUBROUTINE SOLVE(N, IA, JA, A, B, HEAD, ITER, IERR)
+      USE KRILL
+      IMPLICIT NONE
+      INTEGER N, IA(*), JA(*), ITER, IERR
+      DOUBLE PRECISION A(*), B(*), HEAD(*)
+      TYPE(KRILL_SOLVER) SOLVER
+      TYPE(KRILL_REPORT) REPORT
+C
+      CALL SOLVER%SETUP(IA, JA, A, N=N, OPTIONS=
+     &  'METHOD=CG NORM=MAX RTOL=0 ATOL=1D-9 DXTOL=1D-8')
+      CALL SOLVER%SOLVE(B, HEAD, REPORT, IERR)
+      CALL SOLVER%DESTROY()
+      IF (IERR .NE. 0) WRITE (*, '(A)') TRIM(REPORT%MESSAGE)
+      ITER = REPORT%ITERATIONS
+      END
+C
+C     THE CONDUCTANCE GROWS FROM SOUTH TO NORTH. A FIXED NEIGHBOUR GOES
+C     TO THE RIGHT-HAND SIDE, WHICH KEEPS THE MATRIX SYMMETRIC.
+      SUBROUTINE FORM(NX, NY, IA, JA, A, B, HEAD)
+      IMPLICIT NONE
+      INTEGER NX, NY, IA(*), JA(*)
+      DOUBLE PRECISION A(*), B(*), HEAD(*)
+      INTEGER IDX(4), IDY(4), I, J, K, II, JJ, IROW, LAST
+      DOUBLE PRECISION COND
+      DATA IDX /-1, 1, 0, 0/, IDY /0, 0, -1, 1/
+C
+      LAST = 0
+      DO J = 1, NY
+        DO I = 1, NX
+          IROW = I + NX*(J - 1)
+          LAST = LAST + 1
+          IA(IROW) = LAST
+          JA(LAST) = IROW
+          A(LAST) = 0D0
+          B(IROW) = 0D0
+          HEAD(IROW) = 0D0
+          IF (I .EQ. 1 .OR. I .EQ. NX) THEN
+            A(LAST) = 1D0
+            IF (I .EQ. 1) B(IROW) = 10D0
+            CYCLE
+          END IF
+          DO K = 1, 4
+            II = I + IDX(K)
+            JJ = J + IDY(K)
+            IF (JJ .LT. 1 .OR. JJ .GT. NY) CYCLE
+            COND = 0.5D0*(J + JJ)
+            A(IA(IROW)) = A(IA(IROW)) - COND
+            IF (II .EQ. 1) THEN
+              B(IROW) = -10D0*COND
+            ELSE IF (II .LT. NX) THEN
+              LAST = LAST + 1
+              JA(LAST) = II + NX*(JJ - 1)
+              A(LAST) = COND
+            END IF
+          END DO
+        END DO
+      END DO
+      IA(NX*NY+1) = LAST + 1
+      END

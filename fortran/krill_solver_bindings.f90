@@ -1,0 +1,118 @@
+! The C interface of krill/storage.h and krill/hooks.h: c_name stands for krill_name.
+module krill_solver_bindings
+  use, intrinsic :: iso_c_binding, only: c_char, c_funptr, c_int, c_int32_t, c_int64_t, c_ptr
+  use krill_bindings, only: c_array
+  implicit none
+  public
+  private :: c_char, c_funptr, c_int, c_int32_t, c_int64_t, c_ptr, c_array
+
+  integer(c_int32_t), parameter :: column_major = 0, row_major = 1
+  integer(c_int32_t), parameter :: host_memory = 0, device_memory = 1
+  integer(c_int32_t), parameter :: neighbours_on_right_flag = 8
+
+  interface
+    integer(c_int) function c_solver_setup_bsr(solver, block_rows, block, order, row_start, &
+                                               columns, values, options) &
+      bind(c, name='krill_solver_setup_bsr')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: block_rows
+      integer(c_int32_t), value :: block, order
+      type(c_array), value :: row_start, columns, values
+      character(kind=c_char), intent(in) :: options(*)
+    end function c_solver_setup_bsr
+
+    integer(c_int) function c_solver_setup_padded(solver, n, width, order, counts, columns, &
+                                                  values, options) &
+      bind(c, name='krill_solver_setup_padded')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: n, width
+      integer(c_int32_t), value :: order
+      type(c_array), value :: counts, columns, values
+      character(kind=c_char), intent(in) :: options(*)
+    end function c_solver_setup_padded
+
+    integer(c_int) function c_solver_setup_faces(solver, cells, faces, owner, neighbour, &
+                                                 diagonal, upper, lower, options) &
+      bind(c, name='krill_solver_setup_faces')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: cells, faces
+      type(c_array), value :: owner, neighbour, diagonal, upper, lower
+      character(kind=c_char), intent(in) :: options(*)
+    end function c_solver_setup_faces
+
+    integer(c_int) function c_solver_setup_stencil(solver, nx, ny, nz, flags, points, &
+                                                   coefficients, options) &
+      bind(c, name='krill_solver_setup_stencil')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: nx, ny, nz
+      integer(c_int32_t), value :: flags, points
+      type(c_array), intent(in) :: coefficients(*)
+      character(kind=c_char), intent(in) :: options(*)
+    end function c_solver_setup_stencil
+
+    integer(c_int) function c_solver_update_parts(solver, count, parts, options) &
+      bind(c, name='krill_solver_update_parts')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t), value :: count
+      type(c_array), intent(in) :: parts(*)
+      character(kind=c_char), intent(in) :: options(*)
+    end function c_solver_update_parts
+
+    integer(c_int) function c_solver_set_stream(solver, stream) &
+      bind(c, name='krill_solver_set_stream')
+      import
+      type(c_ptr), value :: solver, stream
+    end function c_solver_set_stream
+
+    integer(c_int) function c_solver_set_monitor(solver, monitor, user) &
+      bind(c, name='krill_solver_set_monitor')
+      import
+      type(c_ptr), value :: solver, user
+      type(c_funptr), value :: monitor
+    end function c_solver_set_monitor
+
+    integer(c_int) function c_solver_set_logger(solver, logger, user) &
+      bind(c, name='krill_solver_set_logger')
+      import
+      type(c_ptr), value :: solver, user
+      type(c_funptr), value :: logger
+    end function c_solver_set_logger
+
+    integer(c_int) function c_solver_setup_operator(solver, n, type, product, memory, user, &
+                                                    options) &
+      bind(c, name='krill_solver_setup_operator')
+      import
+      type(c_ptr), value :: solver, user
+      integer(c_int64_t), value :: n
+      integer(c_int32_t), value :: type, memory
+      type(c_funptr), value :: product
+      character(kind=c_char), intent(in) :: options(*)
+    end function c_solver_setup_operator
+
+    integer(c_int) function c_solver_set_preconditioner(solver, preconditioner, memory, user) &
+      bind(c, name='krill_solver_set_preconditioner')
+      import
+      type(c_ptr), value :: solver, user
+      type(c_funptr), value :: preconditioner
+      integer(c_int32_t), value :: memory
+    end function c_solver_set_preconditioner
+
+    integer(c_int) function c_solver_multiply(solver, x, y) bind(c, name='krill_solver_multiply')
+      import
+      type(c_ptr), value :: solver
+      type(c_array), value :: x, y
+    end function c_solver_multiply
+
+    integer(c_int) function c_solver_precondition(solver, x, y) &
+      bind(c, name='krill_solver_precondition')
+      import
+      type(c_ptr), value :: solver
+      type(c_array), value :: x, y
+    end function c_solver_precondition
+  end interface
+end module krill_solver_bindings

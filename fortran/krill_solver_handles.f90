@@ -1,0 +1,139 @@
+! The life of a solver. krill_solver is built in layers, each of which extends the one before with
+! the calls of one job: this, krill_solver_hooks, krill_solver_operators, krill_solver_storage,
+! krill_solver_stencils and krill_solvers.
+module krill_solver_handles
+  use, intrinsic :: iso_c_binding, only: c_char, c_int32_t, c_null_ptr, c_ptr
+  use krill_bindings, only: c_solver_create, c_solver_destroy, c_solver_ready, no_type
+  use krill_callbacks, only: log_hook, map_hook, monitor_hook
+  use krill_constants, only: krill_error_memory, krill_error_state, krill_error_type
+  use krill_outcomes, only: call_outcome
+  use krill_text, only: to_c
+  implicit none
+  private
+  public :: to_state, to_ready_handle, begin_setup, end_setup, to_setup_words, require_same_type
+
+  ! C keeps the addresses of the hooks, so this stays in one place until destroy.
+  type, public :: solver_state
+    type(c_ptr) :: handle = c_null_ptr
+    integer(c_int32_t) :: type = no_type ! of the values
+    type(map_hook) :: product, preconditioner
+    type(monitor_hook) :: monitor
+    type(log_hook) :: log
+  end type solver_state
+
+  type, public, abstract :: solver_handle
+    private
+    type(solver_state), pointer :: state => null()
+  contains
+    procedure :: ready, destroy
+  end type solver_handle
+
+  ! What lasts from begin_setup to end_setup.
+  type, public :: setup_call
+    type(solver_state), pointer :: state => null()
+    character(len=:, kind=c_char), allocatable :: words
+    integer(c_int32_t) :: type = no_type
+    logical :: is_first = .false.
+  end type setup_call
+
+contains
+
+  ! True between setup and destroy.
+  pure logical function ready(self)
+    class(solver_handle), intent(in) :: self
+
+    ready = .false.
+    if (associated(self%state)) ready = c_solver_ready(self%state%handle) /= 0
+  end function ready
+
+  ! Removes the hooks too. Harmless on a solver that is not set up.
+  subroutine destroy(self)
+    class(solver_handle), intent(inout) :: self
+    type(call_outcome) :: outcome
+
+    if (.not. associated(self%state)) return
+    call outcome%take(c_solver_destroy(self%state%handle))
+    deallocate (self%state)
+    call outcome%finish()
+  end subroutine destroy
+
+  ! Makes the state on first use, unless the call has failed already. A live solver keeps its own,
+  ! so that its aliases stay good.
+  subroutine to_state(solver, state, outcome)
+    class(solver_handle), intent(inout) :: solver
+    type(solver_state), pointer, intent(out) :: state
+    type(call_outcome), intent(inout) :: outcome
+    integer :: stat
+
+    if (outcome%ok() .and. .not. associated(solver%state)) then
+      allocate (solver%state, stat=stat)
+      if (stat /= 0) call outcome%fail(krill_error_memory, 'out of host memory for the solver')
+      if (outcome%ok()) call outcome%take(c_solver_create(solver%state%handle))
+      if (.not. outcome%ok()) call solver%destroy()
+    end if
+    state => solver%state
+  end subroutine to_state
+
+  subroutine to_ready_handle(solver, handle, outcome)
+    class(solver_handle), intent(in) :: solver
+    type(c_ptr), intent(out) :: handle
+    type(call_outcome), intent(inout) :: outcome
+
+    handle = c_null_ptr
+    if (solver%ready()) then
+      handle = solver%state%handle
+    else
+      call outcome%fail(krill_error_state, 'the solver is not set up; call setup first')
+    end if
+  end subroutine to_ready_handle
+
+  ! Goes before the C call of every set-up, for values of a krill_type.
+  subroutine begin_setup(solver, type, options, setup, outcome)
+    class(solver_handle), intent(inout) :: solver
+    integer(c_int32_t), intent(in) :: type
+    character(len=*), intent(in), optional :: options
+    type(setup_call), intent(out) :: setup
+    type(call_outcome), intent(inout) :: outcome
+
+    setup%type = type
+    setup%is_first = .not. associated(solver%state)
+    call to_setup_words(options, setup%words)
+    call to_state(solver, setup%state, outcome)
+    if (outcome%ok()) call require_same_type(type, setup%state%preconditioner%type, outcome)
+  end subroutine begin_setup
+
+  ! A first call that fails leaves nothing to destroy.
+  subroutine end_setup(solver, setup, outcome)
+    class(solver_handle), intent(inout) :: solver
+    type(setup_call), intent(inout) :: setup
+    type(call_outcome), intent(in) :: outcome
+
+    if (outcome%ok()) then
+      setup%state%type = setup%type
+    else if (setup%is_first) then
+      call solver%destroy()
+    end if
+  end subroutine end_setup
+
+  ! Fortran's defaults go before the caller's options, which may override them.
+  pure subroutine to_setup_words(options, words)
+    character(len=*), intent(in), optional :: options
+    character(len=:, kind=c_char), allocatable, intent(out) :: words
+
+    call to_c(options, words)
+    words = 'base=1 '//words
+  end subroutine to_setup_words
+
+  ! C cannot check this, for its callbacks take untyped vectors.
+  pure subroutine require_same_type(values, preconditioner, outcome)
+    integer(c_int32_t), intent(in) :: values, preconditioner
+    type(call_outcome), intent(inout) :: outcome
+    character(len=*), parameter :: names(0:5) = [character(len=15) :: 'real(real32)', &
+                                                 'real(real64)', 'complex(real32)', &
+                                                 'complex(real64)', 'int32', 'int64']
+
+    if (values == no_type .or. preconditioner == no_type .or. values == preconditioner) return
+    call outcome%fail(krill_error_type, 'the preconditioner takes '//trim(names(preconditioner))// &
+                      ' but the values are '//trim(names(values)))
+  end subroutine require_same_type
+end module krill_solver_handles

@@ -1,0 +1,271 @@
+! The caller's own product and preconditioner, and the solver's for the caller's own loop.
+!
+! A generic name cannot tell subroutines apart by their arguments. So `mold`, any scalar or array of
+! the vectors' type, picks the specific call, and the compiler checks the procedure against that.
+module krill_solver_operators
+  use, intrinsic :: iso_c_binding, only: c_funloc, c_funptr, c_int32_t, c_loc, c_null_funptr, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int64, real32, real64
+  use krill_arguments, only: is_set, to_size, to_view
+  use krill_bindings, only: c_array, no_type
+  use krill_callbacks
+  use krill_outcomes, only: call_outcome
+  use krill_solver_bindings
+  use krill_solver_handles
+  use krill_solver_hooks, only: solver_with_hooks
+  implicit none
+  private
+
+  type, public, abstract, extends(solver_with_hooks) :: solver_with_operators
+  contains
+    procedure :: multiply, precondition
+    generic :: setup_operator => product_real32, product_real64, product_complex32, &
+      product_complex64
+    generic :: set_preconditioner => inverse_real32, inverse_real64, inverse_complex32, &
+      inverse_complex64, no_inverse
+    procedure, private :: product_real32, product_real64, product_complex32, product_complex64
+    procedure, private :: inverse_real32, inverse_real64, inverse_complex32, inverse_complex64
+    procedure, private :: no_inverse
+  end type solver_with_operators
+
+contains
+
+  ! y = A x
+  subroutine multiply(self, x, y, stat, errmsg)
+    class(solver_with_operators), intent(in) :: self
+    type(*), dimension(..), intent(in), target :: x
+    type(*), dimension(..), intent(inout), target :: y
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+
+    call apply(self, c_solver_multiply, x, y, stat, errmsg)
+  end subroutine multiply
+
+  ! y = M x, with the preconditioner in force
+  subroutine precondition(self, x, y, stat, errmsg)
+    class(solver_with_operators), intent(in) :: self
+    type(*), dimension(..), intent(in), target :: x
+    type(*), dimension(..), intent(inout), target :: y
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+
+    call apply(self, c_solver_precondition, x, y, stat, errmsg)
+  end subroutine precondition
+
+  subroutine apply(solver, operation, x, y, stat, errmsg)
+    class(solver_with_operators), intent(in) :: solver
+    procedure(c_solver_multiply) :: operation
+    type(*), dimension(..), intent(in), target :: x
+    type(*), dimension(..), intent(inout), target :: y
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle
+    type(c_array) :: x_view, y_view
+
+    call to_ready_handle(solver, handle, outcome)
+    call to_view(x, 'x', x_view, outcome)
+    call to_view(y, 'y', y_view, outcome)
+    if (outcome%ok()) call outcome%take(operation(handle, x_view, y_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine apply
+
+  subroutine take_product(solver, n, hook, mold, context, on_device, options, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: solver
+    class(*), intent(in) :: n
+    type(map_hook), intent(inout) :: hook
+    type(*), dimension(..), intent(in), target :: mold
+    class(*), intent(inout), target, optional :: context
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(in), optional :: options
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(setup_call) :: setup
+    type(c_funptr) :: entry
+    integer(int64) :: unknowns
+    integer(c_int32_t) :: memory
+
+    entry = c_funloc(run_map)
+    call to_size(n, 'n', unknowns, outcome)
+    call describe(hook, mold, context, on_device, memory, outcome)
+    call begin_setup(solver, hook%type, options, setup, outcome)
+    if (outcome%ok()) call outcome%take( &
+      c_solver_setup_operator(setup%state%handle, unknowns, hook%type, entry, memory, &
+                              c_loc(setup%state%product), setup%words))
+    if (outcome%ok()) setup%state%product = hook
+    call end_setup(solver, setup, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine take_product
+
+  subroutine take_inverse(solver, hook, mold, context, on_device, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: solver
+    type(map_hook), intent(inout) :: hook
+    type(*), dimension(..), intent(in), target :: mold
+    class(*), intent(inout), target, optional :: context
+    class(*), intent(in), optional :: on_device
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    integer(c_int32_t) :: memory
+
+    call describe(hook, mold, context, on_device, memory, outcome)
+    call send_inverse(solver, hook, memory, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine take_inverse
+
+  ! Removes the preconditioner.
+  subroutine no_inverse(self, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(map_hook) :: empty
+
+    call send_inverse(self, empty, host_memory, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine no_inverse
+
+  subroutine send_inverse(solver, hook, memory, outcome)
+    class(solver_with_operators), intent(inout) :: solver
+    type(map_hook), intent(in) :: hook
+    integer(c_int32_t), intent(in) :: memory
+    type(call_outcome), intent(inout) :: outcome
+    type(solver_state), pointer :: state
+    type(c_funptr) :: entry
+
+    entry = c_null_funptr
+    if (hook%type /= no_type) entry = c_funloc(run_map)
+    call to_state(solver, state, outcome)
+    if (solver%ready()) call require_same_type(state%type, hook%type, outcome)
+    if (outcome%ok()) call outcome%take(c_solver_set_preconditioner(state%handle, entry, memory, &
+                                                                    c_loc(state%preconditioner)))
+    if (outcome%ok()) state%preconditioner = hook
+  end subroutine send_inverse
+
+  subroutine describe(hook, mold, context, on_device, memory, outcome)
+    type(map_hook), intent(inout) :: hook
+    type(*), dimension(..), intent(in), target :: mold
+    class(*), intent(inout), target, optional :: context
+    class(*), intent(in), optional :: on_device
+    integer(c_int32_t), intent(out) :: memory
+    type(call_outcome), intent(inout) :: outcome
+    type(c_array) :: view
+
+    call to_view(mold, 'mold', view, outcome)
+    hook%type = view%type
+    call keep_context(context, hook%context)
+    memory = merge(device_memory, host_memory, is_set(on_device, 'on_device', outcome))
+  end subroutine describe
+
+  subroutine product_real32(self, n, product, mold, context, on_device, options, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    class(*), intent(in) :: n
+    procedure(krill_real32_map) :: product
+    real(real32), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(in), optional :: options
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_real32 => product
+    call take_product(self, n, hook, mold, context, on_device, options, stat, errmsg)
+  end subroutine product_real32
+
+  subroutine product_real64(self, n, product, mold, context, on_device, options, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    class(*), intent(in) :: n
+    procedure(krill_real64_map) :: product
+    real(real64), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(in), optional :: options
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_real64 => product
+    call take_product(self, n, hook, mold, context, on_device, options, stat, errmsg)
+  end subroutine product_real64
+
+  subroutine product_complex32(self, n, product, mold, context, on_device, options, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    class(*), intent(in) :: n
+    procedure(krill_complex32_map) :: product
+    complex(real32), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(in), optional :: options
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_complex32 => product
+    call take_product(self, n, hook, mold, context, on_device, options, stat, errmsg)
+  end subroutine product_complex32
+
+  subroutine product_complex64(self, n, product, mold, context, on_device, options, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    class(*), intent(in) :: n
+    procedure(krill_complex64_map) :: product
+    complex(real64), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(in), optional :: options
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_complex64 => product
+    call take_product(self, n, hook, mold, context, on_device, options, stat, errmsg)
+  end subroutine product_complex64
+
+  subroutine inverse_real32(self, preconditioner, mold, context, on_device, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    procedure(krill_real32_map) :: preconditioner
+    real(real32), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_real32 => preconditioner
+    call take_inverse(self, hook, mold, context, on_device, stat, errmsg)
+  end subroutine inverse_real32
+
+  subroutine inverse_real64(self, preconditioner, mold, context, on_device, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    procedure(krill_real64_map) :: preconditioner
+    real(real64), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_real64 => preconditioner
+    call take_inverse(self, hook, mold, context, on_device, stat, errmsg)
+  end subroutine inverse_real64
+
+  subroutine inverse_complex32(self, preconditioner, mold, context, on_device, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    procedure(krill_complex32_map) :: preconditioner
+    complex(real32), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_complex32 => preconditioner
+    call take_inverse(self, hook, mold, context, on_device, stat, errmsg)
+  end subroutine inverse_complex32
+
+  subroutine inverse_complex64(self, preconditioner, mold, context, on_device, stat, errmsg)
+    class(solver_with_operators), intent(inout) :: self
+    procedure(krill_complex64_map) :: preconditioner
+    complex(real64), intent(in), target :: mold(..)
+    class(*), intent(inout), target, optional :: context, stat
+    class(*), intent(in), optional :: on_device
+    character(len=*), intent(inout), optional :: errmsg
+    type(map_hook) :: hook
+
+    hook%on_complex64 => preconditioner
+    call take_inverse(self, hook, mold, context, on_device, stat, errmsg)
+  end subroutine inverse_complex64
+end module krill_solver_operators

@@ -1,0 +1,125 @@
+! Set-up and updates from the coefficient arrays of a 5-point or 7-point stencil. West and east are
+! the neighbours along the first dimension, south and north the second, bottom and top the third.
+module krill_solver_stencils
+  use, intrinsic :: iso_c_binding, only: c_int32_t
+  use, intrinsic :: iso_fortran_env, only: int64
+  use krill_arguments, only: count_elements, is_set, to_view
+  use krill_bindings, only: c_array
+  use krill_constants, only: krill_error_length, krill_error_option, krill_error_size
+  use krill_matrices, only: to_optional_view
+  use krill_outcomes, only: call_outcome
+  use krill_shapes, only: require_shape
+  use krill_solver_bindings, only: c_solver_setup_stencil, neighbours_on_right_flag
+  use krill_solver_handles, only: begin_setup, end_setup, setup_call
+  use krill_solver_storage, only: solver_with_storage, update_parts
+  implicit none
+  private
+
+  type, public, abstract, extends(solver_with_storage) :: solver_with_stencils
+  contains
+    procedure :: setup_stencil, update_stencil
+  end type solver_with_stencils
+
+  character(len=*), parameter :: names(7) = [character(len=6) :: 'centre', 'west', 'east', &
+                                             'south', 'north', 'bottom', 'top']
+
+contains
+
+  ! The box has the shape of centre. periodic holds the letters of the directions that wrap around.
+  subroutine setup_stencil(self, centre, west, east, south, north, bottom, top, options, stat, &
+                           errmsg, periodic, neighbours_on_right)
+    class(solver_with_stencils), intent(inout) :: self
+    type(*), dimension(..), intent(in), target :: centre, west, east, south, north
+    type(*), dimension(..), intent(in), target, optional :: bottom, top
+    character(len=*), intent(in), optional :: options
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    character(len=*), intent(in), optional :: periodic
+    class(*), intent(in), optional :: neighbours_on_right
+    type(call_outcome) :: outcome
+    type(setup_call) :: begun
+    type(c_array) :: parts(7)
+    integer(int64) :: box(3)
+    integer(c_int32_t) :: points, flags
+
+    call to_parts(centre, west, east, south, north, bottom, top, parts, points, outcome)
+    call measure_box(parts(1), box, outcome)
+    flags = 0
+    if (present(periodic)) call add_directions(periodic, flags, outcome)
+    if (is_set(neighbours_on_right, 'neighbours_on_right', outcome)) &
+      flags = ior(flags, neighbours_on_right_flag)
+    call begin_setup(self, parts(1)%type, options, begun, outcome)
+    if (outcome%ok()) call outcome%take( &
+      c_solver_setup_stencil(begun%state%handle, box(1), box(2), box(3), flags, points, parts, &
+                             begun%words))
+    call end_setup(self, begun, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine setup_stencil
+
+  subroutine update_stencil(self, centre, west, east, south, north, bottom, top, options, stat, &
+                            errmsg)
+    class(solver_with_stencils), intent(in) :: self
+    type(*), dimension(..), intent(in), target :: centre, west, east, south, north
+    type(*), dimension(..), intent(in), target, optional :: bottom, top
+    character(len=*), intent(in), optional :: options
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_array) :: parts(7)
+    integer(c_int32_t) :: points
+
+    call to_parts(centre, west, east, south, north, bottom, top, parts, points, outcome)
+    call update_parts(self, parts(:points), options, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine update_stencil
+
+  subroutine to_parts(centre, west, east, south, north, bottom, top, parts, points, outcome)
+    type(*), dimension(..), intent(in), target :: centre, west, east, south, north
+    type(*), dimension(..), intent(in), target, optional :: bottom, top
+    type(c_array), intent(out) :: parts(7)
+    integer(c_int32_t), intent(out) :: points
+    type(call_outcome), intent(inout) :: outcome
+    integer :: point
+
+    call to_view(centre, 'centre', parts(1), outcome)
+    call to_view(west, 'west', parts(2), outcome)
+    call to_view(east, 'east', parts(3), outcome)
+    call to_view(south, 'south', parts(4), outcome)
+    call to_view(north, 'north', parts(5), outcome)
+    call to_optional_view(bottom, 'bottom', parts(6), outcome)
+    call to_optional_view(top, 'top', parts(7), outcome)
+    if (present(bottom) .neqv. present(top)) &
+      call outcome%fail(krill_error_size, 'a stencil has both bottom and top, or neither')
+    points = merge(7, 5, present(top))
+    do point = 2, points
+      call require_shape(parts(point), trim(names(point)), parts(1), 'centre', outcome)
+    end do
+  end subroutine to_parts
+
+  subroutine measure_box(centre, box, outcome)
+    type(c_array), intent(in) :: centre
+    integer(int64), intent(out) :: box(3)
+    type(call_outcome), intent(inout) :: outcome
+    integer(int64) :: cells
+
+    box = 1
+    if (centre%rank /= 2 .and. centre%rank /= 3) &
+      call outcome%fail(krill_error_length, 'centre must have rank 2 or 3, to give the box a shape')
+    call count_elements(centre, 'centre', 'pass a section of it', cells, outcome)
+    if (outcome%ok()) box(:centre%rank) = centre%extent(:centre%rank)
+  end subroutine measure_box
+
+  ! The flags of x, y and z are bits 0, 1 and 2.
+  pure subroutine add_directions(letters, flags, outcome)
+    character(len=*), intent(in) :: letters
+    integer(c_int32_t), intent(inout) :: flags
+    type(call_outcome), intent(inout) :: outcome
+
+    if (verify(letters, 'xyzXYZ, ') /= 0) &
+      call outcome%fail(krill_error_option, "periodic is '"//trim(letters)// &
+                        "'; its letters must be x, y or z")
+    if (scan(letters, 'xX') /= 0) flags = ibset(flags, 0)
+    if (scan(letters, 'yY') /= 0) flags = ibset(flags, 1)
+    if (scan(letters, 'zZ') /= 0) flags = ibset(flags, 2)
+  end subroutine add_directions
+end module krill_solver_stencils
