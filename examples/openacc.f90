@@ -140,12 +140,12 @@ contains
     regions_run_on_device = mark(1) == 0
   end function regions_run_on_device
 
-  ! The test suite can insist that a program built for a GPU uses one.
+  ! The test suite can insist that a program built with OpenACC uses a GPU.
   subroutine stop_if_device_is_required()
     character(len=2) :: required
 
     call get_environment_variable('KRILL_TEST_REQUIRE_GPU', required)
     if (required == '1' .and. index(compiler_options(), '-fopenacc') > 0) &
-      error stop 'the program was built for offload, and found no device'
+      error stop 'the program was built with OpenACC, and found no device'
   end subroutine stop_if_device_is_required
 end program openacc_heat
