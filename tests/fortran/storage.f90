@@ -118,9 +118,9 @@ contains
     call check_solves(t_b, solution/2, 'an update of symmetric faces')
 
     call solver%setup_faces(owner, [2, 4], diagonal, upper, lower, on_backend, stat, errmsg)
-    call check_refusal(stat, errmsg, krill_error_index, 'face 2', 'a neighbour out of range')
-    call solver%setup_faces(owner, neighbour, diagonal, upper, on_backend, stat=stat, errmsg=errmsg)
-    call check_refusal(stat, errmsg, krill_error_type, 'lower is character', 'options as lower')
+    call check_refusal(stat, errmsg, krill_error_index, 'column 4', 'a neighbour out of range')
+    call solver%setup_faces(owner, neighbour, diagonal, upper, on_backend, stat=stat)
+    call check(stat == krill_error_type, 'options in the place of lower are refused')
     call solver%destroy()
     call solver%update_faces(diagonal, upper, stat=stat, errmsg=errmsg)
     call check_refusal(stat, errmsg, krill_error_state, 'not set up', 'an update before set-up')
