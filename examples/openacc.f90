@@ -2,6 +2,7 @@
 ! whole time loop. Without OpenACC it is an ordinary host program. For NVIDIA, gfortran takes
 !
 !   -fopenacc -foffload=nvptx-none -fcf-protection=none -fno-stack-protector
+!   -foffload-options=nvptx-none=-misa=sm_80
 program openacc_heat
   use, intrinsic :: iso_fortran_env, only: compiler_options, real64
   use krill
