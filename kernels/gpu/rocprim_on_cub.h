@@ -19,8 +19,8 @@ struct double_buffer : cub::DoubleBuffer<T> {
     }
 };
 
-template <class T, class Input, class Output>
-cudaError_t inclusive_scan(void *scratch, size_t &bytes, Input from, Output to, size_t count,
+template <class T, class Output>
+cudaError_t inclusive_scan(void *scratch, size_t &bytes, const T *from, Output to, size_t count,
                            plus<T>, cudaStream_t stream) {
     return cub::DeviceScan::InclusiveSum(scratch, bytes, from, to, count, stream);
 }

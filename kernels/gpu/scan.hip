@@ -82,83 +82,48 @@ constexpr size_t NOTE_BYTES = 256;
 template <class T>
 constexpr T TOP_BIT = T{1} << (8 * sizeof(T) - 1);
 
-/* What the vendor takes for an array of T: its element i is whatever access(i) gives. */
-template <class T, class Access>
-struct computed_array {
+template <class T>
+struct watched_sum {
+    T *place;
+    int32_t *any_large; /* null if nobody asks */
+
+    /* NOLINTNEXTLINE(misc-unconventional-assign-operator): a stand-in for a reference. */
+    __device__ void operator=(T sum) const {
+        *place = sum;
+        const bool large = ((sum ^ sum << 1U) & TOP_BIT<T>) != 0;
+        if (large && any_large && *any_large == 0) *any_large = 1;
+    }
+};
+
+/* What the vendor takes for the array of sums. */
+template <class T>
+struct watched_array {
     using iterator_category = std::random_access_iterator_tag;
     using value_type = T;
     using difference_type = ptrdiff_t;
     using pointer = void;
-    using reference = typename Access::element;
+    using reference = watched_sum<T>;
 
-    Access access;
+    watched_sum<T> sums;
     ptrdiff_t first;
 
-    __host__ __device__ computed_array operator+(ptrdiff_t i) const {
-        return {access, first + i};
+    __host__ __device__ watched_array operator+(ptrdiff_t i) const {
+        return {sums, first + i};
     }
 
-    __host__ __device__ computed_array operator-(ptrdiff_t i) const {
-        return {access, first - i};
-    }
-
-    __host__ __device__ computed_array &operator+=(ptrdiff_t i) {
+    __host__ __device__ watched_array &operator+=(ptrdiff_t i) {
         first += i;
         return *this;
     }
 
     __device__ reference operator[](ptrdiff_t i) const {
-        return access(first + i);
+        return {sums.place + (first + i), sums.any_large};
     }
 
     __device__ reference operator*() const {
-        return access(first);
+        return (*this)[0];
     }
 };
-
-/* The place for a sum, or for a pair of them. */
-template <class T, bool PAIRED = false>
-struct watched_sum {
-    using element = watched_sum;
-
-    T *place;
-    int32_t *any_large; /* null if nobody asks */
-
-    __device__ watched_sum operator()(ptrdiff_t i) const {
-        return {place + i, any_large};
-    }
-
-    /* NOLINTNEXTLINE(misc-unconventional-assign-operator): a stand-in for a reference. */
-    __device__ void operator=(T sum) const {
-        constexpr T low_sign = PAIRED ? TOP_BIT<uint32_t> : 0;
-        sum += (sum & low_sign) << 1U; /* gives back what a negative low half borrowed */
-        *place = sum;
-        const bool large = ((sum ^ sum << 1U) & (TOP_BIT<T> | low_sign)) != 0;
-        if (large && any_large && *any_large == 0) *any_large = 1;
-    }
-};
-
-/* The vendor's scan costs so much per element that 32-bit ones leave a tenth of the bandwidth idle.
- * So two neighbouring sums travel in the halves of a 64-bit one, and each grows by two terms at a
- * time. This is right up to and including the first sum that wraps, and cannot work in place. */
-struct paired_terms {
-    using element = uint64_t;
-
-    const int32_t *from;
-    ptrdiff_t lag; /* 1 for an exclusive scan */
-
-    __device__ uint64_t operator()(ptrdiff_t pair) const {
-        const ptrdiff_t i = 2 * pair - lag;
-        const int64_t before = pair > 0 ? from[i - 1] : 0;
-        const int64_t shared = i >= 0 ? from[i] : 0;
-        return static_cast<uint64_t>(before + shared) +
-               (static_cast<uint64_t>(shared + from[i + 1]) << 32U);
-    }
-};
-
-__global__ void add_last_term_kernel(const uint32_t *term, watched_sum<uint32_t> last) {
-    last = last.place[-1] + *term;
-}
 
 template <class T>
 __global__ void __launch_bounds__(LARGE_BLOCK)
@@ -173,69 +138,41 @@ __global__ void __launch_bounds__(LARGE_BLOCK)
     if (wrapped & TOP_BIT<T>) *overflowed = 1;
 }
 
-/* The next two take the vendor's scratch. With none, they only return how much is needed. */
-
+/* With no scratch, only finds how much is needed. Returns that. */
 template <class T>
-size_t scan_singly(krill_backend *backend, int64_t count, const T *from, watched_sum<T> sums,
-                   bool inclusive, void *scratch, size_t bytes) {
-    const computed_array<T, watched_sum<T>> to = {sums, 0};
+size_t scan_as(krill_backend *backend, int64_t count, const krill_scan_integers_args &args) {
+    const T *from = static_cast<const T *>(args.from);
+    const watched_sum<T> sums = {static_cast<T *>(args.to),
+                                 args.overflowed ? static_cast<int32_t *>(args.scratch) : nullptr};
+    const watched_array<T> to = {sums, 0};
     const auto size = static_cast<size_t>(count);
     hipStream_t stream = state_of(backend).stream;
-    check(backend, inclusive ? rocprim::inclusive_scan(scratch, bytes, from, to, size,
-                                                       rocprim::plus<T>(), stream)
-                             : rocprim::exclusive_scan(scratch, bytes, from, to, T{0}, size,
-                                                       rocprim::plus<T>(), stream));
-    return bytes;
+    void *scratch = args.scratch ? static_cast<char *>(args.scratch) + NOTE_BYTES : nullptr;
+    size_t bytes = args.scratch ? args.scratch_bytes - NOTE_BYTES : 0;
+    if (sums.any_large) backend->runtime.zero(backend, sums.any_large, sizeof *sums.any_large);
+    check(backend, args.inclusive ? rocprim::inclusive_scan(scratch, bytes, from, to, size,
+                                                            rocprim::plus<T>(), stream)
+                                  : rocprim::exclusive_scan(scratch, bytes, from, to, T{0}, size,
+                                                            rocprim::plus<T>(), stream));
+    const auto find_wrap = find_wrap_kernel<T>;
+    if (sums.any_large)
+        launch(backend, find_wrap, resident_grid(backend, find_wrap, count), count, sums,
+               args.overflowed);
+    return NOTE_BYTES + bytes;
 }
 
-size_t scan_pairs(krill_backend *backend, int64_t count, const uint32_t *from,
-                  watched_sum<uint32_t> sums, bool inclusive, void *scratch, size_t bytes) {
-    if (count < 2) return 0;
-    const ptrdiff_t lag = inclusive ? 0 : 1;
-    const computed_array<uint64_t, paired_terms> terms = {
-        {reinterpret_cast<const int32_t *>(from), lag}, 0};
-    const computed_array<uint64_t, watched_sum<uint64_t, true>> to = {
-        {reinterpret_cast<uint64_t *>(sums.place), sums.any_large}, 0};
-    check(backend,
-          rocprim::inclusive_scan(scratch, bytes, terms, to, static_cast<size_t>(count / 2),
-                                  rocprim::plus<uint64_t>(), state_of(backend).stream));
-    if (scratch && count % 2 != 0)
-        launch(backend, add_last_term_kernel, grid{1, 1}, from + count - 1 - lag,
-               watched_sum<uint32_t>{sums.place + count - 1, sums.any_large});
-    return bytes;
+size_t scan(krill_backend *backend, int64_t count, const krill_scan_integers_args &args) {
+    if (count == 0 || backend->failure) return 0;
+    return args.wide ? scan_as<uint64_t>(backend, count, args)
+                     : scan_as<uint32_t>(backend, count, args);
 }
 
 size_t scratch_bytes(krill_backend *backend, int64_t count, bool wide, bool inclusive) {
-    if (count == 0 || backend->failure) return 0;
-    if (wide)
-        return NOTE_BYTES +
-               scan_singly<uint64_t>(backend, count, nullptr, {}, inclusive, nullptr, 0);
-    return NOTE_BYTES +
-           std::max(scan_singly<uint32_t>(backend, count, nullptr, {}, inclusive, nullptr, 0),
-                    scan_pairs(backend, count, nullptr, {}, inclusive, nullptr, 0));
-}
-
-template <class T>
-void scan_as(krill_backend *backend, int64_t count, const krill_scan_integers_args &args) {
-    const watched_sum<T> sums = {static_cast<T *>(args.to),
-                                 args.overflowed ? static_cast<int32_t *>(args.scratch) : nullptr};
-    auto *scan = scan_singly<T>;
-    if constexpr (sizeof(T) == sizeof(uint32_t))
-        if (args.overflowed && count > 1 && args.from != args.to &&
-            reinterpret_cast<uintptr_t>(args.to) % sizeof(uint64_t) == 0)
-            scan = scan_pairs;
-    if (args.overflowed) backend->runtime.zero(backend, sums.any_large, sizeof *sums.any_large);
-    scan(backend, count, static_cast<const T *>(args.from), sums, args.inclusive,
-         static_cast<char *>(args.scratch) + NOTE_BYTES, args.scratch_bytes - NOTE_BYTES);
-    const auto find_wrap = find_wrap_kernel<T>;
-    if (args.overflowed)
-        launch(backend, find_wrap, resident_grid(backend, find_wrap, count), count, sums,
-               args.overflowed);
+    return scan(backend, count, {nullptr, nullptr, wide, inclusive, nullptr, 0, nullptr});
 }
 
 void scan_integers(krill_backend *backend, int64_t count, const krill_scan_integers_args *args) {
-    if (count == 0 || backend->failure) return;
-    (args->wide ? scan_as<uint64_t> : scan_as<uint32_t>)(backend, count, *args);
+    scan(backend, count, *args);
 }
 
 /* Whichever group's addition makes the low word wrap adds the carry, so the order plays no part. */

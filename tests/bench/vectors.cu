@@ -1,7 +1,14 @@
 // Vector operations beside cuBLAS, CUB and a device copy, and the sorts beside cuSPARSE.
 #include "tests/bench/kernels.cuh"
 
+#ifdef __NVCC__
 #include <cub/device/device_scan.cuh>
+#else // clang-tidy cannot read CUB.
+namespace cub::DeviceScan {
+template <class... Arguments>
+cudaError_t ExclusiveSum(Arguments &&...);
+}
+#endif
 
 #include <cmath>
 
@@ -125,31 +132,24 @@ bool time_reductions(const Bench &bench, krill_context *context) {
 
 // Krill's integer scans look for overflow, and its others repeat their rounding. CUB's do neither.
 template <class T>
-bool time_scan(const Bench &bench, krill_context *context, const char *data,
-               bool in_place = false) {
+bool time_scan(const Bench &bench, krill_context *context, const char *data) {
     const auto x = random_array<T>(bench, 3);
-    DeviceArray<T> y(LENGTH), peers(LENGTH);
+    const DeviceArray<T> y(LENGTH), peers(LENGTH);
     size_t bytes = 0;
     const auto peer = [&](void *scratch) {
-        check(cub::DeviceScan::ExclusiveSum(scratch, bytes, in_place ? peers.data() : x.data(),
-                                            peers.data(), LENGTH, bench.device.stream()));
+        check(cub::DeviceScan::ExclusiveSum(scratch, bytes, x.data(), peers.data(), LENGTH,
+                                            bench.device.stream()));
     };
     peer(nullptr);
     const DeviceArray<char> scratch(static_cast<int64_t>(bytes));
-    const auto krill = [&] {
-        check(krill_scan(context, KRILL_EXCLUSIVE, LENGTH, (in_place ? y : x).view(), y.view()));
-    };
-    const auto seconds = [&](const std::function<void()> &work, DeviceArray<T> &output) {
-        return kernel_seconds(bench, in_place ? 1 : CALLS, work,
-                              [&] { output.assign(x, bench.device.stream()); });
-    };
-    const double krill_seconds = seconds(krill, y);
+    const double krill_seconds = kernel_seconds(bench, CALLS, [&] {
+        check(krill_scan(context, KRILL_EXCLUSIVE, LENGTH, x.view(), y.view()));
+    });
     check(krill_synchronize(context));
-    const double peer_seconds = seconds([&] { peer(scratch.data()); }, peers);
+    const double peer_seconds = kernel_seconds(bench, CALLS, [&] { peer(scratch.data()); });
     return print_rows(bench,
-                      {in_place ? "scan in place" : "scan", data, "CUB", krill_seconds,
-                       peer_seconds, 0, same(bench, y, peers)},
-                      2 * sizeof(T), std::is_integral_v<T> && !in_place ? SHARE_OF_COPY : 0);
+                      {"scan", data, "CUB", krill_seconds, peer_seconds, 0, same(bench, y, peers)},
+                      2 * sizeof(T), std::is_integral_v<T> ? SHARE_OF_COPY : 0);
 }
 
 // The entries of a system in a random order, or with each row's columns in one.
@@ -243,7 +243,6 @@ bool run_vector_group(const Bench &bench) {
     bool passed = time_axpby(bench, context);
     passed = time_reductions(bench, context) && passed;
     passed = time_scan<int32_t>(bench, context, "2^27 int32") && passed;
-    passed = time_scan<int32_t>(bench, context, "2^27 int32", true) && passed;
     passed = time_scan<int64_t>(bench, context, "2^27 int64") && passed;
     passed = time_scan<double>(bench, context, "2^27 real64") && passed;
     for (const std::string &name : systems_or(bench, {"cloud:160"}))
