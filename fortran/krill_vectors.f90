@@ -307,18 +307,8 @@ contains
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(call_outcome) :: outcome
-    type(c_ptr) :: handle
-    type(c_array) :: index_view, x_view, y_view
-    integer(int64) :: count, span
-    integer(c_int32_t) :: first
 
-    call to_handle(context, handle, outcome)
-    call to_vector(indices, 'indices', n, 'n', index_view, count, outcome)
-    call to_vector(x, 'x', length, 'length', x_view, span, outcome)
-    call to_view(y, 'y', y_view, outcome)
-    call to_base(base, first, outcome)
-    if (outcome%ok()) &
-      call outcome%take(c_gather(handle, count, index_view, first, span, x_view, y_view))
+    call move(context, .false., indices, x, y, base, n, length, outcome)
     call outcome%finish(stat, errmsg)
   end subroutine krill_gather
 
@@ -331,20 +321,36 @@ contains
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(call_outcome) :: outcome
+
+    call move(context, .true., indices, x, y, base, n, length, outcome)
+    call outcome%finish(stat, errmsg)
+  end subroutine krill_scatter
+
+  subroutine move(context, scatters, indices, x, y, base, n, length, outcome)
+    logical, intent(in) :: scatters
+    type(krill_context), intent(in) :: context
+    type(*), dimension(..), intent(in), target :: indices, x
+    type(*), dimension(..), intent(inout), target :: y
+    class(*), intent(in), optional :: base, n, length
+    type(call_outcome), intent(inout) :: outcome
     type(c_ptr) :: handle
-    type(c_array) :: index_view, x_view, y_view
+    type(c_array) :: at, x_view, y_view
     integer(int64) :: count, span
     integer(c_int32_t) :: first
 
     call to_handle(context, handle, outcome)
-    call to_vector(indices, 'indices', n, 'n', index_view, count, outcome)
-    call to_vector(y, 'y', length, 'length', y_view, span, outcome)
-    call to_view(x, 'x', x_view, outcome)
+    call to_vector(indices, 'indices', n, 'n', at, count, outcome)
     call to_base(base, first, outcome)
-    if (outcome%ok()) &
-      call outcome%take(c_scatter(handle, count, index_view, first, span, x_view, y_view))
-    call outcome%finish(stat, errmsg)
-  end subroutine krill_scatter
+    if (scatters) then
+      call to_view(x, 'x', x_view, outcome)
+      call to_vector(y, 'y', length, 'length', y_view, span, outcome)
+      if (outcome%ok()) call outcome%take(c_scatter(handle, count, at, first, span, x_view, y_view))
+    else
+      call to_vector(x, 'x', length, 'length', x_view, span, outcome)
+      call to_view(y, 'y', y_view, outcome)
+      if (outcome%ok()) call outcome%take(c_gather(handle, count, at, first, span, x_view, y_view))
+    end if
+  end subroutine move
 
   ! The prefix sums of x, inclusive by default, in y, or without y, in x.
   subroutine krill_scan(context, x, y, exclusive, n, stat, errmsg)

@@ -36,7 +36,7 @@ static void the_first_value_that_is_not_finite_is_named(const setting *s) {
         a->entries[first].value = last->value = 1;
         krill_matrix m = stored_as(s, a, cases[c].how);
         EXPECT_SUCCESS(krill_validate(context, &m));
-        a->entries[first].value = is_complex(s->type) ? CMPLXL(1, NAN) : NAN;
+        a->entries[first].value = nan_beside(s->type, 1);
         last->value = m.format == KRILL_CSC ? 1 : INFINITY;
         m = stored_as(s, a, cases[c].how);
         m.base = base; /* which a dense matrix has only for messages */

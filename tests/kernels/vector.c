@@ -140,7 +140,7 @@ static void norms_keep_nan_and_infinity(const setting *s) {
     number *x = constant_vector(N, 1);
     x[3] = -INFINITY;
     const krill_array infinite = store(s->b_place, s->type, N, x);
-    x[600] = is_complex(s->type) ? CMPLXL(INFINITY, NAN) : NAN;
+    x[600] = nan_beside(s->type, INFINITY);
     const krill_array invalid = store(s->b_place, s->type, N, x);
     for (int32_t kind = KRILL_NORM_1; kind <= KRILL_NORM_MAX; kind++) {
         EXPECT_SUCCESS(krill_norm(context, kind, N, infinite, result));

@@ -22,6 +22,14 @@ number *random_integers(uint64_t *seed, int64_t length, int64_t low, int64_t hig
     return values;
 }
 
+number nan_beside(int32_t type, long double real) {
+    const union {
+        long double parts[2];
+        number whole;
+    } made = {{real, NAN}};
+    return is_complex(type) ? made.whole : NAN;
+}
+
 krill_array poisoned(place where, int32_t type, int64_t length) {
     const bool integers = type == KRILL_INT32 || type == KRILL_INT64;
     return store(where, type, length, constant_vector(length, integers ? -77 : NAN));

@@ -12,6 +12,9 @@ void for_each_length(const setting *s,
 /* Whole numbers from `low` to `high`, both included. */
 number *random_integers(uint64_t *seed, int64_t length, int64_t low, int64_t high);
 
+/* NaN in the type's last part. A complex one has `real` beside it, which arithmetic would spoil. */
+number nan_beside(int32_t type, long double real);
+
 /* An array of NaN, or for integers of -77. */
 krill_array poisoned(place where, int32_t type, int64_t length);
 
