@@ -24,6 +24,17 @@ typedef struct krill_gather_nonzeros_args {
     krill_entry_arrays to;
 } krill_gather_nonzeros_args;
 
+/* Writes each row's nonzeros from its start on, in one pass. With data in `counts` the starts are
+ * only a guess, and may be anything: it stores each row's count, and notes KRILL_WRONG_GUESS.
+ * Without, it does nothing unless that was noted. */
+enum { KRILL_WRONG_GUESS };
+typedef struct krill_stream_rows_args {
+    krill_elements matrix;
+    krill_indices starts, counts;
+    krill_entry_arrays to;
+    krill_findings *findings;
+} krill_stream_rows_args;
+
 /* If `from` has no values, zeros take their place. */
 typedef struct krill_copy_elements_args {
     krill_elements from, to;
@@ -40,6 +51,7 @@ typedef struct krill_scatter_entries_args {
 typedef struct krill_dense_kernels {
     KRILL_KERNEL(mark_nonzeros);   /* over words of marks */
     KRILL_KERNEL(gather_nonzeros); /* over words of marks */
+    KRILL_KERNEL(stream_rows);     /* over rows; null where it would gain little */
     KRILL_KERNEL(copy_elements);   /* over elements */
     KRILL_KERNEL(scatter_entries); /* over entries */
 } krill_dense_kernels;

@@ -1,6 +1,7 @@
 #include "src/dense.h"
 
 #include "src/convert.h"
+#include "src/scan.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,34 @@ static krill_elements elements_of(const krill_staged *matrix) {
                             matrix->values,   llabs(matrix->row_step) < llabs(matrix->column_step)};
 }
 
-/* One pass over the matrix marks its nonzeros, and the second reads only those. */
+/* A row is then the work of one group of threads, which must have enough to do and yet end soon. */
+static bool suits_streaming(const krill_elements *matrix) {
+    return !matrix->by_columns && matrix->cols >= 128 &&
+           (matrix->rows >= 2048 || matrix->cols <= 4096);
+}
+
+/* Reads the matrix once if a count has left its starts in the target, and otherwise twice. */
+static krill_status stream_rows(krill_conversion *job, const krill_staged *from,
+                                const krill_staged *to) {
+    krill_context *context = job->context;
+    krill_backend *backend = context->backend;
+    int64_t *counts = krill_borrow(context, from->rows + 1, sizeof *counts);
+    if (!counts) return KRILL_ERROR_MEMORY;
+    krill_stream_rows_args args = {elements_of(from),
+                                   to->row,
+                                   {counts, true, 0},
+                                   krill_entry_arrays_of(to),
+                                   krill_fresh_findings(context)};
+    backend->runtime.zero(backend, counts + from->rows, sizeof *counts);
+    backend->dense[from->type].stream_rows(backend, from->rows, &args);
+    KRILL_TRY(krill_run_scan(context, KRILL_INT64, from->rows + 1, false, counts, counts));
+    KRILL_TRY(krill_settle_starts(job, to, from->rows, args.counts));
+    args.counts.data = NULL;
+    backend->dense[from->type].stream_rows(backend, from->rows, &args);
+    return KRILL_SUCCESS;
+}
+
+/* Otherwise one pass over the matrix marks its nonzeros, and the second reads only those. */
 krill_status krill_from_dense(krill_conversion *job, const krill_staged *from,
                               const krill_staged *to) {
     krill_context *context = job->context;
@@ -18,6 +46,9 @@ krill_status krill_from_dense(krill_conversion *job, const krill_staged *from,
     const krill_dense_kernels *kernels = &backend->dense[from->type];
     krill_mark_nonzeros_args marked = {.matrix = elements_of(from),
                                        .row_words = krill_words_for(from->cols)};
+    if (kernels->stream_rows && !krill_may_wait(job) && to->format == KRILL_CSR &&
+        suits_streaming(&marked.matrix))
+        return stream_rows(job, from, to);
     const int64_t words = from->rows * marked.row_words;
     KRILL_TRY(krill_borrow_marks(context, words, &marked.nonzeros));
     kernels->mark_nonzeros(backend, words, &marked);

@@ -62,10 +62,11 @@ static krill_status list_on_the_way(const krill_conversion *job, int32_t format,
     listed.entries = krill_may_wait(job) ? step.count : most_entries(matrix, to);
     KRILL_TRY(krill_check_size(listed.entries, "the number of entries on the way"));
     KRILL_TRY(krill_borrow_arrays(context, &listed));
-    const krill_indices indices[] = {listed.column, listed.row};
-    for (int32_t i = 0; !krill_may_wait(job) && i < (format == KRILL_COO ? 2 : 1); i++)
-        backend->runtime.zero(backend, indices[i].data,
-                              (size_t)listed.entries * krill_index_size(indices[i].wide));
+    const int64_t row_count = format == KRILL_COO ? listed.entries : listed.rows + 1;
+    backend->runtime.zero(backend, listed.row.data,
+                          (size_t)row_count * krill_index_size(listed.row.wide));
+    backend->runtime.zero(backend, listed.column.data,
+                          (size_t)listed.entries * krill_index_size(listed.column.wide));
     step.counting = KRILL_TRUST_COUNT;
     KRILL_TRY(list_entries(&step, matrix, &listed));
     *matrix = listed;

@@ -30,6 +30,7 @@ KRILL_API krill_status krill_convert_count(krill_context *context, const krill_m
  * is KRILL_ERROR_SIZE, before anything is written. Where the count takes a kernel to find, that is
  * checked as indices are; unchecked, the result is of no use, but stays within to->entries.
  *
+ * No count need have come first, but the starts that one left can speed up a dense source.
  * With 2^31 entries or more it may wait, to spare sorted entries the scratch for a sort. */
 KRILL_API krill_status krill_convert(krill_context *context, const krill_matrix *from,
                                      const krill_matrix *to);

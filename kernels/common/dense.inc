@@ -4,12 +4,9 @@ KRILL_BODY scalar *dense_element(const krill_elements *matrix, int64_t row, int6
     return (scalar *)matrix->values + row * matrix->row_step + column * matrix->column_step;
 }
 
-/* Neighbouring items take neighbouring memory. The loop has a fixed length and no branch, so that
- * all its loads can be under way at once. */
-KRILL_BODY void mark_nonzeros_at(const krill_mark_nonzeros_args *args, int64_t i) {
+/* The loop has a fixed length and no branch, so that all its loads can be under way at once. */
+KRILL_BODY void mark_word(const krill_mark_nonzeros_args *args, int64_t row, int64_t word) {
     const krill_elements *matrix = &args->matrix;
-    const int64_t row = matrix->by_columns ? i % matrix->rows : i / args->row_words;
-    const int64_t word = matrix->by_columns ? i / matrix->rows : i % args->row_words;
     const int64_t first = word * KRILL_MARK_BITS;
     const uint32_t last = (uint32_t)smaller(matrix->cols - first, KRILL_MARK_BITS) - 1;
     const scalar *values = dense_element(matrix, row, first);

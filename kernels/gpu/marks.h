@@ -13,7 +13,7 @@ namespace krill {
 KRILL_BODY uint32_t transpose_bits(uint32_t bits, uint32_t lane) {
     uint32_t low = 0xffffU;
     for (uint32_t side = KRILL_MARK_BITS / 2; side > 0; side /= 2, low ^= low << side) {
-        const uint32_t other = from_lane(bits, static_cast<int32_t>(side));
+        const uint32_t other = __shfl_xor(bits, static_cast<int32_t>(side), GROUP);
         bits = (lane & side) != 0 ? (bits & ~low) | (other >> side & low)
                                   : (bits & low) | (other & low) << side;
     }

@@ -103,6 +103,7 @@ static krill_matrix expected(const setting *s, const krill_matrix *from, storage
     return stored_as(&other, entries_of(from), how);
 }
 
+/* Ends with a conversion that finds the starts which the count left. */
 static void expect_count(krill_context *context, const setting *s, const krill_matrix *from,
                          const krill_matrix *wanted) {
     const int64_t count =
@@ -114,12 +115,14 @@ static void expect_count(krill_context *context, const setting *s, const krill_m
     EXPECT(to.entries == count);
     if (to.format == KRILL_COO || to.format == KRILL_DENSE) return;
 
-    krill_array *starts = to.format == KRILL_CSC ? &to.column : &to.row;
-    const krill_array right = to.format == KRILL_CSC ? wanted->column : wanted->row;
-    *starts = junk_like(s->x_place, right);
+    to = room_for(s->x_place, *wanted);
     to.entries = 0;
     EXPECT_SUCCESS(krill_convert_count(context, from, &to));
-    EXPECT(to.entries == count && same_bits(*starts, right));
+    EXPECT(to.entries == count && is_junk_from(to.values, 0));
+    EXPECT(to.format == KRILL_CSC ? same_bits(to.column, wanted->column)
+                                  : same_bits(to.row, wanted->row));
+    EXPECT_SUCCESS(krill_convert(context, from, &to));
+    expect_same(&to, wanted);
 }
 
 static void expect_conversion(krill_context *context, const setting *s, const krill_matrix *from,
@@ -139,7 +142,7 @@ static contexts contexts_for(const setting *s) {
 
 static void try_target(contexts all, const setting *s, const krill_matrix *from, storage how) {
     const krill_matrix wanted = expected(s, from, how);
-    expect_count(all.in_mode[0], s, from, &wanted);
+    expect_count(all.in_mode[1], s, from, &wanted);
     for (int m = 0; m < COUNT(modes); m++) expect_conversion(all.in_mode[m], s, from, &wanted);
 }
 
@@ -270,10 +273,11 @@ static void rows_of_any_length(const setting *s) {
 static void large_dense_matrices(const setting *s) {
     const contexts all = contexts_for(s);
     uint64_t seed = 7;
-    const sparse *a = random_sparse(&seed, s->type, tap_small() ? 270 : 600, tap_small() ? 33 : 290,
-                                    tap_small() ? 8 : 100);
+    const sparse *a = random_sparse(&seed, s->type, tap_small() ? 35 : 600, 290, 100);
     try_pair(all, s, a, storages[5], CSR);
+    try_pair(all, s, a, storages[6], CSR);
     try_pair(all, s, a, storages[6], COO);
+    try_pair(all, s, a, storages[6], blocks_of(5));
     try_pair(all, s, disturbed(&seed, s->type, a), COO, storages[5]);
 }
 
@@ -347,8 +351,8 @@ static void dense_views_may_have_any_strides(const setting *s) {
 static void a_wrong_count_is_refused_or_harmless(const setting *s) {
     uint64_t seed = 9;
     const contexts all = contexts_for(s);
-    const sparse *a = random_sparse(&seed, s->type, 14, 17, 6);
-    for (int f = 0; f < 6; f++)
+    const sparse *a = random_sparse(&seed, s->type, 14, 130, 6);
+    for (int f = 0; f < COUNT(storages); f++)
         for (int t = 0; t < 8; t++) {
             const krill_matrix from = stored_as(s, a, storages[f]);
             krill_matrix to = expected(s, &from, storages[t / 2]);

@@ -44,7 +44,7 @@ program convert_fortran
                'BSR becomes a row-major section')
 
     call krill_convert(context, krill_csr(3, 3, ia, ja, a), &
-                       krill_bsr(3, 3, 2, block_ia, block_ja, blocks, nnz=3), stat, errmsg)
+                       krill_bsr(3, 3, 2, block_ia, block_ja(:3), blocks(:, :, :3)), stat, errmsg)
     call check_refusal(stat, errmsg, krill_error_size, 'stores 4', 'a wrong count')
     call krill_convert_count(context, krill_csr(3, 3, ia, ja), krill_coo(3, 3), short, stat, errmsg)
     call check_refusal(stat, errmsg, krill_error_type, 'nnz', 'a count of 16 bits')
