@@ -17,12 +17,15 @@ struct masked_bodies {
 namespace {
 
 constexpr int64_t MASK_STRETCH = int64_t{4} * BLOCK; /* entries for one search of all the rows */
-constexpr int64_t LEAST_TEAM_DEPTH = 8;
 constexpr int32_t SLICES = 4; /* elements of a column that a lane holds at a time */
 
-/* The lanes of a team, and its entries. */
+/* The lanes of a team, and its entries. Together they read at least 32 bytes. */
 template <class scalar>
-constexpr int32_t TEAM = sizeof(scalar) > 8 ? 8 : 16;
+constexpr int32_t TEAM = sizeof(scalar) < 8 ? 8 : 4;
+
+/* On a multiprocessor. Unbounded, the compiler spends its registers on fetching far ahead. */
+template <class scalar>
+constexpr int32_t RESIDENT_BLOCKS = sizeof(scalar) > 8 ? 2 : 4;
 
 /* Where an entry's two columns start. */
 struct alignas(16) column_pair {
@@ -77,7 +80,7 @@ KRILL_BODY scalar team_dots(const krill_masked_dots_args &args, const column_pai
 }
 
 template <class scalar>
-__global__ void __launch_bounds__(BLOCK)
+__global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS<scalar>)
     team_dots_kernel(int64_t count, krill_masked_dots_args args) {
     __shared__ column_pair pairs[BLOCK];
     const krill_csr &pattern = args.pattern;
@@ -102,7 +105,7 @@ __global__ void __launch_bounds__(BLOCK)
 
 template <class scalar>
 void masked_dots(krill_backend *backend, int64_t count, const krill_masked_dots_args *args) {
-    if (args->depth >= LEAST_TEAM_DEPTH && args->a.depth_step == 1 && args->b.depth_step == 1)
+    if (args->depth >= TEAM<scalar> && args->a.depth_step == 1 && args->b.depth_step == 1)
         launch(backend, team_dots_kernel<scalar>, grid_over(count, MASK_STRETCH), count, *args);
     else
         each_entry<masked_bodies<scalar>::masked_dots_at>(backend, count, args);

@@ -19,27 +19,47 @@ KRILL_BODY void clear_slots(int32_t *slots, int32_t count) {
         for (int32_t j = 0; j < 4; j++) slots[4 * i + j] = EMPTY;
 }
 
-/* Calls on_new(column) for each that was not in the table. Returns whether all found a slot. */
-template <class OnNew>
-KRILL_BODY bool insert(column_table table, const short_terms &terms, OnNew on_new) {
-    int32_t slot[AT_ONCE];
-    int32_t held[AT_ONCE];
+/* What became of a lane's columns. */
+struct insertion {
+    bool is_new[AT_ONCE];
+    int32_t new_count;
+    bool overflowed;
+};
+
+/* It ends with a barrier. Lanes that part in a loop of atomics would otherwise stay apart, and each
+ * party would run all that follows by itself. */
+KRILL_BODY insertion insert(column_table table, const int32_t *columns) {
+    int32_t slot[AT_ONCE] = {};
+    int32_t held[AT_ONCE] = {};
+    const auto collides = [&](int32_t t) { return held[t] != columns[t] && held[t] != EMPTY; };
+    const auto probe = [&](int32_t t) {
+        slot[t] = slot[t] + 1 == table.size ? 0 : slot[t] + 1;
+        held[t] = atomicCAS(&table.slots[slot[t]], EMPTY, columns[t]);
+    };
     for (int32_t t = 0; t < AT_ONCE; t++) {
-        const int32_t column = terms.column[t];
-        const uint32_t hash = static_cast<uint32_t>(column) * 0x9e3779b1U;
+        const uint32_t hash = static_cast<uint32_t>(columns[t]) * 0x9e3779b1U;
         slot[t] = static_cast<int32_t>(uint64_t{hash} * static_cast<uint32_t>(table.size) >> 32U);
-        held[t] = column < 0 ? column : atomicCAS(&table.slots[slot[t]], EMPTY, column);
+        held[t] = columns[t] < 0 ? EMPTY : atomicCAS(&table.slots[slot[t]], EMPTY, columns[t]);
     }
+    const auto any_collides = [&] {
+        bool any = false;
+        for (int32_t t = 0; t < AT_ONCE; t++) any |= collides(t);
+        return any;
+    };
+#if defined(__CUDACC__) || defined(__HIP__)
+#pragma unroll 1 /* it seldom goes round twice */
+#endif
+    for (int32_t tries = table.patience; any_collides() && tries > 0; tries--)
+        for (int32_t t = 0; t < AT_ONCE; t++)
+            if (collides(t)) probe(t);
+    __syncthreads();
+    insertion made = {};
     for (int32_t t = 0; t < AT_ONCE; t++) {
-        const int32_t column = terms.column[t];
-        for (int32_t tries = 0; held[t] != column && held[t] != EMPTY; tries++) {
-            if (tries == table.patience) return false;
-            slot[t] = slot[t] + 1 == table.size ? 0 : slot[t] + 1;
-            held[t] = atomicCAS(&table.slots[slot[t]], EMPTY, column);
-        }
-        if (held[t] != column) on_new(column);
+        made.is_new[t] = held[t] == EMPTY && columns[t] >= 0;
+        made.new_count += made.is_new[t];
+        made.overflowed |= collides(t);
     }
-    return true;
+    return made;
 }
 
 constexpr int32_t COUNTING_SLOTS = 32; /* for each lane */
@@ -52,26 +72,33 @@ __global__ void __launch_bounds__(GROUP)
     struct alignas(16) counting_space {
         int32_t slots[COUNTING_SLOTS * GROUP];
         source_row sources[GROUP];
+        int32_t failed;
     };
     __shared__ counting_space space;
     for_stretches(rows, shape, [&](int64_t first, int64_t end) {
         for (int32_t bits = shape.team_bits; first < end;) {
             const team own = team_of(bits);
             const int64_t row = first + own.number;
-            row_span steps = row < end ? span_of(&args.a, row) : row_span{0, 0};
-            bool fits = can_be_short(args.b, steps.length);
-            if (!fits) steps.length = 0;
+            const row_span steps = row < end ? span_of(&args.a, row) : row_span{0, 0};
             const int32_t size = COUNTING_SLOTS * own.lanes;
-            const column_table table = {space.slots + own.number * size, size, COUNTING_PATIENCE};
+            const column_table table = {&space.slots[ptrdiff_t{own.number} * size], size,
+                                        COUNTING_PATIENCE};
             clear_slots(space.slots, COUNTING_SLOTS * GROUP);
+            if (thread_in_block() == 0) space.failed = 0;
 
             int32_t found = 0;
-            walk_short_row<false>(
-                args.a, args.b, steps, own, space.sources, [](int64_t) {},
-                [&](const short_terms &terms) {
-                    return fits = fits && insert(table, terms, [&](int32_t) { found++; });
-                });
-            const bool failed = most_among(fits ? 0 : 1, 1) != 0;
+            bool failed = most_among(can_be_short(args.b, steps.length) ? 0 : 1, own.lanes) != 0;
+            const auto visit = [&](const short_terms &terms) {
+                const insertion made = insert(table, terms.column);
+                found += made.new_count;
+                if (made.overflowed) atomicMax(&space.failed, 1);
+                __syncthreads();
+                failed = space.failed != 0;
+                return !failed;
+            };
+            if (!failed)
+                walk_short_row(
+                    args.a, args.b, steps, own, space.sources, [](int64_t) {}, visit);
             if (failed && own.lanes < GROUP) {
                 bits++;
                 continue;
@@ -117,23 +144,28 @@ __global__ void __launch_bounds__(GROUP)
         while (first < end) {
             const tile held = tile_at(args.a, args.b, args.c, first, end, own);
             const int32_t size = LISTING_SLOTS * held.length;
-            const column_table table = {space.slots + LISTING_SLOTS * held.offset, size, size};
+            const column_table table = {&space.slots[ptrdiff_t{LISTING_SLOTS} * held.offset], size,
+                                        size};
             int32_t *listed = space.listed + held.offset;
             int32_t *found = &space.found[own.number];
             clear_slots(space.slots, LISTING_SLOTS * held.entries);
             space.found[thread_in_block()] = 0;
 
-            walk_short_row<false>(
-                args.a, args.b, held.steps, own, space.sources, [](int64_t) {},
-                [&](const short_terms &terms) {
-                    if (size > 0)
-                        return insert(table, terms, [&](int32_t column) {
-                            const int32_t place = atomicAdd(found, 1);
-                            if (place < held.length) listed[place] = column;
-                        });
-                    atomicMax(found, 1); /* a row with terms was counted as empty */
-                    return false;
-                });
+            const auto visit = [&](short_terms terms) {
+                /* A row that was counted as empty has no table, but its terms must be noticed. */
+                if (size == 0)
+                    for (int32_t &column : terms.column) {
+                        if (column >= 0) atomicMax(found, 1);
+                        column = EMPTY;
+                    }
+                const insertion made = insert(table, terms.column);
+                int32_t place = made.new_count > 0 ? atomicAdd(found, made.new_count) : 0;
+                for (int32_t t = 0; t < AT_ONCE; t++)
+                    if (made.is_new[t] && place < held.length) listed[place++] = terms.column[t];
+                return true;
+            };
+            walk_short_row(
+                args.a, args.b, held.steps, own, space.sources, [](int64_t) {}, visit);
             __syncthreads();
             write_sorted(listed, *found < held.length ? *found : held.length, own, args.c.columns,
                          held.begin + held.offset);

@@ -34,17 +34,23 @@ struct short_shape {
     int32_t stretch;   /* consecutive rows for one block, which share much of B */
 };
 
-/* From the sizes alone, so that the order of the terms is the same every time. */
+/* From the sizes alone, so that the order of the terms is the same every time. Small teams share a
+ * tile's fixed costs among more rows, and that is worth two passes over a typical row of B. */
 inline short_shape short_shape_for(int64_t rows, const krill_csr &b, int64_t c_entries) {
-    int32_t bits = 2;
+    constexpr int64_t blocks_to_fill = 2048; /* a device, roughly */
+    constexpr int64_t most_tiles_each = 4;
     static_assert(AT_ONCE == 4, "the smallest team fetches AT_ONCE entries of A");
-    while ((1 << bits) < GROUP && ((b.rows << bits) * 5 < b.entries * 4 ||
-                                   (GROUP >> bits) * c_entries > rows * TILE_ENTRIES))
-        bits++;
-    const int64_t teams = GROUP >> bits;
-    constexpr int64_t enough_blocks = 16384;
-    return {bits,
-            static_cast<int32_t>(teams * std::clamp<int64_t>(rows / teams / enough_blocks, 1, 8))};
+    int32_t bits = 2;
+    int64_t teams = GROUP >> bits;
+    for (; teams > 1; bits++, teams /= 2) {
+        const int64_t passes = rows >= teams * blocks_to_fill ? 2 : 1;
+        const bool covers_b = passes * (b.rows << bits) >= b.entries;
+        const bool has_room = 5 * teams * c_entries <= 4 * rows * TILE_ENTRIES;
+        if (covers_b && has_room) break;
+    }
+    const int64_t tiles_each =
+        std::clamp<int64_t>(rows / (teams * 8 * blocks_to_fill), 1, most_tiles_each);
+    return {bits, static_cast<int32_t>(teams * tiles_each)};
 }
 
 inline grid short_grid(int64_t rows, short_shape shape) {
@@ -72,7 +78,7 @@ KRILL_BODY void for_stretches(int64_t rows, short_shape shape, Work work) {
 template <class T>
 KRILL_BODY T most_among(T value, int32_t low, int32_t high = GROUP) {
     for (int32_t distance = low; distance < high; distance *= 2) {
-        const T other = from_lane(value, distance);
+        const T other = __shfl_xor(value, distance, GROUP);
         value = other > value ? other : value;
     }
     return value;
@@ -122,10 +128,9 @@ struct short_terms {
     int32_t column[AT_ONCE]; /* negative where the row has ended */
 };
 
-/* Calls fetch(k) for each entry of A that this thread fetches, and visit(terms) for all terms. If
- * IN_STEP, all threads make each visit together. If not, a thread leaves its rows of B when a visit
- * returns false. */
-template <bool IN_STEP, class Fetch, class Visit>
+/* Calls fetch(k) for each entry of A that this thread fetches, and visit(terms) for all terms. All
+ * threads make each visit together, and agree on whether it returns true, to go on. */
+template <class Fetch, class Visit>
 KRILL_BODY void walk_short_row(const krill_csr &a, const krill_csr &b, row_span steps, team own,
                                source_row *sources, Fetch fetch, Visit visit) {
     const int32_t thread = thread_in_block();
@@ -140,21 +145,21 @@ KRILL_BODY void walk_short_row(const krill_csr &a, const krill_csr &b, row_span 
             const row_span source = span_of(&b, index_at(a.columns, k));
             fetched = {source.begin, static_cast<uint32_t>(source.length), 0};
         }
-        fetched.longest = most_among(fetched.length, 1, AT_ONCE);
-        if constexpr (IN_STEP) fetched.longest = most_among(fetched.longest, own.lanes);
+        fetched.longest = most_among(most_among(fetched.length, 1, AT_ONCE), own.lanes);
         sources[thread] = fetched;
         __syncthreads();
 
         for (int32_t step = 0; step < own.lanes && first + step < most_steps; step += AT_ONCE) {
             short_terms terms = {thread - own.lane + step, {}, {}};
             const uint32_t longest = sources[terms.fetcher].longest;
-            for (uint32_t j = own.lane; j - own.lane < longest; j += own.lanes) {
+            for (uint32_t done = 0; done < longest; done += own.lanes) {
+                const uint32_t j = done + own.lane;
                 for (int32_t t = 0; t < AT_ONCE; t++) {
                     const source_row source = sources[terms.fetcher + t];
                     terms.at[t] = source.begin + j;
                     terms.column[t] = j < source.length ? short_column(b.columns, terms.at[t]) : -1;
                 }
-                if (!visit(terms)) break;
+                if (!visit(terms)) return;
             }
         }
     }

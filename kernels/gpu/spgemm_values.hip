@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(GROUP)
                 space.sums[i] = spgemm_arithmetic<scalar>::zero();
             }
             /* Every visit ends with a barrier, and the walk has one before the first. */
-            walk_short_row<true>(
+            walk_short_row(
                 args.a, args.b, held.steps, own, space.sources,
                 [&](int64_t k) {
                     space.factors[thread] = static_cast<const scalar *>(args.a_values)[k];

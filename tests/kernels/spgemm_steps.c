@@ -1,0 +1,61 @@
+/* The steps of a sparse product, as the library itself uses them. */
+#include "src/matrix.h"
+#include "src/spgemm.h"
+#include "tests/kernels/harness/results.h"
+
+static const storage csr = {KRILL_CSR, 1, 0, 0};
+
+/* C = A A on the pattern that C has. */
+static krill_status refresh(krill_context *context, const krill_matrix *a, const krill_matrix *c) {
+    krill_staged factor, result;
+    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, &factor));
+    KRILL_TRY(krill_stage_matrix(context, c, KRILL_READ, KRILL_READ, KRILL_WRITE, &result));
+    const krill_csr of_a = krill_compressed(&factor), of_c = krill_compressed(&result);
+    const size_t bytes = context->pool->bytes;
+    krill_spgemm_numbers(
+        context, &of_a, &of_a, &of_c,
+        (krill_spgemm_values){result.type, factor.values, factor.values, result.values, true});
+    EXPECT(context->pool->bytes == bytes);
+    return KRILL_SUCCESS;
+}
+
+static void numbers_fill_a_pattern_with_entries_to_spare(const setting *s) {
+    enum { N = 12 };
+    int64_t lengths[N];
+    for (int i = 0; i < N; i++) lengths[i] = N;
+    uint64_t seed = 1;
+    sparse *full = with_row_lengths(&seed, s->type, N, N, lengths);
+    const krill_matrix c = stored_as(s, full, csr);
+    krill_context *context = context_for(s, NULL);
+    for (int round = 0; round < 2; round++) {
+        const sparse *a = random_sparse(&seed, s->type, N, N, 4);
+        const krill_matrix stored = stored_as(s, a, csr);
+        EXPECT_SUCCESS(krill_begin_call(context, "refresh"));
+        EXPECT_SUCCESS(krill_end_call(context, refresh(context, &stored, &c)));
+
+        const number *elements = elements_of(a);
+        int64_t *terms = SCRATCH(int64_t, full->count);
+        for (int64_t k = 0; k < full->count; k++) {
+            entry *e = &full->entries[k];
+            e->value = 0;
+            for (; terms[k] < N; terms[k]++)
+                e->value += elements[e->row * N + terms[k]] * elements[terms[k] * N + e->column];
+        }
+        expect_result(&c, (expected){full, terms});
+    }
+}
+
+static void a_count_must_fit_the_row_starts(const setting *s) {
+    const krill_csr narrow = {.row_start = {NULL, false, s->base}};
+    const krill_csr wide = {.row_start = {NULL, true, s->base}};
+    const int64_t most = INT32_MAX - s->base;
+    EXPECT_SUCCESS(krill_check_result_count(&narrow, most));
+    EXPECT_ERROR(krill_check_result_count(&narrow, most + 1), KRILL_ERROR_TOO_LARGE, "int32");
+    EXPECT_SUCCESS(krill_check_result_count(&wide, most + 1));
+}
+
+int main(void) {
+    static const test tests[] = {TEST(numbers_fill_a_pattern_with_entries_to_spare, EVERY_TYPE),
+                                 TEST(a_count_must_fit_the_row_starts, DOUBLE_PRECISION)};
+    return run_tests(tests, COUNT(tests));
+}
