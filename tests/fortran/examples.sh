@@ -9,7 +9,7 @@ fi
 count=0
 failures=0
 for example in cg_fortran bicgstab_fortran heat projection convection matrix_free fixed_form \
-    openacc; do
+    openacc blocks_fortran; do
     count=$((count + 1))
     output=$("${top_builddir:-.}/examples/$example" ${cells:+"$cells"} 2>&1)
     status=$?
