@@ -9,14 +9,16 @@ template <class Sums>
 struct bsr_times_vector {
     using scalar = typename Sums::value;
     using sum = typename Sums::sum;
-    static constexpr int32_t PER_THREAD = Sums::in_room_of(4);
+    static constexpr int32_t PER_THREAD = Sums::in_room_of(8);
     static constexpr int32_t MOST_STEPS = PER_THREAD * BLOCK;
-    static constexpr int32_t RESIDENT = 4, BATCH = 4;
+    static constexpr int32_t RESIDENT = 2, BATCH = 4;
     static constexpr bool parts_adjacent = true;
     using staged = sum[MOST_STEPS];
 
     /* Taller blocks are cut into panels, with a launch for each. */
     static constexpr int32_t PANEL = 128;
+
+    static constexpr int32_t RUN = 4;
 
     krill_bsrmv_args args;
     int64_t top = 0; /* the panel's first row within a block */
@@ -81,8 +83,15 @@ struct bsr_times_vector {
         }
         make_room();
         sum total[PER_THREAD] = {};
+        int32_t j = 0;
+        /* Rows that lie along memory are read a run at a time, before the cache drops them. */
 #pragma unroll 1
-        for (int32_t j = 0; j < args.block; j++)
+        for (; args.column_step == 1 && j + RUN <= args.block; j += RUN)
+            for (int32_t u = 0; u < PER_THREAD; u++)
+                for (int32_t r = 0; r < RUN; r++)
+                    total[u] = add_product(args, total[u], line[u][j + r], left[u] + j + r);
+#pragma unroll 1
+        for (; j < args.block; j++)
             for (int32_t u = 0; u < PER_THREAD; u++)
                 total[u] = add_product(args, total[u], line[u][j * args.column_step], left[u] + j);
         for (int32_t u = 0; u < PER_THREAD; u++) terms[u * BLOCK + thread_in_block()] = total[u];
@@ -96,6 +105,7 @@ struct bsr_times_vector {
             const int32_t side = args.source.data || args.pattern.columns.wide ? 0 : args.block;
             if (side == 2) return stage_small<2>(args, first, count, terms, make_room);
             if (side == 3) return stage_small<3>(args, first, count, terms, make_room);
+            if (side == 4) return stage_small<4>(args, first, count, terms, make_room);
         }
         stage_any(self, first, count, terms, make_room);
     }

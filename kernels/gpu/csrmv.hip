@@ -7,9 +7,9 @@ template <class Sums, class Column>
 struct csr_times_vector {
     using scalar = typename Sums::value;
     using sum = typename Sums::sum;
-    static constexpr int32_t PER_THREAD = Sums::in_room_of(8);
+    static constexpr int32_t PER_THREAD = Sums::in_room_of(7);
     static constexpr int32_t MOST_STEPS = PER_THREAD * BLOCK, steps = MOST_STEPS;
-    static constexpr int32_t RESIDENT = 4, BATCH = 4, parts = 1;
+    static constexpr int32_t RESIDENT = 5, BATCH = 4, parts = 1;
     static constexpr bool parts_adjacent = true;
     using staged = sum[MOST_STEPS];
 

@@ -62,7 +62,8 @@ static bool matches(const setting *s, const trial *t, const sparse *op, number a
     for (int64_t j = 0; j < c->cols; j++)
         for (int64_t i = 0, k = 0; i < c->rows; i++) {
             number sum = 0;
-            long double size = 0, terms = 4;
+            long double size = 0;
+            int64_t terms = 4;
             for (; k < op->count && op->entries[k].row == i; k++, terms++) {
                 const number term = op->entries[k].value * *element(b, op->entries[k].column, j);
                 sum += term;
