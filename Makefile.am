@@ -17,7 +17,6 @@ check_SCRIPTS =
 dist_check_SCRIPTS =
 noinst_HEADERS =
 TESTS =
-BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h
 EXTRA_DIST = LICENSE build-aux/check-exports build-aux/check-install
