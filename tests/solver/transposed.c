@@ -11,7 +11,7 @@ static void check_operations(trial *t, const char *options) {
     const number *wanted = vector_for(t->s, n, 1), *guess = vector_for(t->s, n, 2);
     for (int k = 0; k < COUNT(operations); k++) {
         describe_step(text("%s, operation %d", options, operations[k]));
-        const matrix *a = operated(t->a, operations[k]);
+        const matrix *a = operated_on(t->a, operations[k]);
         EXPECT(solve_transposed(t, operations[k], multiply(a, wanted), guess) ==
                KRILL_REASON_CONVERGED);
         EXPECT(x_is_near(t, wanted, 100));

@@ -24,7 +24,7 @@ matrix *copy_matrix(const matrix *a, int64_t room) {
     return copy;
 }
 
-matrix *operated(const matrix *a, int32_t operation) {
+matrix *operated_on(const matrix *a, int32_t operation) {
     matrix *result = copy_matrix(a, 0);
     for (entry *e = result->entries; e < result->entries + result->count; e++) {
         if (operation & KRILL_TRANSPOSE) *e = (entry){e->column, e->row, e->value};

@@ -31,7 +31,7 @@ void add_entry(matrix *a, int64_t row, int64_t column, number value);
 matrix *copy_matrix(const matrix *a, int64_t room);
 
 /* op(A), for the flags KRILL_TRANSPOSE and KRILL_CONJUGATE. */
-matrix *operated(const matrix *a, int32_t operation);
+matrix *operated_on(const matrix *a, int32_t operation);
 
 number *constant_vector(int64_t n, number value);
 number *scaled(int64_t n, const number *x, number factor);

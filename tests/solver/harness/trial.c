@@ -229,7 +229,7 @@ static krill_reason solve_as(trial *t, const int32_t *operation, const number *b
     EXPECT_STATUS(status, t->report.converged ? KRILL_SUCCESS : KRILL_NOT_CONVERGED);
     EXPECT(status == KRILL_SUCCESS || strcmp(t->report.message, krill_message()) == 0);
     trial solved = *t;
-    if (operation) solved.a = operated(t->a, *operation);
+    if (operation) solved.a = operated_on(t->a, *operation);
     check_report(&solved, &t->report, load(before), given_guess, load(t->x));
     return (krill_reason)t->report.reason;
 }
