@@ -15,8 +15,11 @@ constexpr int blocks = 1024, threads = 256;
 template <class T>
 __global__ void flag_differences(int64_t count, const T *x, const T *y, int *differ) {
     const double tolerance = std::is_integral_v<T> ? 0 : 1e-10;
-    for (int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += int64_t{blocks} * threads)
-        if (!(fabs(1.0 * x[i] - y[i]) <= tolerance * (1 + fabs(1.0 * y[i])))) *differ = 1;
+    for (int64_t i = blockIdx.x * threads + threadIdx.x; i < count;
+         i += int64_t{blocks} * threads) {
+        const double wanted = y[i], error = x[i] - wanted;
+        if (!(error * error <= tolerance * tolerance * (1 + wanted * wanted))) *differ = 1;
+    }
 }
 
 template <class T>
@@ -27,9 +30,9 @@ bool agree(const DeviceArray<T> &x, const DeviceArray<T> &y) {
     return differ.to_host()[0] == 0;
 }
 
-__global__ void fill_with_waves(int64_t count, double frequency, double *x) {
+__global__ void fill_with_sawtooth(int64_t count, int64_t step, double *x) {
     for (int64_t i = blockIdx.x * threads + threadIdx.x; i < count; i += int64_t{blocks} * threads)
-        x[i] = sin(frequency * static_cast<double>(i % 10007));
+        x[i] = static_cast<double>(i * step % 10007) / 5003 - 1;
 }
 
 // Memory that is allocated by the run that warms up, and reused by those that are timed.
@@ -139,8 +142,8 @@ bool time_masked(const Bench &bench, krill_context *context, const std::string &
     const System &system = shared_system(name);
     const int64_t n = system.rows, entries = system.host->entries;
     const DeviceArray<double> left(depth * n), right(depth * n);
-    fill_with_waves<<<blocks, threads>>>(depth * n, 1, left.data());
-    fill_with_waves<<<blocks, threads>>>(depth * n, 2, right.data());
+    fill_with_sawtooth<<<blocks, threads>>>(depth * n, 1237, left.data());
+    fill_with_sawtooth<<<blocks, threads>>>(depth * n, 4099, right.data());
     const DeviceArray<double> ours(entries), theirs(entries);
 
     const krill_matrix a = krill_dense_matrix(depth, n, KRILL_COLUMN_MAJOR, depth, left.view());

@@ -291,7 +291,7 @@ static void each_fault_has_its_status(const setting *s) {
 int main(void) {
     static const test tests[] = {TEST(equals_the_serial_product, EVERY_TYPE),
                                  TEST(sizes_on_either_side_of_a_block, ALL_SETTINGS),
-                                 TEST(rows_of_every_length, EVERY_TYPE),
+                                 TEST(rows_of_every_length, ALL_SETTINGS),
                                  TEST(long_rows_in_wide_matrices, DOUBLE_PRECISION),
                                  TEST(columns_past_32_bits, ALL_SETTINGS),
                                  TEST(a_million_terms_in_one_row, ONE_SETTING),
