@@ -16,7 +16,7 @@ static bool is_near(krill_array result, number wanted, long double size) {
     return cabsl(*load(result) - wanted) <= 8 * epsilon_of(result.type) * size;
 }
 
-static number *combined(int64_t n, number alpha, const number *x, number beta, const number *y) {
+static number *scaled_sum(int64_t n, number alpha, const number *x, number beta, const number *y) {
     number *z = SCRATCH(number, n);
     for (int64_t i = 0; i < n; i++) z[i] = alpha * x[i] + beta * y[i];
     return z;
@@ -30,9 +30,9 @@ static void check_combinations(const setting *s, krill_context *context, int64_t
     const krill_array xs = store(s->b_place, s->type, n, x), ys = store(s->x_place, s->type, n, y);
     const krill_array z = poisoned(s->x_place, s->type, n);
     EXPECT_SUCCESS(krill_axpy(context, n, alpha, xs, ys, z));
-    EXPECT(holds(z, n, combined(n, a, x, 1, y)));
+    EXPECT(holds(z, n, scaled_sum(n, a, x, 1, y)));
     EXPECT_SUCCESS(krill_axpby(context, n, alpha, xs, beta, ys, z));
-    EXPECT(holds(z, n, combined(n, a, x, b, y)));
+    EXPECT(holds(z, n, scaled_sum(n, a, x, b, y)));
     EXPECT_SUCCESS(krill_axpby(context, n, alpha, xs, beta, ys, ys));
     EXPECT(same_bits(ys, z));
     EXPECT_SUCCESS(krill_scale(context, n, beta, xs, z));
@@ -68,9 +68,9 @@ static void check_elementwise(const setting *s, krill_context *context, int64_t 
     const krill_array xs = store(s->b_place, s->type, n, x), ys = store(s->x_place, s->type, n, y);
     const krill_array z = poisoned(s->x_place, s->type, n);
     EXPECT_SUCCESS(krill_elementwise(context, KRILL_ADD, n, xs, ys, z));
-    EXPECT(holds(z, n, combined(n, 1, x, 1, y)));
+    EXPECT(holds(z, n, scaled_sum(n, 1, x, 1, y)));
     EXPECT_SUCCESS(krill_elementwise(context, KRILL_SUBTRACT, n, xs, ys, z));
-    EXPECT(holds(z, n, combined(n, 1, x, -1, y)));
+    EXPECT(holds(z, n, scaled_sum(n, 1, x, -1, y)));
     EXPECT_SUCCESS(krill_elementwise(context, KRILL_MULTIPLY, n, xs, ys, z));
     EXPECT_SUCCESS(krill_elementwise(context, KRILL_DIVIDE, n, xs, ys, ys));
     const number *products = load(z), *quotients = load(ys);
