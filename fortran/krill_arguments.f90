@@ -6,12 +6,13 @@ module krill_arguments
   use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_ptr
   use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
   use krill_bindings, only: c_array, max_rank, unknown_extent
-  use krill_constants, only: krill_error_length, krill_error_size, krill_error_type
+  use krill_constants, only: krill_error_length, krill_error_too_large, &
+                             krill_error_size, krill_error_type
   use krill_outcomes, only: call_outcome
   use krill_text, only: decimal, text_at
   implicit none
   private
-  public :: to_view, to_size, count_elements, is_set
+  public :: to_view, to_size, count_elements, is_set, check_count, set_count
 
   interface
     type(c_ptr) function c_fortran_view(array, assumed_size, view) &
@@ -105,4 +106,38 @@ contains
       count = product(view%extent(:view%rank))
     end if
   end subroutine count_elements
+
+  ! Refuses a variable that cannot take a count, before the call writes anything else.
+  subroutine check_count(variable, name, outcome)
+    class(*), intent(in) :: variable
+    character(len=*), intent(in) :: name
+    type(call_outcome), intent(inout) :: outcome
+
+    select type (variable)
+    type is (integer(int32))
+    type is (integer(int64))
+    class default
+      call outcome%fail(krill_error_type, name//' must be an integer of kind int32 or int64')
+    end select
+  end subroutine check_count
+
+  ! Gives a count to the caller's integer, unless the call has failed or it does not fit.
+  subroutine set_count(variable, name, count, outcome)
+    class(*), intent(inout) :: variable
+    character(len=*), intent(in) :: name
+    integer(int64), intent(in) :: count
+    type(call_outcome), intent(inout) :: outcome
+
+    call check_count(variable, name, outcome)
+    if (.not. outcome%ok()) return
+    select type (variable)
+    type is (integer(int32))
+      if (count > huge(variable)) &
+        call outcome%fail(krill_error_too_large, name//' is int32, and '// &
+                          trim(decimal(count))//' is too large for that')
+      if (outcome%ok()) variable = int(count, int32)
+    type is (integer(int64))
+      variable = count
+    end select
+  end subroutine set_count
 end module krill_arguments

@@ -1,12 +1,10 @@
 ! Conversions between the formats of a krill_matrix.
 module krill_conversions
   use, intrinsic :: iso_c_binding, only: c_int, c_ptr
-  use, intrinsic :: iso_fortran_env, only: int32, int64
-  use krill_constants, only: krill_error_too_large, krill_error_type
+  use krill_arguments, only: check_count, set_count
   use krill_contexts, only: krill_context, to_handle
   use krill_matrices, only: c_matrix, krill_matrix, to_matrix
   use krill_outcomes, only: call_outcome
-  use krill_text, only: decimal
   implicit none
   private
   public :: krill_convert, krill_convert_count
@@ -43,19 +41,9 @@ contains
     call to_handle(context, handle, outcome)
     call to_matrix(from, 'from', source, outcome)
     call to_matrix(to, 'to', made, outcome)
-    select type (nnz)
-    type is (integer(int32))
-      if (outcome%ok()) call outcome%take(c_convert_count(handle, source, made))
-      if (made%entries > huge(nnz)) &
-        call outcome%fail(krill_error_too_large, 'nnz is int32, and '// &
-                          trim(decimal(made%entries))//' is too large for that')
-      if (outcome%ok()) nnz = int(made%entries, int32)
-    type is (integer(int64))
-      if (outcome%ok()) call outcome%take(c_convert_count(handle, source, made))
-      if (outcome%ok()) nnz = made%entries
-    class default
-      call outcome%fail(krill_error_type, 'nnz must be an integer of kind int32 or int64')
-    end select
+    call check_count(nnz, 'nnz', outcome)
+    if (outcome%ok()) call outcome%take(c_convert_count(handle, source, made))
+    call set_count(nnz, 'nnz', made%entries, outcome)
     call outcome%finish(stat, errmsg)
   end subroutine krill_convert_count
 

@@ -12,6 +12,8 @@ module krill_matrices
   public :: krill_csr, krill_csc, krill_coo, krill_bsr, krill_dense
   public :: to_matrix, to_optional_view, to_base, to_operation
 
+  integer(c_int32_t), parameter, public :: extended_flag = 4  ! added to those of to_operation
+
   integer(c_int32_t), parameter :: csr = 1, csc = 2, coo = 3, bsr = 4, dense = 5
   type(c_array), parameter :: no_array = c_array(c_null_ptr, type=-1, rank=1, extent=0, stride=0)
 

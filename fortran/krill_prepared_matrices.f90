@@ -5,7 +5,7 @@ module krill_prepared_matrices
   use krill_bindings, only: c_array
   use krill_constants, only: krill_error_state
   use krill_contexts, only: krill_context, to_handle
-  use krill_matrices, only: c_matrix, krill_matrix, to_matrix, to_operation
+  use krill_matrices, only: c_matrix, extended_flag, krill_matrix, to_matrix, to_operation
   use krill_outcomes, only: call_outcome
   implicit none
   private
@@ -17,8 +17,6 @@ module krill_prepared_matrices
   contains
     procedure :: setup, update, mv, destroy
   end type krill_prepared
-
-  integer(c_int32_t), parameter :: extended_flag = 4
 
   interface
     integer(c_int) function c_prepare(context, operation, matrix, prepared) &

@@ -7,13 +7,14 @@ module krill_products
   use krill_arguments, only: is_set, to_view
   use krill_bindings, only: c_array
   use krill_contexts, only: krill_context, to_handle
-  use krill_matrices, only: c_matrix, krill_dense, krill_matrix, to_matrix, to_operation
+  use krill_matrices, only: c_matrix, extended_flag, krill_dense, krill_matrix, to_matrix, &
+                            to_operation
   use krill_outcomes, only: call_outcome
   implicit none
   private
   public :: krill_mv, krill_mm
 
-  integer(c_int32_t), parameter :: extended_flag = 4, sorted_flag = 8
+  integer(c_int32_t), parameter :: sorted_flag = 8
 
   ! The arguments that the two products share, as C takes them.
   type :: product_arguments

@@ -1,14 +1,12 @@
 ! Sorts of the arrays that a matrix points to, as krill/sort.h describes them.
 module krill_sorting
   use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_int64_t, c_ptr
-  use, intrinsic :: iso_fortran_env, only: int32, int64
-  use krill_arguments, only: count_elements, to_size, to_view
+  use, intrinsic :: iso_fortran_env, only: int64
+  use krill_arguments, only: count_elements, set_count, to_size, to_view
   use krill_bindings, only: c_array
-  use krill_constants, only: krill_error_too_large, krill_error_type
   use krill_contexts, only: krill_context, to_handle
   use krill_matrices, only: c_matrix, krill_matrix, to_base, to_matrix, to_optional_view
   use krill_outcomes, only: call_outcome
-  use krill_text, only: decimal
   implicit none
   private
   public :: krill_sort_scratch, krill_identity, krill_coosort, krill_sort_columns
@@ -171,24 +169,4 @@ contains
     if (outcome%ok()) call set_count(nnz, 'nnz', left, outcome)
     call outcome%finish(stat, errmsg)
   end subroutine krill_sum_duplicates
-
-  subroutine set_count(variable, name, count, outcome)
-    class(*), intent(inout) :: variable
-    character(len=*), intent(in) :: name
-    integer(int64), intent(in) :: count
-    type(call_outcome), intent(inout) :: outcome
-
-    if (.not. outcome%ok()) return
-    select type (variable)
-    type is (integer(int32))
-      if (count > huge(variable)) &
-        call outcome%fail(krill_error_too_large, name//' is int32, and '// &
-                          trim(decimal(count))//' is too large for that')
-      if (outcome%ok()) variable = int(count, int32)
-    type is (integer(int64))
-      variable = count
-    class default
-      call outcome%fail(krill_error_type, name//' must be an integer of kind int32 or int64')
-    end select
-  end subroutine set_count
 end module krill_sorting

@@ -1,13 +1,10 @@
 ! Products whose result is a CSR matrix: count its entries, make room for them, and then compute it.
 module krill_sparse_products
   use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_ptr
-  use, intrinsic :: iso_fortran_env, only: int32, int64
-  use krill_arguments, only: is_set
-  use krill_constants, only: krill_error_too_large, krill_error_type
+  use krill_arguments, only: check_count, is_set, set_count
   use krill_contexts, only: krill_context, to_handle
   use krill_matrices, only: c_matrix, krill_matrix, to_matrix
   use krill_outcomes, only: call_outcome
-  use krill_text, only: decimal
   implicit none
   private
   public :: krill_sparse_product_count, krill_sparse_product
@@ -62,9 +59,9 @@ contains
     type(c_matrix) :: raw(3)
 
     call to_operands(context, a, b, c, handle, raw, outcome)
-    call check_count(nnz, outcome)
+    call check_count(nnz, 'nnz', outcome)
     if (outcome%ok()) call outcome%take(c_sparse_product_count(handle, raw(1), raw(2), raw(3)))
-    call set_count(nnz, raw(3)%entries, outcome)
+    call set_count(nnz, 'nnz', raw(3)%entries, outcome)
     call outcome%finish(stat, errmsg)
   end subroutine krill_sparse_product_count
 
@@ -99,9 +96,9 @@ contains
     call to_handle(context, handle, outcome)
     call to_mask(mask, valued, raw_mask, mask_kind, outcome)
     call to_matrix(c, 'c', raw_c, outcome)
-    call check_count(nnz, outcome)
+    call check_count(nnz, 'nnz', outcome)
     if (outcome%ok()) call outcome%take(c_masked_product_count(handle, raw_mask, mask_kind, raw_c))
-    call set_count(nnz, raw_c%entries, outcome)
+    call set_count(nnz, 'nnz', raw_c%entries, outcome)
     call outcome%finish(stat, errmsg)
   end subroutine krill_masked_product_count
 
@@ -147,31 +144,4 @@ contains
     call to_matrix(mask, 'the mask', raw, outcome)
     mask_kind = merge(valued_mask, structural_mask, is_set(valued, 'valued', outcome))
   end subroutine to_mask
-
-  subroutine check_count(nnz, outcome)
-    class(*), intent(in) :: nnz
-    type(call_outcome), intent(inout) :: outcome
-
-    select type (nnz)
-    type is (integer(int32))
-    type is (integer(int64))
-    class default
-      call outcome%fail(krill_error_type, 'nnz must be an integer of kind int32 or int64')
-    end select
-  end subroutine check_count
-
-  subroutine set_count(nnz, entries, outcome)
-    class(*), intent(inout) :: nnz
-    integer(int64), intent(in) :: entries
-    type(call_outcome), intent(inout) :: outcome
-
-    select type (nnz)
-    type is (integer(int32))
-      if (entries > huge(nnz)) call outcome%fail(krill_error_too_large, 'nnz is int32, and '// &
-                                                 trim(decimal(entries))//' is too large for that')
-      if (outcome%ok()) nnz = int(entries, int32)
-    type is (integer(int64))
-      if (outcome%ok()) nnz = entries
-    end select
-  end subroutine set_count
 end module krill_sparse_products

@@ -38,7 +38,7 @@ void for_each_type(Add add) {
 /* The value held by the lane of this group whose number differs in the bits of `distance`. */
 template <class T>
 KRILL_BODY T from_lane(T own, int32_t distance) {
-    uint32_t words[sizeof(T) / sizeof(uint32_t)];
+    uint32_t words[sizeof(T) / 4];
     __builtin_memcpy(words, &own, sizeof own);
     for (uint32_t &word : words) word = __shfl_xor(word, distance, GROUP);
     __builtin_memcpy(&own, words, sizeof own);

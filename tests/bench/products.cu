@@ -24,7 +24,7 @@ bool agree(const Bench &bench, const Vector &ours, const Vector &theirs) {
     const auto length = static_cast<int>(ours.bytes() / sizeof(double));
     const double minus_one = -1;
     const Vector factor(&minus_one, 1), norms(2);
-    const cublasHandle_t blas = bench.device.blas();
+    cublasHandle_t blas = bench.device.blas();
     check(cublasDaxpy(blas, length, factor.data(), theirs.data(), 1, ours.data(), 1));
     check(cublasDnrm2(blas, length, ours.data(), 1, norms.data()));
     check(cublasDnrm2(blas, length, theirs.data(), 1, norms.data() + 1));
@@ -122,7 +122,7 @@ class VectorProducts {
 
 // cuSPARSE makes the blocks, and gets the faster of its generic product and cusparseDbsrmv.
 KernelResult VectorProducts::bsr(krill_order order) const {
-    const cusparseHandle_t sparse = bench_.device.sparse();
+    cusparseHandle_t sparse = bench_.device.sparse();
     const bool by_rows = order == KRILL_ROW_MAJOR;
     const cusparseDirection_t direction =
         by_rows ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN;
