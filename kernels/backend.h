@@ -55,6 +55,10 @@ typedef struct krill_runtime {
     void (*copy)(krill_backend *backend, void *to, const void *from, size_t bytes);
     void (*wait)(krill_backend *backend);
 
+    /* A copy from the host of at most a mailbox of 8-byte words, which is quicker than the general
+     * one. */
+    void (*put)(krill_backend *backend, void *to, const void *from, size_t bytes);
+
     /* Post queues a snapshot of a few 8-byte words, or of none. Collect waits for that alone, not
      * for the work queued after it. */
     void (*post)(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes);

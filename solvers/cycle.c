@@ -107,7 +107,7 @@ krill_status krill_run_cycle(const krill_iteration *iteration, const krill_cycle
     krill_backend *backend = space->context->backend;
     const krill_options *options = &space->context->options;
     *state = first_state(iteration, cycle);
-    backend->runtime.copy(backend, iteration->state, state, sizeof *state);
+    backend->runtime.put(backend, iteration->state, state, sizeof *state);
     krill_run_scale(space, 1 / state->unscale, iteration->vectors.r, iteration->vectors.r);
     iteration->method->start(iteration, cycle->breakdowns);
 

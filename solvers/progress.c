@@ -26,8 +26,8 @@ krill_status krill_reserve_history(krill_context *context, int64_t maxit, krill_
 
 static void set_entry(krill_context *context, const krill_history *history, int64_t at,
                       double residual) {
-    context->backend->runtime.copy(context->backend, history->entries + at, &residual,
-                                   sizeof residual);
+    context->backend->runtime.put(context->backend, history->entries + at, &residual,
+                                  sizeof residual);
 }
 
 krill_status krill_copy_history(krill_context *context, const krill_history *history,

@@ -73,6 +73,7 @@ const char *krill_cpu_open(krill_backend *backend) {
                                        .zero = zero,
                                        .copy = copy,
                                        .wait = do_nothing,
+                                       .put = copy,
                                        .post = post,
                                        .collect = collect};
     krill_cpu_add_strided(backend);

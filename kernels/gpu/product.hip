@@ -81,7 +81,9 @@ struct product_bodies {
     KRILL_BODY void product_and_dot_at(const krill_product_and_dot_args *args, int64_t slot,
                                        double *sums) {
         const int64_t row = row_in<LAYOUT>(args->matrix, slot);
-        const scalar other = static_cast<const scalar *>(args->with)[row];
+        /* `with` is never null. The test makes nvcc issue this load with the row's first ones,
+         * rather than after its last, which is 5% of an iteration. */
+        const scalar other = args->with ? static_cast<const scalar *>(args->with)[row] : zero();
         const scalar y = row_product<LAYOUT>(args->matrix, args->x, slot);
         static_cast<scalar *>(args->y)[row] = y;
         add_to_dot(sums, other, y);

@@ -84,7 +84,23 @@ void copy(krill_backend *backend, void *to, const void *from, size_t bytes) {
         check(backend, hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, state_of(backend).stream));
 }
 
-/* A kernel rather than a copy, since a hand-over to the copy engine stalls the stream. */
+/* Put and post are kernels rather than copies, since a hand-over to the copy engine stalls the
+ * stream. */
+struct parcel {
+    uint64_t word[MAILBOX_WORDS];
+};
+
+__global__ void put_kernel(int64_t words, parcel from, uint64_t *to) {
+    for (int64_t i = thread_in_grid(); i < words; i += threads_in_grid()) to[i] = from.word[i];
+}
+
+void put(krill_backend *backend, void *to, const void *from, size_t bytes) {
+    parcel words = {};
+    std::memcpy(words.word, from, bytes);
+    launch(backend, put_kernel, grid{1, 2 * GROUP}, static_cast<int64_t>(bytes / sizeof(uint64_t)),
+           words, static_cast<uint64_t *>(to));
+}
+
 __global__ void post_kernel(int64_t words, const uint64_t *from, uint64_t *to) {
     for (int64_t i = thread_in_grid(); i < words; i += threads_in_grid()) to[i] = from[i];
 }
@@ -176,6 +192,7 @@ void add_runtime(krill_backend *backend) {
     runtime.zero = zero;
     runtime.copy = copy;
     runtime.wait = wait;
+    runtime.put = put;
     runtime.post = post;
     runtime.collect = collect;
     runtime.begin_recording = begin_recording;
