@@ -93,9 +93,9 @@ static void operator_needs_no_matrix(const setting *s) {
 static void operator_may_change_between_solves(const setting *s) {
     map *product = map_of(s, small_symmetric(), HOST);
     trial *t = set_up_operator(s, product, NULL);
-    EXPECT(holds(t, product->a) && ran(t, "bicgstab", "none"));
+    EXPECT(has_elements(t, product->a) && ran(t, "bicgstab", "none"));
     product->a = small_unsymmetric();
-    EXPECT(holds(t, product->a));
+    EXPECT(has_elements(t, product->a));
     EXPECT(finds(t, one_two_three, VECTOR(5, 5, 5)));
 }
 
@@ -212,7 +212,7 @@ static void failing_callback_ends_only_that_call(const setting *s) {
         jacobi->failing_call = jacobi->calls + 1;
         EXPECT_STATUS(TRAPPED(krill_solver_multiply(t->solver, x, y)), KRILL_ERROR_CALLBACK);
         EXPECT_STATUS(TRAPPED(krill_solver_precondition(t->solver, x, y)), KRILL_ERROR_CALLBACK);
-        EXPECT(holds(t, product->a));
+        EXPECT(has_elements(t, product->a));
     }
 }
 
@@ -224,13 +224,13 @@ static void what_needs_a_matrix_is_refused(const setting *s) {
     EXPECT_STATUS(try_update(t, t->a, NULL), KRILL_ERROR_STATE);
     EXPECT_STATUS(krill_solver_solve_transposed(t->solver, KRILL_TRANSPOSE, b, x, NULL),
                   KRILL_ERROR_STATE);
-    EXPECT(holds(t, product->a));
+    EXPECT(has_elements(t, product->a));
 
     EXPECT_SUCCESS(try_setup(t, product->a, NULL));
     precondition_with(t, jacobi_of(s, t->a, HOST));
     EXPECT_STATUS(krill_solver_solve_transposed(t->solver, KRILL_TRANSPOSE, b, x, NULL),
                   KRILL_ERROR_STATE);
-    EXPECT(holds(t, product->a));
+    EXPECT(has_elements(t, product->a));
 }
 
 static void hooks_check_their_arguments(const setting *s) {
@@ -257,7 +257,7 @@ static void hooks_check_their_arguments(const setting *s) {
     EXPECT_STATUS(krill_solver_precondition(solver, three, two), KRILL_ERROR_LENGTH);
     EXPECT_STATUS(krill_solver_multiply(solver, three, blank_array(KRILL_INT64, 3)),
                   KRILL_ERROR_TYPE);
-    EXPECT(holds(t, small_symmetric()));
+    EXPECT(has_elements(t, small_symmetric()));
 }
 
 static void caller_may_run_its_own_cg(const setting *s) {

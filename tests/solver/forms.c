@@ -31,7 +31,7 @@ static matrix *values_for(const setting *s, const matrix *pattern, stored part, 
 }
 
 static bool holds_as(trial *t, const matrix *a, stored part) {
-    return holds(t, a) && ran(t, part == FULL ? "bicgstab" : "cg", "jacobi");
+    return has_elements(t, a) && ran(t, part == FULL ? "bicgstab" : "cg", "jacobi");
 }
 
 static void check_triangle(const setting *s, bool coo, stored part, const matrix *pattern) {
@@ -70,7 +70,7 @@ static void entry_in_the_other_triangle_is_refused(const setting *s) {
         t->coo = true;
         EXPECT_STATUS(try_setup(t, a, stored_options[part]), KRILL_ERROR_INDEX);
     }
-    EXPECT(holds(t, small_unsymmetric()));
+    EXPECT(has_elements(t, small_unsymmetric()));
 }
 
 /* A block for each entry, with its elements in the order of BSR's values. */
@@ -132,7 +132,7 @@ static void bad_blocks_are_refused(const setting *s) {
     m.columns = csr_arrays(s, pattern).columns;
     EXPECT_ERROR(try_blocks(t, 4, 2, order, m, FULL), KRILL_ERROR_INDEX,
                  text("row %d", 2 + s->base));
-    EXPECT(holds(t, small_symmetric()));
+    EXPECT(has_elements(t, small_symmetric()));
 }
 
 /* `rows` holds the counts. Unused places hold NaNs, and columns far out of range. */
@@ -208,16 +208,16 @@ static void bad_padded_rows_are_refused(const setting *s) {
     a->entries[4] = (entry){1, 3, 1};
     EXPECT_ERROR(try_padded(t, 3, 3, order, padded_arrays(s, a, 3, order), FULL), KRILL_ERROR_INDEX,
                  row);
-    EXPECT(holds(t, small_unsymmetric()));
+    EXPECT(has_elements(t, small_unsymmetric()));
 }
 
 static void every_form_may_be_empty(const setting *s) {
     const matrix *a = empty_matrix(0, 0);
     trial *t = new_trial(s);
     EXPECT_SUCCESS(try_blocks(t, 0, 3, KRILL_ROW_MAJOR, csr_arrays(s, a), UPPER));
-    EXPECT(holds(t, a));
+    EXPECT(has_elements(t, a));
     EXPECT_SUCCESS(try_padded(t, 0, 0, KRILL_ROW_MAJOR, coo_arrays(s, a), FULL));
-    EXPECT(holds(t, a));
+    EXPECT(has_elements(t, a));
 }
 
 int main(void) {

@@ -65,7 +65,7 @@ static void faces_fill_both_triangles(const setting *s) {
             describe_step(text("%d parts, round %d", parts, (int)round));
             const volumes v = volumes_for(s, faces, parts == 3, round);
             EXPECT_SUCCESS(round ? try_parts(t, parts, v.parts) : try_faces(t, &v, NULL));
-            EXPECT(holds(t, v.a) && ran(t, parts == 3 ? "bicgstab" : "cg", "jacobi"));
+            EXPECT(has_elements(t, v.a) && ran(t, parts == 3 ? "bicgstab" : "cg", "jacobi"));
         }
     }
 }
@@ -75,7 +75,7 @@ static void cells_need_no_faces(const setting *s) {
     for (int64_t cells = 0; cells <= 3; cells += 3) {
         const volumes v = volumes_for(s, empty_matrix(cells, 0), true, 0);
         EXPECT_SUCCESS(try_faces(t, &v, NULL));
-        EXPECT(holds(t, v.a));
+        EXPECT(has_elements(t, v.a));
     }
 }
 
@@ -107,7 +107,7 @@ static void bad_faces_are_refused(const setting *s) {
     v.neighbour = coo_arrays(s, faces).columns;
     EXPECT_ERROR(try_faces(t, &v, NULL), KRILL_ERROR_INDEX, "face");
     EXPECT(mentions(krill_message(), text("entry %d", 2 + s->base)));
-    EXPECT(holds(t, good.a));
+    EXPECT(has_elements(t, good.a));
 }
 
 typedef struct box {
@@ -167,11 +167,11 @@ static void check_box(const setting *s, box shape) {
     trial *t = new_trial(s);
     stencil made = stencil_for(s, &shape, 0);
     EXPECT_SUCCESS(try_stencil(t, shape, made.parts, NULL));
-    EXPECT(holds(t, made.a) && ran(t, "cg", "jacobi"));
+    EXPECT(has_elements(t, made.a) && ran(t, "cg", "jacobi"));
     made = stencil_for(s, &shape, 1);
     made.parts[1] = as_table(made.parts[1], shape.sides[0], shape.sides[1] * shape.sides[2]);
     EXPECT_SUCCESS(try_parts(t, shape.points, made.parts));
-    EXPECT(holds(t, made.a));
+    EXPECT(has_elements(t, made.a));
 }
 
 static void stencils_follow_every_flag(const setting *s) {
@@ -217,14 +217,14 @@ static void bad_stencils_are_refused(const setting *s) {
     /* Wrapping around brings a NaN into the matrix. */
     EXPECT_ERROR(try_stencil(t, (box){{3, 2, 2}, 7, KRILL_PERIODIC_X}, parts, NULL),
                  KRILL_ERROR_VALUE, text("row %d", s->base));
-    EXPECT(holds(t, good.a));
+    EXPECT(has_elements(t, good.a));
 }
 
 static void csr_values_are_one_part(const setting *s) {
     trial *t = set_up(s, small_symmetric(), NULL);
     const krill_array values = csr_arrays(s, small_unsymmetric()).values;
     EXPECT_SUCCESS(try_parts(t, 1, &values));
-    EXPECT(holds(t, small_unsymmetric()));
+    EXPECT(has_elements(t, small_unsymmetric()));
 }
 
 int main(void) {

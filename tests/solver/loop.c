@@ -108,7 +108,7 @@ static void check_steps(const setting *s, symmetry kind, const char *options, in
         if (!EXPECT(right) || !EXPECT(t->report.peak_bytes == peak)) return;
     }
     EXPECT(heap_in_use() == heap);
-    EXPECT(holds(t, a));
+    EXPECT(has_elements(t, a));
 }
 
 static void nothing_is_allocated_after_the_first_step(const setting *s) {

@@ -65,7 +65,7 @@ static void check_signs(const setting *s, const char *options, int free_sign, in
         for (int64_t i = 0; i < n; i++)
             if (is_fixed(i)) wanted[i] = 0;
     }
-    EXPECT(holds(t, t->a));
+    EXPECT(has_elements(t, t->a));
 }
 
 static void identity_rows_may_have_either_sign(const setting *s) {

@@ -62,7 +62,7 @@ static void stream_set_before_setup_orders_every_call(const setting *s) {
     EXPECT_SUCCESS(krill_solver_set_stream(t->solver, stream->handle));
     EXPECT_SUCCESS(krill_solver_setup(t->solver, a->n, a->n, m.rows, m.columns,
                                       written_late(stream, m.values), options_for(s, NULL)));
-    EXPECT(holds(t, a));
+    EXPECT(has_elements(t, a));
     check_late_arrays(t, stream, a);
 }
 

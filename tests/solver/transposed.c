@@ -95,7 +95,7 @@ static void bad_calls_are_refused(const setting *s) {
     EXPECT_STATUS(
         krill_solver_solve_transposed(t->solver, KRILL_ADJOINT, blank_array(s->type, 2), x, NULL),
         KRILL_ERROR_LENGTH);
-    EXPECT(holds(t, small_unsymmetric()));
+    EXPECT(has_elements(t, small_unsymmetric()));
 }
 
 int main(void) {

@@ -253,7 +253,7 @@ number *applied(trial *t, krill_status (*call)(krill_solver *, krill_array, kril
     return load(to);
 }
 
-bool holds(trial *t, const matrix *a) {
+bool has_elements(trial *t, const matrix *a) {
     note_matrix(t, a);
     const number *x = vector_for(t->s, a->n, 9), *y = multiply(t->a, x);
     return EXPECT(distance(a->n, applied(t, krill_solver_multiply, x), y) <=

@@ -71,7 +71,7 @@ number *applied(trial *t, krill_status (*call)(krill_solver *, krill_array, kril
                 const number *x);
 
 /* Notes the matrix, and tells whether the solver multiplies by it and solves with it. */
-bool holds(trial *t, const matrix *a);
+bool has_elements(trial *t, const matrix *a);
 
 /* Checks a report on the trial's matrix against the caller's b, guess and x. */
 void check_report(const trial *t, const krill_report *report, const number *b, const number *guess,
