@@ -37,7 +37,7 @@ contains
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
 
-    call apply(self, c_solver_multiply, x, y, stat, errmsg)
+    call apply(self, .false., x, y, stat, errmsg)
   end subroutine multiply
 
   ! y = M x, with the preconditioner in force
@@ -48,12 +48,13 @@ contains
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
 
-    call apply(self, c_solver_precondition, x, y, stat, errmsg)
+    call apply(self, .true., x, y, stat, errmsg)
   end subroutine precondition
 
-  subroutine apply(solver, operation, x, y, stat, errmsg)
+  ! A flag, not a dummy procedure: flang 19 cannot pass a view by value in an indirect call.
+  subroutine apply(solver, preconditioner, x, y, stat, errmsg)
     class(solver_with_operators), intent(in) :: solver
-    procedure(c_solver_multiply) :: operation
+    logical, intent(in) :: preconditioner
     type(*), dimension(..), intent(in), target :: x
     type(*), dimension(..), intent(inout), target :: y
     class(*), intent(inout), optional :: stat
@@ -65,7 +66,11 @@ contains
     call to_ready_handle(solver, handle, outcome)
     call to_view(x, 'x', x_view, outcome)
     call to_view(y, 'y', y_view, outcome)
-    if (outcome%ok()) call outcome%take(operation(handle, x_view, y_view))
+    if (outcome%ok() .and. preconditioner) then
+      call outcome%take(c_solver_precondition(handle, x_view, y_view))
+    else if (outcome%ok()) then
+      call outcome%take(c_solver_multiply(handle, x_view, y_view))
+    end if
     call outcome%finish(stat, errmsg)
   end subroutine apply
 
