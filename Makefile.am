@@ -27,6 +27,9 @@ pkginclude_HEADERS = \
     include/krill/array.h \
     include/krill/context.h \
     include/krill/convert.h \
+    include/krill/modes.h \
+    include/krill/triangular.h \
+    include/krill/exchange.h \
     include/krill/hooks.h \
     include/krill/matrix.h \
     include/krill/storage.h \
@@ -60,6 +63,7 @@ include src/Makemodule.am
 include src/file/Makemodule.am
 include solvers/Makemodule.am
 include fortran/Makemodule.am
+include mpi/Makemodule.am
 include examples/Makemodule.am
 include examples/fortran.am
 include tests/support/Makemodule.am
@@ -67,6 +71,9 @@ include tests/kernels/Makemodule.am
 include tests/solver/Makemodule.am
 include tests/fortran/Makemodule.am
 include tests/file/Makemodule.am
+include tests/mpi/Makemodule.am
+include tests/fuzz/Makemodule.am
+include tests/safety/Makemodule.am
 include tests/emulator/Makemodule.am
 include tests/bench/Makemodule.am
 

@@ -12,6 +12,8 @@ module krill
   use krill_products
   use krill_sparse_products
   use krill_prepared_matrices
+  use krill_triangular
+  use krill_files
   use krill_reports, only: krill_report
   use krill_solvers, only: krill_solve, krill_solver
   implicit none

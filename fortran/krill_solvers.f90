@@ -11,14 +11,14 @@ module krill_solvers
   use krill_reports, only: krill_report, report_of, report_of_refusal
   use krill_shapes, only: count_rows
   use krill_solver_handles, only: to_ready_handle, to_setup_words
-  use krill_solver_stencils, only: solver_with_stencils
+  use krill_solver_exchange, only: solver_with_exchange
   use krill_text, only: decimal, to_c
   implicit none
   private
   public :: krill_solve
 
   ! A handle with no finalizer: assignment makes an alias, and only one of them is destroyed.
-  type, public, extends(solver_with_stencils) :: krill_solver
+  type, public, extends(solver_with_exchange) :: krill_solver
   contains
     procedure :: configure, solve, solve_many, set_null_space, history
     procedure :: write => write_system

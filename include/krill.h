@@ -5,9 +5,11 @@
 #include <krill/array.h>
 #include <krill/context.h>
 #include <krill/convert.h>
+#include <krill/exchange.h>
 #include <krill/file.h>
 #include <krill/hooks.h>
 #include <krill/matrix.h>
+#include <krill/modes.h>
 #include <krill/prepared.h>
 #include <krill/product.h>
 #include <krill/solver.h>
@@ -15,6 +17,7 @@
 #include <krill/sparse_product.h>
 #include <krill/status.h>
 #include <krill/storage.h>
+#include <krill/triangular.h>
 #include <krill/vector.h>
 
 #endif

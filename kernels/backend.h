@@ -6,6 +6,7 @@
 #define KRILL_KERNELS_BACKEND_H
 
 #include "kernels/assemble.h"
+#include "kernels/block_jacobi.h"
 #include "kernels/bsr.h"
 #include "kernels/bsrmv.h"
 #include "kernels/convert.h"
@@ -14,9 +15,13 @@
 #include "kernels/csrmv.h"
 #include "kernels/dense.h"
 #include "kernels/gather.h"
+#include "kernels/gmres.h"
+#include "kernels/halo.h"
+#include "kernels/ilu.h"
 #include "kernels/inspect.h"
 #include "kernels/krylov.h"
 #include "kernels/masked.h"
+#include "kernels/modes.h"
 #include "kernels/prepare.h"
 #include "kernels/product.h"
 #include "kernels/scan.h"
@@ -24,6 +29,7 @@
 #include "kernels/storage.h"
 #include "kernels/strided.h"
 #include "kernels/survey.h"
+#include "kernels/triangular.h"
 #include "kernels/vector.h"
 
 #ifdef __cplusplus
@@ -91,6 +97,8 @@ struct krill_backend {
     krill_gather_kernels gather;
     krill_spgemm_kernels spgemm;
     krill_bsr_kernels bsr;
+    krill_halo_kernels halo;
+    krill_triangular_kernels triangular;
 
     krill_scan_value_kernels scan_values[KRILL_VALUE_TYPES];
     krill_assemble_value_kernels assemble_values[KRILL_VALUE_TYPES];
@@ -107,6 +115,12 @@ struct krill_backend {
     krill_spgemm_value_kernels spgemm_values[KRILL_VALUE_TYPES];
     krill_product_kernels product[KRILL_VALUE_TYPES];
     krill_krylov_kernels krylov[KRILL_VALUE_TYPES];
+    krill_triangular_value_kernels triangular_values[KRILL_VALUE_TYPES];
+    krill_ilu_kernels ilu[KRILL_VALUE_TYPES];
+    krill_block_jacobi_kernels block_jacobi[KRILL_VALUE_TYPES];
+    krill_gmres_kernels gmres[KRILL_VALUE_TYPES];
+    krill_halo_value_kernels halo_values[KRILL_VALUE_TYPES];
+    krill_modes_kernels modes[KRILL_VALUE_TYPES];
 };
 
 enum { KRILL_ON_HOST = -1 };

@@ -12,8 +12,7 @@ static bool allocate(krill_iteration *it, bool diagonal_preconditioner) {
 static void start(const krill_iteration *it, int32_t breakdowns) {
     (void)breakdowns;
     const krill_krylov_vectors *v = &it->vectors;
-    krill_precondition(it, v->r, v->p);            /* p = M r */
-    krill_dot_then(it, v->r, v->p, KRILL_CG_BETA); /* rho = r^H p */
+    krill_precondition_then(it, v->r, v->p, KRILL_CG_BETA); /* p = M r;  rho = r^H p */
 }
 
 static void iterate(const krill_iteration *it) {
@@ -28,8 +27,7 @@ static void iterate(const krill_iteration *it) {
         krill_fused_then(it, kernels->cg_update_residual, KRILL_CG_TEST_AND_BETA);
     } else {
         krill_fused_then(it, kernels->cg_update_residual, KRILL_CG_TEST);
-        krill_precondition(it, v->r, v->z);
-        krill_dot_then(it, v->r, v->z, KRILL_CG_BETA);
+        krill_precondition_then(it, v->r, v->z, KRILL_CG_BETA);
     }
     krill_test_further(it, v->p, NULL);
 

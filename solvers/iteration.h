@@ -23,7 +23,7 @@ typedef struct krill_method {
     const void *(*direction)(const krill_iteration *iteration);
 } krill_method;
 
-extern const krill_method krill_cg, krill_bicgstab;
+extern const krill_method krill_cg, krill_bicgstab, krill_gmres;
 
 struct krill_iteration {
     krill_space space;
@@ -45,11 +45,13 @@ const krill_krylov_kernels *krill_steps_of(const krill_iteration *iteration);
 void krill_precondition(const krill_iteration *iteration, const void *x, void *y);
 
 /* Each of these ends with a scalar step on its sums: x^H y and y^H y; y = A x, then those of `with`
- * and y; a fused kernel's own. */
+ * and y; y = M x, then those of x and y; a fused kernel's own. */
 void krill_dot_then(const krill_iteration *iteration, const void *x, const void *y,
                     krill_step step);
 void krill_multiply_then(const krill_iteration *iteration, const void *x, void *y, const void *with,
                          krill_step step);
+void krill_precondition_then(const krill_iteration *iteration, const void *x, void *y,
+                             krill_step step);
 void krill_fused_then(const krill_iteration *iteration, krill_fused_kernel *kernel,
                       krill_step step);
 

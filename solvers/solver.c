@@ -34,6 +34,7 @@ krill_status krill_solver_destroy(krill_solver **solver) {
     krill_system *system = (*solver)->system;
     if (system) krill_log(&system->context->options, KRILL_LOG_CALLS, "destroy()");
     destroy_system(system);
+    krill_forget_modes(&(*solver)->hooks.modes);
     free(*solver);
     *solver = NULL;
     return KRILL_SUCCESS;
@@ -154,6 +155,7 @@ static const char *fixed_option_changed(const krill_system *system, const krill_
         return "backend";
     if (options->device != old->device) return "device";
     if (options->stored != old->stored) return "stored";
+    if (options->block != old->block) return "block";
     return options->base != old->base ? "base" : NULL;
 }
 

@@ -12,7 +12,9 @@ const krill_krylov_kernels *krill_steps_of(const krill_iteration *iteration) {
 }
 
 void krill_precondition(const krill_iteration *iteration, const void *x, void *y) {
-    iteration->preconditioner.apply(&iteration->preconditioner, x, y);
+    krill_operator preconditioner = iteration->preconditioner;
+    preconditioner.skip = &iteration->state->halt;
+    preconditioner.apply(&preconditioner, x, y);
 }
 
 /* On one process the kernel runs the step itself. On several, the step waits for the total. */
@@ -42,6 +44,19 @@ void krill_multiply_then(const krill_iteration *iteration, const void *x, void *
                          krill_step step) {
     const krill_outcome outcome = outcome_for(iteration, step);
     iteration->matrix.apply_and_dot(&iteration->matrix, x, y, with, &outcome);
+    conclude(iteration, outcome, step);
+}
+
+void krill_precondition_then(const krill_iteration *iteration, const void *x, void *y,
+                             krill_step step) {
+    const krill_operator *preconditioner = &iteration->preconditioner;
+    if (!preconditioner->apply_and_dot) {
+        krill_precondition(iteration, x, y);
+        krill_dot_then(iteration, x, y, step);
+        return;
+    }
+    const krill_outcome outcome = outcome_for(iteration, step);
+    preconditioner->apply_and_dot(preconditioner, x, y, x, &outcome);
     conclude(iteration, outcome, step);
 }
 

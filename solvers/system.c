@@ -10,6 +10,7 @@
 static const krill_method *const methods[] = {
     [KRILL_METHOD_CG] = &krill_cg,
     [KRILL_METHOD_BICGSTAB] = &krill_bicgstab,
+    [KRILL_METHOD_GMRES] = &krill_gmres,
 };
 
 /* Assembly in another order leaves a symmetric matrix this many roundings from its transpose. */
@@ -34,7 +35,7 @@ static krill_status choose(const krill_system *system, const krill_options *opti
     if (options->precond == KRILL_PRECOND_JACOBI && !system->has_matrix)
         return KRILL_FAIL(KRILL_ERROR_OPTION,
                           "precond=jacobi needs a matrix, and the solver has only a product");
-    if (options->precond == KRILL_PRECOND_JACOBI && !has_jacobi)
+    if (options->precond == KRILL_PRECOND_JACOBI && options->block == 1 && !has_jacobi)
         return KRILL_FAIL(
             KRILL_ERROR_VALUE, "row %" PRId64 " has %s, so precond=jacobi cannot be used",
             facts->first_singular_row + options->base,
@@ -49,9 +50,40 @@ static krill_status choose(const krill_system *system, const krill_options *opti
     return KRILL_SUCCESS;
 }
 
+static const krill_preconditioner_kind *kind_of(int32_t precond, const krill_options *options) {
+    if (precond == KRILL_PRECOND_JACOBI && options->block > 1) return &krill_block_jacobi;
+    if (precond == KRILL_PRECOND_ILU) return &krill_ilu;
+    if (precond == KRILL_PRECOND_ILUT) return &krill_ilut;
+    return precond == KRILL_PRECOND_AMG ? &krill_amg : NULL;
+}
+
+static krill_status compute(krill_system *system, const krill_preconditioner_kind *kind,
+                            krill_subject *subject) {
+    krill_preconditioner *computed = &system->computed;
+    const int32_t reuse = subject->options->reuse;
+    if (!kind) {
+        krill_release_preconditioner(system->context, computed);
+        return KRILL_SUCCESS;
+    }
+    if (!system->has_matrix)
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "this preconditioner needs a matrix");
+    const bool suits = computed->kind == kind && kind->suits(computed->state, subject);
+    if (suits && (!subject->values || reuse == KRILL_REUSE_KEEP)) return KRILL_SUCCESS;
+    if (suits && reuse != KRILL_REUSE_REBUILD)
+        return krill_refresh_preconditioner(computed, subject);
+    if (!subject->values) {
+        void *values = NULL;
+        KRILL_TRY(krill_unload_values(system->context, &system->matrix, &values));
+        subject->values = values;
+    }
+    return krill_build_preconditioner(computed, kind, subject);
+}
+
 static krill_operator preconditioner_for(const krill_system *system, int32_t precond,
                                          const krill_value_facts *facts) {
     const krill_space *space = &system->iteration.space;
+    if (system->computed.kind)
+        return system->computed.kind->as_operator(system->computed.state, space);
     if (precond == KRILL_PRECOND_CALLBACK)
         return krill_callback_operator(space, &system->hooks->preconditioner);
     return precond == KRILL_PRECOND_JACOBI ? krill_jacobi(space, system->inverse_diagonal)
@@ -112,7 +144,7 @@ static krill_status load(krill_system *system, const candidate *next) {
 static bool same_work(const krill_recorded_work *a, const krill_recorded_work *b) {
     return a->values == b->values && a->choice.method == b->choice.method &&
            a->choice.precond == b->choice.precond && a->max_blocks == b->max_blocks &&
-           a->norm == b->norm && a->bounds_change == b->bounds_change;
+           a->builds == b->builds && a->norm == b->norm && a->bounds_change == b->bounds_change;
 }
 
 krill_status krill_system_change(krill_system *system, krill_new_values values,
@@ -125,6 +157,15 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
     if (values.count > 0) KRILL_TRY(examine(system, values, options, &next));
     krill_choice choice;
     KRILL_TRY(choose(system, options, &next.facts, &choice));
+    krill_subject subject = {iteration->space,
+                             options,
+                             &system->assembly,
+                             next.values,
+                             &next.facts,
+                             &system->hooks->modes,
+                             choice.method == KRILL_METHOD_CG,
+                             false};
+    KRILL_TRY(compute(system, kind_of(choice.precond, options), &subject));
     const krill_operator preconditioner = preconditioner_for(system, choice.precond, &next.facts);
     KRILL_TRY(
         krill_iteration_reserve(iteration, methods[choice.method], preconditioner.is_diagonal));
@@ -135,8 +176,9 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
     system->transposed_holds = KRILL_AS_IS;
     iteration->method = methods[choice.method];
     iteration->preconditioner = preconditioner;
-    const krill_recorded_work work = {system->matrix.in_use.values, choice, options->max_blocks,
-                                      options->norm, options->dxtol > 0};
+    const krill_recorded_work work = {
+        system->matrix.in_use.values, choice,        options->max_blocks,
+        system->computed.builds,      options->norm, options->dxtol > 0};
     if (!same_work(&work, &system->recorded)) krill_iteration_record(iteration);
     system->recorded = work;
     return krill_wait(context);

@@ -3,6 +3,7 @@
 #ifndef KRILL_SOLVERS_SYSTEM_H
 #define KRILL_SOLVERS_SYSTEM_H
 
+#include "solvers/preconditioner.h"
 #include "solvers/stopping.h"
 #include "src/callback.h"
 #include "src/survey.h"
@@ -15,6 +16,7 @@ typedef struct krill_hooks {
     krill_logger *logger;
     void *logger_user;
     krill_callback preconditioner;
+    krill_modes modes;
 } krill_hooks;
 
 typedef struct krill_choice {
@@ -25,7 +27,7 @@ typedef struct krill_choice {
 typedef struct krill_recorded_work {
     const void *values;
     krill_choice choice;
-    int64_t max_blocks;
+    int64_t max_blocks, builds;
     int32_t norm;
     bool bounds_change;
 } krill_recorded_work;
@@ -44,6 +46,7 @@ typedef struct krill_system {
     void *fixed_rows;       /* up to date while the diagonal has both signs */
 
     krill_choice choice;
+    krill_preconditioner computed;
     krill_iteration iteration;
     krill_recorded_work recorded;
     int64_t last_iterations;

@@ -36,6 +36,7 @@ static krill_status create(krill_system *system, const krill_array *values) {
         return status;
     }
     krill_iteration_discard(&copy->iteration);
+    krill_release_preconditioner(context, &copy->computed);
     krill_pool_free_owned(context->pool, copy);
     krill_pool_free(&context->host.pool, copy, KRILL_BLOCK_KEPT);
     return status;

@@ -15,10 +15,14 @@ struct krill_operator {
      */
     bool waits;
 
+    /* Null, or a flag in the back end's memory. While that is set, `apply` may do nothing. */
+    const int32_t *skip;
+
     /* y = A x */
     void (*apply)(const krill_operator *self, const void *x, void *y);
 
-    /* The same, with the sums of the dot product of `with` and y. Null for a preconditioner. */
+    /* The same, with the sums of the dot product of `with` and y. A preconditioner may lack it,
+     * and `with` is then always x. */
     void (*apply_and_dot)(const krill_operator *self, const void *x, void *y, const void *with,
                           const krill_outcome *outcome);
 

@@ -12,8 +12,9 @@
 #include <string.h>
 
 const char *const krill_backend_names[] = {"auto", "cpu", "gpu", NULL};
-const char *const krill_method_names[] = {"auto", "cg", "bicgstab", NULL};
-const char *const krill_precond_names[] = {"auto", "none", "jacobi", "callback", NULL};
+const char *const krill_method_names[] = {"auto", "cg", "bicgstab", "gmres", NULL};
+const char *const krill_precond_names[] = {"auto", "none", "jacobi",   "ilu",
+                                           "ilut", "amg",  "callback", NULL};
 static const char *const guess_names[] = {"x", "zero", NULL};
 static const char *const base_names[] = {"0", "1", NULL};
 static const char *const check_names[] = {"auto", "always", "never", NULL};
@@ -23,9 +24,12 @@ static const char *const reference_names[] = {"b", "r0", NULL};
 static const char *const reuse_names[] = {"auto", "keep", "refresh", "rebuild", NULL};
 static const char *const nullspace_names[] = {"none", "constant", NULL};
 static const char *const stored_names[] = {"full", "upper", "lower", NULL};
+static const char *const trisolve_names[] = {"auto", "levels", "flags", NULL};
+static const char *const hierarchy_names[] = {"auto", "single", "double", NULL};
+static const char *const gpu_aware_names[] = {"auto", "yes", "no", NULL};
 static const char *const log_names[] = {"none", "summary", "iterations", "calls", NULL};
 
-typedef enum option_kind { CHOICE, TOLERANCE, COUNT, LABEL } option_kind;
+typedef enum option_kind { CHOICE, TOLERANCE, FRACTION, COUNT, SIZE, LABEL } option_kind;
 
 typedef struct option {
     const char *key;
@@ -49,6 +53,12 @@ static const option table[] = {
     {FIELD(norm), norm_names, CHOICE, false},
     {FIELD(relative_to), reference_names, CHOICE, false},
     {FIELD(reuse), reuse_names, CHOICE, false},
+    {FIELD(restart), NULL, SIZE, false},
+    {FIELD(modified), NULL, FRACTION, false},
+    {FIELD(fill), NULL, TOLERANCE, false},
+    {FIELD(trisolve), trisolve_names, CHOICE, false},
+    {FIELD(hierarchy), hierarchy_names, CHOICE, false},
+    {FIELD(block), NULL, SIZE, true},
     {FIELD(nullspace), nullspace_names, CHOICE, true},
     {FIELD(stored), stored_names, CHOICE, true},
     {FIELD(guess), guess_names, CHOICE, true},
@@ -56,14 +66,16 @@ static const option table[] = {
     {FIELD(name), NULL, LABEL, false},
     {FIELD(log), log_names, CHOICE, false},
     {FIELD(device), NULL, COUNT, false},
+    {FIELD(gpu_aware), gpu_aware_names, CHOICE, false},
     {FIELD(check), check_names, CHOICE, false},
     {FIELD(debug), debug_names, CHOICE, false},
     {FIELD(max_blocks), NULL, COUNT, false},
 };
-enum { OPTIONS = sizeof table / sizeof table[0], LIST_SIZE = 320 };
+enum { OPTIONS = sizeof table / sizeof table[0], LIST_SIZE = 384 };
 
 krill_options krill_default_options(void) {
-    return (krill_options){.rtol = -1, .maxit = 10000, .device = -1};
+    return (krill_options){
+        .rtol = -1, .fill = 10, .maxit = 10000, .restart = 30, .block = 1, .device = -1};
 }
 
 static void add_to_list(char *list, const char *item) {
@@ -92,25 +104,35 @@ static krill_status set_choice(const option *row, const char *value, int32_t *fi
                       row->key, choices);
 }
 
-static krill_status set_option(const option *row, const char *value, krill_options *options) {
-    void *field = (char *)options + row->offset;
-    if (row->kind == CHOICE) return set_choice(row, value, field);
-    if (row->kind == LABEL) {
-        if (snprintf(field, KRILL_LABEL_SIZE, "%s", value) < KRILL_LABEL_SIZE) return KRILL_SUCCESS;
-        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s '%s' is longer than %d characters", row->key,
-                          value, KRILL_LABEL_SIZE - 1);
-    }
+static bool is_whole(const option *row) {
+    return row->kind == COUNT || row->kind == SIZE;
+}
+
+static krill_status set_number(const option *row, const char *value, void *field) {
     const double number = krill_word_to_number(value);
-    if (!isfinite(number) || number < 0 || (row->kind == COUNT && number != floor(number)))
-        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s must be a %s number, 0 or more, not '%s'",
-                          row->key, row->kind == COUNT ? "whole" : "finite", value);
-    if (row->kind == COUNT && number >= 0x1p63)
+    const int32_t least = row->kind == SIZE ? 1 : 0;
+    if (!isfinite(number) || number < least || (is_whole(row) && number != floor(number)))
+        return KRILL_FAIL(KRILL_ERROR_OPTION,
+                          "%s must be a %s number, %" PRId32 " or more, not '%s'", row->key,
+                          is_whole(row) ? "whole" : "finite", least, value);
+    if (row->kind == FRACTION && number > 1)
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s must be from 0 to 1, not '%s'", row->key, value);
+    if (is_whole(row) && number >= 0x1p63)
         return KRILL_FAIL(KRILL_ERROR_OPTION, "%s is too large: '%s'", row->key, value);
-    if (row->kind == COUNT)
+    if (is_whole(row))
         *(int64_t *)field = (int64_t)number;
     else
         *(double *)field = number;
     return KRILL_SUCCESS;
+}
+
+static krill_status set_option(const option *row, const char *value, krill_options *options) {
+    void *field = (char *)options + row->offset;
+    if (row->kind == CHOICE) return set_choice(row, value, field);
+    if (row->kind != LABEL) return set_number(row, value, field);
+    if (snprintf(field, KRILL_LABEL_SIZE, "%s", value) < KRILL_LABEL_SIZE) return KRILL_SUCCESS;
+    return KRILL_FAIL(KRILL_ERROR_OPTION, "%s '%s' is longer than %d characters", row->key, value,
+                      KRILL_LABEL_SIZE - 1);
 }
 
 static krill_status apply_program(const char *text, krill_options *options) {
@@ -169,9 +191,9 @@ static bool option_text(const option *row, const krill_options *options, char *v
     const void *field = (const char *)options + row->offset;
     if (row->kind == CHOICE)
         return snprintf(value, KRILL_WORD_SIZE, "%s", row->choices[*(const int32_t *)field]) > 0;
-    if (row->kind == COUNT)
-        (void)snprintf(value, KRILL_WORD_SIZE, "%" PRId64, *(const int64_t *)field);
-    if (row->kind == TOLERANCE) krill_number_to_word(*(const double *)field, value);
+    if (is_whole(row)) (void)snprintf(value, KRILL_WORD_SIZE, "%" PRId64, *(const int64_t *)field);
+    if (row->kind == TOLERANCE || row->kind == FRACTION)
+        krill_number_to_word(*(const double *)field, value);
     if (row->kind != LABEL) return value[0] != '-';
     /* A name with both kinds of quote was given bare, and reads back so. */
     if (strchr(field, '"') && strchr(field, '\''))

@@ -9,8 +9,18 @@
 /* Each enum follows its list of names. */
 enum { KRILL_AUTO };
 enum { KRILL_USE_CPU = 1, KRILL_USE_GPU };
-enum { KRILL_METHOD_CG = 1, KRILL_METHOD_BICGSTAB };
-enum { KRILL_PRECOND_NONE = 1, KRILL_PRECOND_JACOBI, KRILL_PRECOND_CALLBACK };
+enum { KRILL_METHOD_CG = 1, KRILL_METHOD_BICGSTAB, KRILL_METHOD_GMRES };
+enum {
+    KRILL_PRECOND_NONE = 1,
+    KRILL_PRECOND_JACOBI,
+    KRILL_PRECOND_ILU,
+    KRILL_PRECOND_ILUT,
+    KRILL_PRECOND_AMG,
+    KRILL_PRECOND_CALLBACK
+};
+enum { KRILL_TRISOLVE_LEVELS = 1, KRILL_TRISOLVE_FLAGS };
+enum { KRILL_HIERARCHY_SINGLE = 1, KRILL_HIERARCHY_DOUBLE };
+enum { KRILL_GPU_AWARE_YES = 1, KRILL_GPU_AWARE_NO };
 enum { KRILL_RELATIVE_TO_B, KRILL_RELATIVE_TO_R0 };
 enum { KRILL_REUSE_KEEP = 1, KRILL_REUSE_REFRESH, KRILL_REUSE_REBUILD };
 enum { KRILL_NULLSPACE_NONE, KRILL_NULLSPACE_CONSTANT };
@@ -25,9 +35,10 @@ enum { KRILL_LABEL_SIZE = 64 };
 typedef struct krill_options {
     int32_t backend, method, precond, guess, base, log, check, debug;
     int32_t norm, relative_to, reuse, nullspace, stored;
+    int32_t trisolve, hierarchy, gpu_aware;
     double rtol; /* negative until set: the default depends on the precision */
-    double atol, dxtol, divtol;
-    int64_t minit, maxit, max_blocks;
+    double atol, dxtol, divtol, fill, modified;
+    int64_t minit, maxit, max_blocks, restart, block;
     int64_t device; /* negative until set */
     char name[KRILL_LABEL_SIZE];
 

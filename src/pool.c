@@ -100,6 +100,12 @@ void krill_pool_free_owned(krill_pool *pool, const void *owner) {
             free_block(pool, &pool->blocks[b]);
 }
 
+void krill_pool_give_back_owned(krill_pool *pool, const void *owner) {
+    for (size_t b = 0; b < pool->count; b++)
+        if (pool->blocks[b].use == KRILL_BLOCK_KEPT && pool->blocks[b].owner == owner)
+            pool->blocks[b].use = KRILL_BLOCK_IDLE;
+}
+
 void krill_pool_trim(krill_pool *pool) {
     for (size_t b = pool->count; b-- > 0;)
         if (pool->blocks[b].use == KRILL_BLOCK_IDLE) free_block(pool, &pool->blocks[b]);

@@ -41,6 +41,9 @@ void krill_pool_give_back_borrowed(krill_pool *pool);
 /* Frees the kept blocks of one owner. */
 void krill_pool_free_owned(krill_pool *pool, const void *owner);
 
+/* Makes them idle instead. */
+void krill_pool_give_back_owned(krill_pool *pool, const void *owner);
+
 /* Frees the idle blocks. */
 void krill_pool_trim(krill_pool *pool);
 

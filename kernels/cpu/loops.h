@@ -95,6 +95,8 @@ void krill_cpu_add_bsr(krill_backend *backend);
 void krill_cpu_add_spgemm(krill_backend *backend);
 void krill_cpu_add_gather(krill_backend *backend);
 void krill_cpu_add_storage(krill_backend *backend);
+void krill_cpu_add_triangular(krill_backend *backend);
+void krill_cpu_add_halo(krill_backend *backend);
 void krill_cpu_add_real32(krill_backend *backend);
 void krill_cpu_add_real64(krill_backend *backend);
 void krill_cpu_add_complex64(krill_backend *backend);

@@ -42,19 +42,25 @@ KRILL_BODY scalar make_scalar(real re, real im) {
 #include "kernels/common/extended.inc"
 
 #include "kernels/cpu/assemble_values.inc"
+#include "kernels/cpu/block_jacobi.inc"
 #include "kernels/cpu/bsr_values.inc"
 #include "kernels/cpu/bsrmv.inc"
 #include "kernels/cpu/csrmm.inc"
 #include "kernels/cpu/csrmv.inc"
 #include "kernels/cpu/dense.inc"
+#include "kernels/cpu/gmres.inc"
+#include "kernels/cpu/halo_values.inc"
+#include "kernels/cpu/ilu.inc"
 #include "kernels/cpu/inspect_values.inc"
 #include "kernels/cpu/krylov.inc"
 #include "kernels/cpu/masked.inc"
+#include "kernels/cpu/modes.inc"
 #include "kernels/cpu/prepare_values.inc"
 #include "kernels/cpu/product.inc"
 #include "kernels/cpu/scan_values.inc"
 #include "kernels/cpu/spgemm_values.inc"
 #include "kernels/cpu/survey.inc"
+#include "kernels/cpu/triangular_values.inc"
 #include "kernels/cpu/vector.inc"
 
 void ADD_KERNELS(krill_backend *backend) {
@@ -71,6 +77,12 @@ void ADD_KERNELS(krill_backend *backend) {
     backend->csrmm[TYPE] = csrmm_kernels;
     backend->masked[TYPE] = masked_kernels;
     backend->spgemm_values[TYPE] = spgemm_value_kernels;
+    backend->triangular_values[TYPE] = triangular_value_kernels;
+    backend->ilu[TYPE] = ilu_kernels;
+    backend->block_jacobi[TYPE] = block_jacobi_kernels;
+    backend->gmres[TYPE] = gmres_kernels;
+    backend->halo_values[TYPE] = halo_value_kernels;
+    backend->modes[TYPE] = modes_kernels;
     backend->survey[TYPE] = survey_kernels;
     backend->vector[TYPE] = vector_kernels;
 }

@@ -127,6 +127,12 @@ void add_gather(krill_backend *backend);
 void add_storage(krill_backend *backend);
 void add_survey(krill_backend *backend);
 void add_krylov(krill_backend *backend);
+void add_triangular(krill_backend *backend);
+void add_ilu(krill_backend *backend);
+void add_block_jacobi(krill_backend *backend);
+void add_gmres(krill_backend *backend);
+void add_halo(krill_backend *backend);
+void add_modes(krill_backend *backend);
 
 } // namespace krill
 

@@ -66,5 +66,8 @@ bool run_conversion_group(const Bench &bench);
 bool run_product_group(const Bench &bench);
 bool run_sparse_group(const Bench &bench);
 bool run_prepared_group(const Bench &bench);
+bool run_multigrid_group(const Bench &bench);
+bool run_triangular_group(const Bench &bench);
+bool run_choice_group(const Bench &bench);
 
 #endif

@@ -21,6 +21,9 @@ const Group groups[] = {
     {"products", "products with vectors and dense matrices", run_product_group},
     {"sparse", "sparse times sparse, and the masked product", run_sparse_group},
     {"prepared", "products with a prepared matrix", run_prepared_group},
+    {"multigrid", "multigrid set-up, refresh and solve", run_multigrid_group},
+    {"triangular", "ILU(0) beside cuSPARSE's triangular solves", run_triangular_group},
+    {"choice", "auto beside each named setting", run_choice_group},
 };
 
 void print_usage() {

@@ -2,7 +2,7 @@
  * sums that pass through the context before their scalar step. Neither may change the iterates. */
 #include "solvers/system.h"
 #include "tests/kernels/harness/matrices.h"
-#include "tests/solver/harness/families.h"
+#include "tests/support/families.h"
 
 enum { ITERATIONS = 4 };
 static int sums_seen;

@@ -1,6 +1,6 @@
 /* The prepared matrix against serial products, in every layout. */
 #include "tests/kernels/harness/matrices.h"
-#include "tests/solver/harness/families.h"
+#include "tests/support/families.h"
 
 #include <math.h>
 

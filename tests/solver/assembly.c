@@ -1,5 +1,5 @@
 /* The forms in which a matrix may arrive, and new values for it. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 /* Splits entries into parts that add up exactly: every third into two, and entry `crowded` into
  * very many. */

@@ -1,6 +1,6 @@
 /* The caller's product and preconditioner inside the solver, and the solver's inside the caller's.
  */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <stdlib.h>
 #include <string.h>

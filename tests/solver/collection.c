@@ -1,6 +1,6 @@
 /* Real matrices from KRILL_TEST_DATA/matrices, against the iteration counts in its reference.tsv.
  * Those are for b = A * ones, a zero guess and at most 20,000 iterations. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>

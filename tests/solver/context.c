@@ -1,6 +1,6 @@
 /* Contexts and their memory, and the helpers of the public headers. */
-#include "tests/solver/harness/capture.h"
-#include "tests/solver/harness/trial.h"
+#include "tests/support/capture.h"
+#include "tests/support/trial.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The stopping tests, the monitor and the history, beside the iterates of the textbook. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Bad input: the status, a message that names the cause, and nothing lost. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* One triangle, blocks and padded rows: each is set up, and then updated in the caller's order. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Faces and stencils, whose values come in several arrays. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A result depends on the input alone, and a call disturbs nothing around it: not other threads,
  * not the floating-point environment, not the memory held. */
-#include "tests/solver/harness/traps.h"
-#include "tests/solver/harness/trial.h"
+#include "tests/support/traps.h"
+#include "tests/support/trial.h"
 
 #include <fenv.h>
 #include <math.h>

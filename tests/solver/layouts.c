@@ -1,7 +1,7 @@
 /* Matrices that lead to each prepared layout. A wrong product cannot hide: the solve would converge
  * to an x whose residual, recomputed here, is large. */
-#include "tests/solver/harness/capture.h"
-#include "tests/solver/harness/trial.h"
+#include "tests/support/capture.h"
+#include "tests/support/trial.h"
 
 /* A good product converges in far fewer iterations, and a bad one should not take long to fail. */
 static const char *const bounded = "maxit=40";

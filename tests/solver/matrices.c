@@ -1,5 +1,5 @@
 /* Matrices as simulation codes leave them: negative, with fixed cells, and badly scaled. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The methods against the textbook, and what `auto` chooses. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <stdlib.h>
 

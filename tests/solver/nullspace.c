@@ -1,6 +1,6 @@
 /* Singular systems. A trial that knows the null vectors checks `removed`, the residuals against
  * what is left of b, and that x has no null part. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The option string, KRILL_OPTIONS and the log. */
-#include "tests/solver/harness/capture.h"
-#include "tests/solver/harness/trial.h"
+#include "tests/support/capture.h"
+#include "tests/support/trial.h"
 
 #include <stdlib.h>
 #include <string.h>

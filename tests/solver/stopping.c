@@ -1,5 +1,5 @@
 /* When a solve stops, and what it then says. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Work on a stream of the caller's: it comes after the caller's own, and waits only where it must.
  */
-#include "tests/solver/harness/stream.h"
-#include "tests/solver/harness/trial.h"
+#include "tests/support/stream.h"
+#include "tests/support/trial.h"
 
 #include <math.h>
 

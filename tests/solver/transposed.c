@@ -1,5 +1,5 @@
 /* Solves with the transpose and the adjoint. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Array views: sections, components and spare room, for every array of every call. */
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef KRILL_TESTS_KERNELS_MATRICES_H
 #define KRILL_TESTS_KERNELS_MATRICES_H
 
-#include "tests/solver/harness/runner.h"
+#include "tests/support/runner.h"
 
 /* A context on the setting's back end, with more options unless those are null. */
 krill_context *context_for(const setting *s, const char *options);

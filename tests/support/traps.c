@@ -1,7 +1,7 @@
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): for feenableexcept */
 #define _GNU_SOURCE
 
-#include "tests/solver/harness/traps.h"
+#include "tests/support/traps.h"
 
 #include <fenv.h>
 

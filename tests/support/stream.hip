@@ -1,4 +1,4 @@
-#include "tests/solver/harness/stream.h"
+#include "tests/support/stream.h"
 
 #include "kernels/gpu/platform.h"
 

@@ -2,8 +2,8 @@
 #ifndef KRILL_TESTS_SOLVER_RUNNER_H
 #define KRILL_TESTS_SOLVER_RUNNER_H
 
-#include "tests/solver/harness/scratch.h"
-#include "tests/solver/harness/storage.h"
+#include "tests/support/scratch.h"
+#include "tests/support/storage.h"
 #include "tests/support/tap.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof(__typeof__(*(array)))))

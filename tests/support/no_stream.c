@@ -1,5 +1,5 @@
 /* Stands in for stream.hip in a build with no GPU compiler. No stream opens, so none is used. */
-#include "tests/solver/harness/stream.h"
+#include "tests/support/stream.h"
 
 bool stream_open(caller_stream *stream) {
     (void)stream;

@@ -1,6 +1,6 @@
-#include "tests/solver/harness/reference.h"
+#include "tests/support/reference.h"
 
-#include "tests/solver/harness/scratch.h"
+#include "tests/support/scratch.h"
 #include "tests/support/tap.h"
 
 #include <math.h>

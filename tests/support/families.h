@@ -2,7 +2,7 @@
 #ifndef KRILL_TESTS_SOLVER_FAMILIES_H
 #define KRILL_TESTS_SOLVER_FAMILIES_H
 
-#include "tests/solver/harness/reference.h"
+#include "tests/support/reference.h"
 
 /* The nonzeros of n * n values, given row after row. */
 matrix *dense(int64_t n, const number *values);

@@ -1,6 +1,6 @@
-#include "tests/solver/harness/capture.h"
+#include "tests/support/capture.h"
 
-#include "tests/solver/harness/scratch.h"
+#include "tests/support/scratch.h"
 #include "tests/support/tap.h"
 
 #include <stdio.h>

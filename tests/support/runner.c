@@ -1,4 +1,4 @@
-#include "tests/solver/harness/runner.h"
+#include "tests/support/runner.h"
 
 #include <ctype.h>
 #include <float.h>

@@ -4,9 +4,9 @@
 #ifndef KRILL_TESTS_SOLVER_TRIAL_H
 #define KRILL_TESTS_SOLVER_TRIAL_H
 
-#include "tests/solver/harness/families.h"
-#include "tests/solver/harness/runner.h"
-#include "tests/solver/harness/traps.h"
+#include "tests/support/families.h"
+#include "tests/support/runner.h"
+#include "tests/support/traps.h"
 
 /* `rows` holds row starts for CSR, and row indices for COO. */
 typedef struct matrix_arrays {

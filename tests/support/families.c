@@ -1,6 +1,6 @@
-#include "tests/solver/harness/families.h"
+#include "tests/support/families.h"
 
-#include "tests/solver/harness/scratch.h"
+#include "tests/support/scratch.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "tests/solver/harness/trial.h"
+#include "tests/support/trial.h"
 
 #include <float.h>
 #include <math.h>

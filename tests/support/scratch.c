@@ -1,4 +1,4 @@
-#include "tests/solver/harness/scratch.h"
+#include "tests/support/scratch.h"
 
 #include "tests/support/tap.h"
 

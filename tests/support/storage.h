@@ -2,7 +2,7 @@
 #ifndef KRILL_TESTS_SOLVER_STORAGE_H
 #define KRILL_TESTS_SOLVER_STORAGE_H
 
-#include "tests/solver/harness/reference.h"
+#include "tests/support/reference.h"
 
 #include <krill.h>
 

@@ -1,6 +1,6 @@
-#include "tests/solver/harness/storage.h"
+#include "tests/support/storage.h"
 
-#include "tests/solver/harness/scratch.h"
+#include "tests/support/scratch.h"
 #include "tests/support/tap.h"
 
 #include <float.h>

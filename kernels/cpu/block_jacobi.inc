@@ -1,0 +1,1 @@
+static const krill_block_jacobi_kernels block_jacobi_kernels = {NULL};

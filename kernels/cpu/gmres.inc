@@ -1,0 +1,1 @@
+static const krill_gmres_kernels gmres_kernels = {NULL};

@@ -1,0 +1,5 @@
+#include "kernels/cpu/loops.h"
+
+void krill_cpu_add_halo(krill_backend *backend) {
+    (void)backend;
+}

@@ -1,0 +1,1 @@
+static const krill_halo_value_kernels halo_value_kernels = {NULL};

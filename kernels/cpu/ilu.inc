@@ -1,0 +1,1 @@
+static const krill_ilu_kernels ilu_kernels = {NULL};

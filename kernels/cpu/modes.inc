@@ -1,0 +1,1 @@
+static const krill_modes_kernels modes_kernels = {NULL};

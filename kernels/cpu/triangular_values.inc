@@ -1,0 +1,1 @@
+static const krill_triangular_value_kernels triangular_value_kernels = {NULL};

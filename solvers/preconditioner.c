@@ -1,0 +1,41 @@
+#include "solvers/preconditioner.h"
+
+#include <string.h>
+
+void krill_release_preconditioner(krill_context *context, krill_preconditioner *preconditioner) {
+    if (!preconditioner->state) return;
+    krill_pool_give_back_owned(&context->host.pool, preconditioner->state);
+    krill_pool_give_back_owned(&context->device.pool, preconditioner->state);
+    krill_pool_give_back(&context->host.pool, preconditioner->state);
+    preconditioner->kind = NULL;
+    preconditioner->state = NULL;
+}
+
+krill_status krill_build_preconditioner(krill_preconditioner *preconditioner,
+                                        const krill_preconditioner_kind *kind,
+                                        const krill_subject *subject) {
+    krill_context *context = subject->space.context;
+    krill_pool *host = &context->host.pool;
+    krill_release_preconditioner(context, preconditioner);
+    void *state = krill_pool_take(host, 1, kind->state_size, KRILL_BLOCK_KEPT);
+    if (!state) return KRILL_ERROR_MEMORY;
+    memset(state, 0, kind->state_size);
+    *preconditioner = (krill_preconditioner){kind, state, preconditioner->builds + 1};
+
+    const void *hosts_owner = host->owner;
+    const void *owner = context->pool->owner;
+    host->owner = context->pool->owner = state;
+    const krill_status status = kind->build(state, subject);
+    host->owner = hosts_owner;
+    context->pool->owner = owner;
+    if (status != KRILL_SUCCESS) krill_release_preconditioner(context, preconditioner);
+    return status;
+}
+
+krill_status krill_refresh_preconditioner(krill_preconditioner *preconditioner,
+                                          const krill_subject *subject) {
+    const krill_status status = preconditioner->kind->refresh(preconditioner->state, subject);
+    if (status != KRILL_SUCCESS)
+        krill_release_preconditioner(subject->space.context, preconditioner);
+    return status;
+}
