@@ -18,11 +18,13 @@ typedef struct row_writer {
 typedef struct model_kind {
     const char *name;
     void (*write_row)(const model *, int32_t row, row_writer *);
+    double (*conductivity)(int32_t size, int32_t cell); /* null if there is none */
     int32_t row_length; /* a bound on the mean, to refuse a size before any work is done */
     int32_t max_steps;  /* a grid's neighbours differ along at most this many axes */
     int32_t unknowns;   /* in each cell; 0 if the problem has no cells */
-    bool uniform;       /* every conductivity is 1 */
+    bool insulated;     /* nothing flows through the walls */
     double wind;
+    double anisotropy; /* unless 0, a factor on the weights along z */
 } model_kind;
 
 struct model {
@@ -44,6 +46,33 @@ static double hashed_fraction(uint64_t key) {
     bits *= UINT64_C(0x94d049bb133111eb);
     bits ^= bits >> 31;
     return (double)(bits >> 11) * 0x1p-53;
+}
+
+static double uniform(int32_t size, int32_t cell) {
+    (void)size, (void)cell;
+    return 1;
+}
+
+static double hashed(int32_t size, int32_t cell) {
+    (void)size;
+    return pow(10, 2 * hashed_fraction((uint64_t)cell) - 1);
+}
+
+/* Each of 4 x 4 x 4 boxes holds a ball that touches no other, whatever the size of the cells. */
+static double with_inclusions(int32_t size, int32_t cell) {
+    const int32_t index[3] = {cell % size, cell / size % size, cell / size / size};
+    double place[3];
+    uint64_t box = 0;
+    for (int32_t axis = 2; axis >= 0; axis--) {
+        double whole = 0;
+        place[axis] = modf(4 * (index[axis] + 0.5) / size, &whole);
+        box = 4 * box + (uint64_t)whole;
+    }
+    const uint64_t key = (UINT64_C(1) << 41) + 4 * box;
+    double squares = 0;
+    for (uint64_t axis = 0; axis < 3; axis++)
+        squares += pow(place[axis] - (0.4 + 0.2 * hashed_fraction(key + axis)), 2);
+    return sqrt(squares) < 0.2 + 0.15 * hashed_fraction(key + 3) ? 1e6 : 1;
 }
 
 static double face_conductivity(const model *m, int32_t cell, int32_t neighbour) {
@@ -85,13 +114,57 @@ static void write_grid_row(const model *m, int32_t row, row_writer *writer) {
         }
         if (steps == 0 || steps > m->kind->max_steps) continue;
         const bool inside = in_cube(x + dx, y + dy, z + dz, size);
+        if (!inside && m->kind->insulated) continue;
         const int32_t neighbour = cell + (dz * size + dy) * size + dx;
         double weight = inside ? face_conductivity(m, cell, neighbour) : m->conductivity[cell];
+        if (dz != 0 && m->kind->anisotropy > 0) weight *= m->kind->anisotropy;
         weight = weight / steps + (dx + dy + dz < 0 ? m->kind->wind : 0);
         diagonal += weight;
         if (inside) append_block(writer, unknowns, row, neighbour, -weight);
     }
     append_block(&at_diagonal, unknowns, row, cell, diagonal);
+}
+
+/* The integral along one axis of the hat functions of a node and of the one `step` from it, or of
+ * their slopes. `below` and `above` count the node's elements on either side. */
+static double hat_integral(bool own_slope, bool other_slope, int32_t step, int32_t below,
+                           int32_t above) {
+    if (own_slope && other_slope) return step == 0 ? below + above : -1;
+    if (!own_slope && !other_slope) return step == 0 ? (below + above) / 3.0 : 1 / 6.0;
+    return 0.5 * (step == 0 ? below - above : own_slope ? -step : step);
+}
+
+/* The integral of (dN/da)(dN'/db) for the shape functions of two nodes is a product of those. */
+static double slope_integral(const model *m, const int32_t node[3], const int32_t step[3],
+                             int32_t a, int32_t b) {
+    double product = 1;
+    for (int32_t axis = 0; axis < 3; axis++)
+        product *= hat_integral(axis == a, axis == b, step[axis], axis == 2 || node[axis] > 0,
+                                node[axis] < m->size - 1);
+    return product;
+}
+
+static double stiffness(const model *m, const int32_t node[3], const int32_t step[3], int32_t a,
+                        int32_t b) {
+    const double poisson = 0.3, mu = 1 / (2 + 2 * poisson);
+    const double lambda = 2 * mu * poisson / (1 - 2 * poisson);
+    double shear = slope_integral(m, node, step, b, a);
+    for (int32_t axis = 0; a == b && axis < 3; axis++)
+        shear += slope_integral(m, node, step, axis, axis);
+    return lambda * slope_integral(m, node, step, a, b) + mu * shear;
+}
+
+static void write_elastic_row(const model *m, int32_t row, row_writer *writer) {
+    const int32_t size = m->size, own = row / 3;
+    const int32_t node[3] = {own % size, own / size % size, own / size / size};
+    for (int32_t offset = 0; offset < 27; offset++) {
+        const int32_t step[3] = {offset % 3 - 1, offset / 3 % 3 - 1, offset / 9 - 1};
+        if (!in_cube(node[0] + step[0], node[1] + step[1], node[2] + step[2], size)) continue;
+        const int32_t other = own + (step[2] * size + step[1]) * size + step[0];
+        for (int32_t b = 0; b < 3; b++)
+            append(writer, 3 * other + b,
+                   writer->columns ? stiffness(m, node, step, row % 3, b) : 0);
+    }
 }
 
 static bool are_close(const double a[3], const double b[3]) {
@@ -134,13 +207,17 @@ static void write_power_law_row(const model *m, int32_t row, row_writer *writer)
 }
 
 static const model_kind kinds[] = {
-    {"poisson7", write_grid_row, 7, 1, 1, true, 0},
-    {"diffusion7", write_grid_row, 7, 1, 1, false, 0},
-    {"diffusion27", write_grid_row, 27, 3, 1, false, 0},
-    {"block3", write_grid_row, 81, 3, 3, false, 0},
-    {"convection7", write_grid_row, 7, 1, 1, false, 0.1},
-    {"cloud", write_cloud_row, 15, 0, 1, false, 0},
-    {"powerlaw", write_power_law_row, 12, 0, 0, false, 0},
+    {"poisson7", write_grid_row, uniform, 7, 1, .unknowns = 1},
+    {"diffusion7", write_grid_row, hashed, 7, 1, .unknowns = 1},
+    {"diffusion27", write_grid_row, hashed, 27, 3, .unknowns = 1},
+    {"block3", write_grid_row, hashed, 81, 3, .unknowns = 3},
+    {"convection7", write_grid_row, hashed, 7, 1, .unknowns = 1, .wind = 0.1},
+    {"jump7", write_grid_row, with_inclusions, 7, 1, .unknowns = 1},
+    {"stretched7", write_grid_row, hashed, 7, 1, .unknowns = 1, .anisotropy = 1e3},
+    {"neumann7", write_grid_row, hashed, 7, 1, .unknowns = 1, .insulated = true},
+    {"elasticity", write_elastic_row, NULL, 81, .unknowns = 3},
+    {"cloud", write_cloud_row, hashed, 15, .unknowns = 1},
+    {"powerlaw", write_power_law_row, NULL, 12, .unknowns = 0},
 };
 
 static const model_kind *find_kind(const char *spec) {
@@ -160,6 +237,8 @@ static const char *choose_size(const char *digits, model *m, model_problem *prob
     if (digits[strspn(digits, "0123456789")] != '\0' || size < 1)
         return "the size of a model problem must be a whole number above 0";
     if (m->kind->unknowns == 0 && size < 8) return "powerlaw needs at least 8 rows";
+    if (m->kind->write_row == write_elastic_row && size < 2)
+        return "elasticity needs at least 2 nodes along an edge";
     const double rows = m->kind->unknowns == 0 ? size : size * size * size * m->kind->unknowns;
     const double entries = rows * m->kind->row_length;
     if (entries > INT32_MAX) return too_large;
@@ -169,11 +248,12 @@ static const char *choose_size(const char *digits, model *m, model_problem *prob
     if (installed > 0 && 12 * entries + 52 * rows > 0.75 * installed) return no_memory;
     m->size = (int32_t)size;
     problem->rows = (int64_t)rows;
+    problem->block = m->kind->unknowns > 1 ? m->kind->unknowns : 1;
     return NULL;
 }
 
 static const char *describe_cells(model *m) {
-    if (m->kind->unknowns == 0) return NULL;
+    if (!m->kind->conductivity) return NULL;
     const int32_t size = m->size, cells = size * size * size;
     const bool has_points = m->kind->write_row == write_cloud_row;
     m->conductivity = malloc((size_t)cells * sizeof *m->conductivity);
@@ -182,12 +262,25 @@ static const char *describe_cells(model *m) {
 #pragma omp parallel for
     for (int32_t cell = 0; cell < cells; cell++) {
         const uint64_t key = (uint64_t)cell;
-        m->conductivity[cell] = m->kind->uniform ? 1 : pow(10, 2 * hashed_fraction(key) - 1);
+        m->conductivity[cell] = m->kind->conductivity(size, cell);
         if (!has_points) continue;
         const int32_t corner[3] = {cell % size, cell / size % size, cell / size / size};
         for (uint64_t axis = 0; axis < 3; axis++)
             m->point[cell][axis] =
                 corner[axis] + hashed_fraction((UINT64_C(1) << 40) + 3 * key + axis);
+    }
+    return NULL;
+}
+
+static const char *place_nodes(const model *m, model_problem *problem) {
+    if (m->kind->write_row != write_elastic_row) return NULL;
+    double *next = problem->coordinates = calloc((size_t)problem->rows + 1, sizeof *next);
+    if (!next) return no_memory;
+    for (int32_t node = 0; node < problem->rows / 3; node++) {
+        const int32_t line = node / m->size, layer = line / m->size;
+        *next++ = node % m->size;
+        *next++ = line % m->size;
+        *next++ = layer + 1;
     }
     return NULL;
 }
@@ -238,10 +331,11 @@ const char *model_problem_create(const char *spec, model_problem *problem) {
     *problem = (model_problem){0};
     model m = {.kind = find_kind(spec)};
     if (!m.kind)
-        return "a model problem is poisson7, diffusion7, diffusion27, block3, convection7, cloud "
-               "or powerlaw, then a colon and a size";
+        return "a model problem is poisson7, diffusion7, diffusion27, block3, convection7, jump7, "
+               "stretched7, neumann7, elasticity, cloud or powerlaw, then a colon and a size";
     const char *failure = choose_size(strchr(spec, ':') + 1, &m, problem);
     if (!failure) failure = describe_cells(&m);
+    if (!failure) failure = place_nodes(&m, problem);
     if (!failure) failure = count_entries(&m, problem);
     if (!failure) failure = fill_system(&m, problem);
     free(m.conductivity);
@@ -256,5 +350,6 @@ void model_problem_destroy(model_problem *problem) {
     free(problem->values);
     free(problem->solution);
     free(problem->b);
+    free(problem->coordinates);
     *problem = (model_problem){0};
 }

@@ -14,6 +14,8 @@ typedef struct model_problem {
     int64_t rows, entries;
     int32_t *row_start, *columns;
     double *values, *solution, *b;
+    int32_t block;       /* unknowns to a node */
+    double *coordinates; /* x, y and z of each node of an elastic body, else null */
 } model_problem;
 
 /* Whether `spec` starts with the name of a model problem and a colon, as "diffusion7:128" does. */
