@@ -29,6 +29,8 @@ typedef struct krill_output {
     const void *data;
 } krill_output;
 
+typedef struct krill_ranks krill_ranks;
+
 struct krill_context {
     /* The side that does not compute only packs and copies the caller's arrays. In a CPU context
      * the device side opens when the first device array arrives. */
@@ -55,8 +57,9 @@ struct krill_context {
     int32_t outputs_staged;
     krill_output outputs[KRILL_MAX_OUTPUTS];
 
-    /* If set, replaces `count` sums, in the back end's memory, by their totals over all processes.
-     * Every reduction of a solve passes through it. */
+    /* Both are null on a single rank. The function replaces `count` sums, in the back end's memory,
+     * by their totals over all ranks. Every reduction of a solve passes through it. */
+    krill_ranks *ranks;
     void (*sum_over_ranks)(krill_context *context, double *sums, int32_t count);
 };
 

@@ -1,0 +1,36 @@
+/* Exchanges of vectors over a halo. Each is collective. A `vector` is in the back end's memory, and
+ * holds the owned elements, then the ghosts. */
+#ifndef KRILL_SRC_RANKS_EXCHANGE_H
+#define KRILL_SRC_RANKS_EXCHANGE_H
+
+#include "src/ranks/halo.h"
+
+/* For set-up. These begin with an agreement, so what arrives can be trusted. */
+
+/* Fills the ghosts. An element's `size` is any multiple of 4 bytes. */
+krill_status krill_exchange_ghosts(krill_context *context, const krill_halo *halo, size_t size,
+                                   void *vector);
+
+/* Adds the ghosts to their owners' elements, in the order of the ranks, and leaves them as they
+ * are. An element is `width` values of a value type. */
+krill_status krill_add_ghosts(krill_context *context, const krill_halo *halo, int32_t type,
+                              int32_t width, void *vector);
+
+/* For iterations. These take elements of at most 16 bytes, allocate nothing and reduce nothing.
+ * They wait for the host, so they cannot be recorded. If a neighbour has failed, anything may
+ * arrive, and the next reduction tells. */
+
+/* Work queued between the two overlaps the exchange. It must leave `ghosts` alone, and make no
+ * collective call. */
+void krill_begin_exchange(krill_context *context, const krill_halo *halo, size_t size,
+                          const void *owned, void *ghosts);
+void krill_end_exchange(krill_context *context);
+
+/* Both at once. */
+void krill_run_exchange(krill_context *context, const krill_halo *halo, size_t size, void *vector);
+
+/* krill_add_ghosts, with a width of 1. */
+void krill_run_add_ghosts(krill_context *context, const krill_halo *halo, int32_t type,
+                          void *vector);
+
+#endif

@@ -1,0 +1,59 @@
+/* A halo: the items of other ranks that this one refers to, and those of its own that they do.
+ *
+ * Local numbers count the owned items, then the ghosts in the order of their global numbers. Arrays
+ * are in the back end's memory unless it says otherwise, and indices count from 0. */
+#ifndef KRILL_SRC_RANKS_HALO_H
+#define KRILL_SRC_RANKS_HALO_H
+
+#include "src/ranks/partition.h"
+
+/* A rank that owns a stretch of the ghosts, or is sent a stretch of `sent_items`, or both. */
+typedef struct krill_neighbour {
+    int32_t rank;
+    int64_t first_ghost, ghosts;
+    int64_t first_sent, sent;
+} krill_neighbour;
+
+typedef struct krill_halo {
+    krill_partition partition; /* a copy that shares the starts; its count is of the owned items */
+    int64_t ghosts;
+    int64_t *ghost_numbers; /* global */
+
+    int32_t neighbour_count;
+    krill_neighbour *neighbours; /* on the host, by rank */
+    int64_t sent;
+    int32_t *sent_items; /* local numbers, rising for each neighbour */
+
+    /* The distinct sent items. Target t is at the places `places[place_start[t]...]` of those. */
+    int64_t targets;
+    int32_t *target_items, *place_start, *places;
+} krill_halo;
+
+/* That of the solver's matrix, whose columns have these local numbers, or null unless the context
+ * krill_is_global. */
+const krill_halo *krill_matrix_halo(const krill_context *context);
+
+/* The next two are collective, and keep the halo's arrays in the context, on both sides. */
+
+/* From rising global numbers, none of them this rank's own. They are copied. */
+krill_status krill_make_halo(krill_context *context, const krill_partition *partition,
+                             int64_t ghosts, const int64_t *numbers, krill_halo *made);
+
+/* From `count` valid global numbers in any order, own ones and repeats included, which it also
+ * writes to `local` as local numbers. */
+krill_status krill_make_halo_of(krill_context *context, const krill_partition *partition,
+                                int64_t count, krill_indices numbers, int32_t *local,
+                                krill_halo *made);
+
+/* The rest are not collective. */
+
+/* Leaves the partition. */
+void krill_give_back_halo(krill_context *context, const krill_halo *halo);
+
+/* From global numbers, each owned or a ghost, to local ones, and back. */
+void krill_number_locally(krill_context *context, const krill_halo *halo, int64_t count,
+                          krill_indices numbers, int32_t *local);
+void krill_number_globally(krill_context *context, const krill_halo *halo, int64_t count,
+                           krill_indices local, int64_t *numbers);
+
+#endif

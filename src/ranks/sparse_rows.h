@@ -1,0 +1,33 @@
+/* Exchanges of sparse rows over the halo that numbers those rows. Each is collective. */
+#ifndef KRILL_SRC_RANKS_SPARSE_ROWS_H
+#define KRILL_SRC_RANKS_SPARSE_ROWS_H
+
+#include "src/ranks/halo.h"
+
+/* In the back end's memory. Rows that arrive are borrowed, and have 64-bit starts and 64-bit global
+ * columns, in the order that they had; `cols` is 0. */
+typedef struct krill_sparse_rows {
+    krill_csr pattern;
+    const krill_halo *numbering; /* of the columns if they are local numbers, else null */
+    size_t size;                 /* of a value: a multiple of 4 bytes, or 0 for a pattern alone */
+    const void *values;
+} krill_sparse_rows;
+
+/* From a row for each owned item, gives one for each ghost. */
+krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
+                                    const krill_sparse_rows *owned, krill_sparse_rows *ghosts);
+
+/* `held` has a row for each ghost, from its row `first` on. Gives the owner a row for each of its
+ * halo's sent items: row k is a neighbour's share of the owned row sent_items[k]. */
+krill_status krill_send_ghost_rows(krill_context *context, const krill_halo *halo,
+                                   const krill_sparse_rows *held, int64_t first,
+                                   krill_sparse_rows *shares);
+
+/* Gives every rank the rows of all ranks, in order. It needs no halo of the rows. */
+krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *owned,
+                               krill_sparse_rows *all);
+
+/* For rows that have arrived. */
+void krill_give_back_rows(krill_context *context, const krill_sparse_rows *rows);
+
+#endif
