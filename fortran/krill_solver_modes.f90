@@ -1,8 +1,111 @@
+! Near-null vectors for multigrid, as krill/modes.h describes them. They may be set before set-up,
+! and last until destroy.
 module krill_solver_modes
+  use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_int64_t, c_ptr
+  use, intrinsic :: iso_fortran_env, only: int64
+  use krill_arguments, only: count_elements, to_size
+  use krill_bindings, only: c_array
+  use krill_constants, only: krill_error_length
+  use krill_matrices, only: to_optional_view
+  use krill_outcomes, only: call_outcome
+  use krill_solver_handles, only: solver_state, to_state
   use krill_solver_stencils, only: solver_with_stencils
   implicit none
   private
 
   type, public, abstract, extends(solver_with_stencils) :: solver_with_modes
+  contains
+    procedure :: set_near_null_space, set_coordinates
   end type solver_with_modes
+
+  interface
+    integer(c_int) function c_solver_set_near_null_space(solver, rows, count, vectors) &
+      bind(c, name='krill_solver_set_near_null_space')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: rows, count
+      type(c_array), value :: vectors
+    end function c_solver_set_near_null_space
+
+    integer(c_int) function c_solver_set_coordinates(solver, dimensions, nodes, coordinates) &
+      bind(c, name='krill_solver_set_coordinates')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t), value :: dimensions
+      integer(c_int64_t), value :: nodes
+      type(c_array), value :: coordinates
+    end function c_solver_set_coordinates
+  end interface
+
+contains
+
+  ! Takes one vector of any rank, or `count` that the last dimension numbers. `n` is the length of
+  ! each, for an array that is longer or assumed-size. With no vectors, removes those that are set.
+  subroutine set_near_null_space(self, vectors, count, stat, errmsg, n)
+    class(solver_with_modes), intent(inout) :: self
+    type(*), dimension(..), intent(in), target, optional :: vectors
+    class(*), intent(in), optional :: count, n
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(solver_state), pointer :: state
+    type(c_array) :: view
+    integer(int64) :: number, rows
+
+    call to_optional_view(vectors, 'vectors', view, outcome)
+    number = merge(1, 0, present(vectors))
+    if (present(count)) call to_size(count, 'count', number, outcome)
+    if (present(n)) then
+      call to_size(n, 'n', rows, outcome)
+    else
+      call count_rows(view, present(count), rows, outcome)
+    end if
+    call to_state(self, state, outcome)
+    if (outcome%ok()) &
+      call outcome%take(c_solver_set_near_null_space(state%handle, rows, number, view))
+    call outcome%finish(stat, errmsg)
+  end subroutine set_near_null_space
+
+  ! The length of one vector, where the last of several dimensions may number them.
+  subroutine count_rows(view, has_columns, rows, outcome)
+    type(c_array), intent(in) :: view
+    logical, intent(in) :: has_columns
+    integer(int64), intent(out) :: rows
+    type(call_outcome), intent(inout) :: outcome
+    type(c_array) :: first
+
+    first = view
+    if (has_columns .and. view%rank > 1) first%rank = view%rank - 1_c_int32_t
+    call count_elements(first, 'vectors', 'give n', rows, outcome)
+  end subroutine count_rows
+
+  ! Takes xyz(dimensions, nodes), where the nodes may have several dimensions of their own. `nodes`
+  ! counts those of an assumed-size array. With no xyz, removes the coordinates that are set.
+  subroutine set_coordinates(self, xyz, stat, errmsg, nodes)
+    class(solver_with_modes), intent(inout) :: self
+    type(*), dimension(..), intent(in), target, optional :: xyz
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    class(*), intent(in), optional :: nodes
+    type(call_outcome) :: outcome
+    type(solver_state), pointer :: state
+    type(c_array) :: view
+    integer(int64) :: number
+    integer(c_int32_t) :: dimensions
+
+    call to_optional_view(xyz, 'xyz', view, outcome)
+    if (present(xyz) .and. (view%rank < 2 .or. view%extent(1) < 1)) &
+      call outcome%fail(krill_error_length, 'xyz must have the shape (dimensions, nodes)')
+    dimensions = int(min(view%extent(1), int(huge(dimensions), int64)), c_int32_t)
+    if (present(nodes)) then
+      call to_size(nodes, 'nodes', number, outcome)
+    else
+      call count_elements(view, 'xyz', 'give nodes', number, outcome)
+      if (dimensions > 0) number = number/dimensions
+    end if
+    call to_state(self, state, outcome)
+    if (outcome%ok()) &
+      call outcome%take(c_solver_set_coordinates(state%handle, dimensions, number, view))
+    call outcome%finish(stat, errmsg)
+  end subroutine set_coordinates
 end module krill_solver_modes

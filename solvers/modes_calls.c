@@ -1,0 +1,114 @@
+/* The calls of krill/modes.h. */
+#include "solvers/solver.h"
+#include "src/call.h"
+
+#include <krill/modes.h>
+
+#include <inttypes.h>
+
+/* One vector may come alone, or as a last dimension of extent 1. */
+static bool has_columns(const krill_modes *modes, const krill_array *array) {
+    if (modes->are_coordinates) return false;
+    return modes->count > 1 || (array->rank >= 2 && array->rank <= KRILL_MAX_RANK &&
+                                array->extent[array->rank - 1] == 1);
+}
+
+static krill_status check_vectors(const krill_modes *modes, const krill_array *array) {
+    const char *name = "the array of near-null vectors";
+    KRILL_TRY(krill_check_size(modes->length, "the number of rows"));
+    if (modes->count > KRILL_MOST_MODES)
+        return KRILL_FAIL(KRILL_ERROR_TOO_LARGE,
+                          "%" PRId64 " near-null vectors are more than the %d that multigrid takes",
+                          modes->count, KRILL_MOST_MODES);
+    if (has_columns(modes, array) && krill_is_value_type(array->type))
+        return krill_check_columns_of(array, array->type, modes->count, modes->length, name);
+    return krill_check_values(array, modes->length, name);
+}
+
+static krill_status check_coordinates(const krill_modes *modes, const krill_array *array) {
+    const char *name = "the array of coordinates";
+    if (modes->length != 2 && modes->length != 3)
+        return KRILL_FAIL(KRILL_ERROR_SIZE,
+                          "coordinates have 2 or 3 dimensions, which vary fastest, not %" PRId64,
+                          modes->length);
+    if (array->type != KRILL_REAL32 && array->type != KRILL_REAL64)
+        return KRILL_FAIL(KRILL_ERROR_TYPE, "%s is %s but must be real32 or real64", name,
+                          krill_type_name(array->type));
+    if (array->rank > 1 && array->extent[0] != modes->length)
+        return KRILL_FAIL(KRILL_ERROR_LENGTH,
+                          "%s has a first extent of %" PRId64 ", but the %" PRId64
+                          " dimensions must vary fastest",
+                          name, array->extent[0], modes->length);
+    return krill_check_array(array, array->type, modes->count * modes->length, name);
+}
+
+static krill_status copy_checked(krill_context *context, const krill_system *system,
+                                 const krill_array *array, krill_modes *modes) {
+    KRILL_TRY(krill_check_size(modes->count, modes->are_coordinates
+                                                 ? "the number of nodes"
+                                                 : "the number of near-null vectors"));
+    if (modes->count == 0) {
+        *modes = (krill_modes){.count = 0};
+        return KRILL_SUCCESS;
+    }
+    KRILL_TRY(modes->are_coordinates ? check_coordinates(modes, array)
+                                     : check_vectors(modes, array));
+    KRILL_TRY(krill_copy_modes(context, array, has_columns(modes, array), modes));
+    return system ? krill_check_modes(modes, &system->iteration.space, context->options.block)
+                  : KRILL_SUCCESS;
+}
+
+static krill_status copy_through(krill_context *context, const krill_system *system,
+                                 const krill_array *array, krill_modes *modes) {
+    const bool are_coordinates = modes->are_coordinates;
+    KRILL_TRY(krill_begin_call(context, "%s(%" PRId64 ", %" PRId64 ", %s)",
+                               are_coordinates ? "set_coordinates" : "set_near_null_space",
+                               modes->length, modes->count, krill_shown(context, array).text));
+    return krill_end_call(context, copy_checked(context, system, array, modes));
+}
+
+/* Before set-up there is no context yet, so one is opened for the copy alone. */
+static krill_status copy_before_setup(const krill_hooks *hooks, const krill_array *array,
+                                      krill_modes *modes) {
+    const krill_options options = krill_default_options();
+    krill_context *context = NULL;
+    KRILL_TRY(krill_context_open(&options, false, KRILL_ON_HOST, &context));
+    if (hooks->has_stream) krill_use_stream(context, hooks->stream);
+    const krill_status status = copy_through(context, NULL, array, modes);
+    krill_context_destroy(&context);
+    return status;
+}
+
+/* Puts `*other` in force, and leaves there what was. */
+static void exchange(krill_modes *in_force, krill_modes *other) {
+    const krill_modes old = *in_force;
+    *in_force = *other;
+    in_force->serial = old.serial + 1;
+    *other = old;
+}
+
+static krill_status set_modes(krill_solver *solver, krill_modes modes, const krill_array *array) {
+    if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
+    const krill_system *system = solver->system;
+    krill_status status = system ? copy_through(system->context, system, array, &modes)
+                                 : copy_before_setup(&solver->hooks, array, &modes);
+    if (status == KRILL_SUCCESS && (modes.count > 0 || solver->hooks.modes.count > 0)) {
+        exchange(&solver->hooks.modes, &modes);
+        if (system) status = krill_solver_configure(solver, NULL);
+        if (status != KRILL_SUCCESS) exchange(&solver->hooks.modes, &modes);
+    }
+    krill_forget_modes(&modes);
+    return status;
+}
+
+krill_status krill_solver_set_near_null_space(krill_solver *solver, int64_t rows, int64_t count,
+                                              krill_array vectors) {
+    return set_modes(solver, (krill_modes){.count = count, .length = rows}, &vectors);
+}
+
+krill_status krill_solver_set_coordinates(krill_solver *solver, int32_t dimensions, int64_t nodes,
+                                          krill_array coordinates) {
+    return set_modes(solver,
+                     (krill_modes){.are_coordinates = true, .count = nodes, .length = dimensions},
+                     &coordinates);
+}
