@@ -12,7 +12,8 @@ typedef enum krill_halt {
     KRILL_HALT_DIVERGED,
     KRILL_HALT_BREAKDOWN,
     KRILL_HALT_NON_FINITE,
-    KRILL_HALT_STOPPED /* by the host, for the caller's monitor */
+    KRILL_HALT_RESTART, /* GMRES has filled its basis */
+    KRILL_HALT_STOPPED  /* by the host, for the caller's monitor */
 } krill_halt;
 
 /* These follow the option `norm`. */

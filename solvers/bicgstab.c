@@ -57,4 +57,4 @@ static const void *direction(const krill_iteration *it) {
     return it->vectors.y;
 }
 
-const krill_method krill_bicgstab = {allocate, start, iterate, direction};
+const krill_method krill_bicgstab = {allocate, start, iterate, direction, NULL};

@@ -39,4 +39,4 @@ static const void *direction(const krill_iteration *it) {
     return it->vectors.p;
 }
 
-const krill_method krill_cg = {allocate, start, iterate, direction};
+const krill_method krill_cg = {allocate, start, iterate, direction, NULL};

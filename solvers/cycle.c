@@ -116,7 +116,9 @@ krill_status krill_run_cycle(const krill_iteration *iteration, const krill_cycle
     else
         KRILL_TRY(run_one_by_one(iteration, cycle->progress, state));
 
-    if (state->x_lags)
+    if (iteration->method->finish)
+        iteration->method->finish(iteration);
+    else if (state->x_lags)
         krill_run_axpy(
             space,
             (krill_number){state->alpha.re * state->unscale, state->alpha.im * state->unscale},

@@ -2,6 +2,7 @@
 #ifndef KRILL_SOLVERS_ITERATION_H
 #define KRILL_SOLVERS_ITERATION_H
 
+#include "solvers/basis.h"
 #include "src/operator.h"
 
 /* Iterations in a recording. More would waste more launches after the halt; fewer would spend more
@@ -21,6 +22,8 @@ typedef struct krill_method {
     void (*iterate)(const krill_iteration *iteration);
     /* The vector that x may lag along when the iteration halts. */
     const void *(*direction)(const krill_iteration *iteration);
+    /* Null, or what brings x up to date after a halt, if it lags by more than that. */
+    void (*finish)(const krill_iteration *iteration);
 } krill_method;
 
 extern const krill_method krill_cg, krill_bicgstab, krill_gmres;
@@ -30,6 +33,7 @@ struct krill_iteration {
     const krill_method *method;
     krill_operator matrix, preconditioner;
     krill_krylov_vectors vectors;
+    krill_arnoldi basis; /* for GMRES */
     krill_krylov *state; /* in the back end's memory */
     void *recording;     /* of a batch of iterations, or null */
 };

@@ -8,6 +8,9 @@
 static const double PROGRESS = 0.9;
 enum { FRUITLESS_RUNS = 3, FRUITLESS_BREAKDOWNS = 10 };
 
+/* GMRES restarts often, and its residual never rises in the 2-norm, so far less is progress. */
+static const double PROGRESS_OF_RESTART = 1 - 1e-4;
+
 /* After a run that claimed too much, the next aims this far below the tolerance. */
 static const double SAFETY = 0.5;
 
@@ -176,13 +179,21 @@ krill_status krill_iterate_to_verdict(krill_problem *problem, krill_verdict *ver
                          .expected = problem->expected,
                          .progress = progress};
     double best = verdict->residual;
+    double best_norm2 = HUGE_VAL;
 
     while ((verdict->reason = judge(verdict, &runs, options)) == GO_ON) {
         KRILL_TRY(run_and_verify(problem, &cycle, &runs, verdict));
+        double norm2 = verdict->residual;
+        if (runs.halt == KRILL_HALT_RESTART && options->norm != KRILL_IN_NORM_2)
+            KRILL_TRY(norm_of(&problem->iteration->space, KRILL_IN_NORM_2,
+                              problem->iteration->vectors.r, &norm2));
+        best_norm2 = fmin(best_norm2, cycle.norm2);
+        const bool gains = runs.halt == KRILL_HALT_RESTART
+                               ? norm2 < PROGRESS_OF_RESTART * best_norm2
+                               : verdict->residual < PROGRESS * best;
         const bool nears_minit =
             verdict->iterations > cycle.iterations && verdict->iterations < options->minit;
-        runs.fruitless =
-            verdict->residual < PROGRESS * best || nears_minit ? 0 : runs.fruitless + 1;
+        runs.fruitless = gains || nears_minit ? 0 : runs.fruitless + 1;
         best = fmin(best, verdict->residual);
         cycle.breakdowns += runs.halt == KRILL_HALT_BREAKDOWN;
         if (runs.halt == KRILL_HALT_SMALL) cycle.target = SAFETY * verdict->tolerance;

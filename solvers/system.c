@@ -167,8 +167,12 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
                              false};
     KRILL_TRY(compute(system, kind_of(choice.precond, options), &subject));
     const krill_operator preconditioner = preconditioner_for(system, choice.precond, &next.facts);
-    KRILL_TRY(
-        krill_iteration_reserve(iteration, methods[choice.method], preconditioner.is_diagonal));
+    const krill_options old = context->options;
+    context->options = *options;
+    const krill_status reserved =
+        krill_iteration_reserve(iteration, methods[choice.method], preconditioner.is_diagonal);
+    context->options = old;
+    KRILL_TRY(reserved);
     if (values.count > 0) KRILL_TRY(load(system, &next));
 
     krill_context_set_options(context, options);
@@ -179,7 +183,8 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
     const krill_recorded_work work = {
         system->matrix.in_use.values, choice,        options->max_blocks,
         system->computed.builds,      options->norm, options->dxtol > 0};
-    if (!same_work(&work, &system->recorded)) krill_iteration_record(iteration);
+    if (!same_work(&work, &system->recorded) || old.restart != options->restart)
+        krill_iteration_record(iteration);
     system->recorded = work;
     return krill_wait(context);
 }

@@ -1,0 +1,57 @@
+#include "solvers/basis.h"
+
+/* No memory holds the triangle of a longer basis, and no size here overflows up to it. */
+enum { LONGEST_BASIS = 1 << 24 };
+
+/* A basis never has more vectors than a vector has elements. */
+static int64_t restart_for(const krill_space *space) {
+    const krill_context *context = space->context;
+    const int64_t restart = context->options.restart;
+    const int64_t rows = context->sum_over_ranks ? LONGEST_BASIS : space->length;
+    const int64_t most = rows < 1 ? 1 : rows < LONGEST_BASIS ? rows : LONGEST_BASIS;
+    return restart < most ? restart : most;
+}
+
+void krill_release_basis(krill_context *context, krill_arnoldi *basis) {
+    krill_give_back(context, basis->v);
+    krill_give_back(context, basis->z);
+    krill_give_back(context, basis->state);
+    *basis = (krill_arnoldi){.restart = 0};
+}
+
+/* The small arrays share the block that the state starts. */
+static bool take_small_arrays(krill_context *context, krill_arnoldi *basis) {
+    const int64_t m = basis->restart;
+    const int64_t numbers = m * (m + 1) / 2 + m + (2 + KRILL_ARNOLDI_PARTS) * (m + 1);
+    basis->state = krill_keep(context, 1,
+                              sizeof *basis->state + (size_t)m * sizeof *basis->rotations +
+                                  (size_t)numbers * sizeof(krill_number));
+    if (!basis->state) return false;
+    basis->rotations = (krill_rotation *)(basis->state + 1);
+    basis->triangle = (krill_number *)(basis->rotations + m);
+    basis->y = basis->triangle + m * (m + 1) / 2;
+    basis->dots[0] = basis->y + m;
+    basis->dots[1] = basis->dots[0] + m + 1;
+    basis->parts = basis->dots[1] + m + 1;
+    return true;
+}
+
+bool krill_need_basis(const krill_space *space, bool with_z, krill_arnoldi *basis) {
+    krill_context *context = space->context;
+    const size_t size = krill_element_size(space);
+    /* An odd number of slices, so that the vectors do not all fall on the same cache sets. */
+    krill_arnoldi made = {.restart = restart_for(space),
+                          .pitch =
+                              ((space->length + KRILL_SLICE - 1) / KRILL_SLICE | 1) * KRILL_SLICE};
+    const int64_t elements = made.restart * made.pitch;
+    if (made.restart == basis->restart) {
+        if (with_z && !basis->z) basis->z = krill_keep(context, elements, size);
+        return !with_z || basis->z;
+    }
+    made.v = krill_keep(context, elements, size);
+    if (made.v && with_z) made.z = krill_keep(context, elements, size);
+    const bool is_whole = made.v && (made.z || !with_z) && take_small_arrays(context, &made);
+    krill_release_basis(context, is_whole ? basis : &made);
+    if (is_whole) *basis = made;
+    return is_whole;
+}
