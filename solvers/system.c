@@ -13,12 +13,8 @@ static const krill_method *const methods[] = {
     [KRILL_METHOD_GMRES] = &krill_gmres,
 };
 
-/* Assembly in another order leaves a symmetric matrix this many roundings from its transpose. */
-enum { ROUNDINGS_OF_ASYMMETRY = 64 };
-
 static bool looks_hermitian(const krill_system *system, const krill_value_facts *facts) {
-    return system->has_matrix &&
-           facts->asymmetry <= ROUNDINGS_OF_ASYMMETRY * krill_epsilon(system->iteration.space.type);
+    return system->has_matrix && krill_is_nearly_hermitian(system->iteration.space.type, facts);
 }
 
 bool krill_looks_hermitian(const krill_system *system) {
@@ -157,14 +153,13 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
     if (values.count > 0) KRILL_TRY(examine(system, values, options, &next));
     krill_choice choice;
     KRILL_TRY(choose(system, options, &next.facts, &choice));
-    krill_subject subject = {iteration->space,
-                             options,
-                             &system->assembly,
-                             next.values,
-                             &next.facts,
-                             &system->hooks->modes,
-                             choice.method == KRILL_METHOD_CG,
-                             false};
+    krill_subject subject = {.space = iteration->space,
+                             .options = options,
+                             .assembly = &system->assembly,
+                             .values = next.values,
+                             .facts = &next.facts,
+                             .modes = &system->hooks->modes,
+                             .is_for_cg = choice.method == KRILL_METHOD_CG};
     KRILL_TRY(compute(system, kind_of(choice.precond, options), &subject));
     const krill_operator preconditioner = preconditioner_for(system, choice.precond, &next.facts);
     const krill_options old = context->options;
@@ -197,6 +192,8 @@ krill_status krill_system_build(krill_system *system, krill_new_values values) {
     system->has_matrix = true;
     system->iteration.matrix = krill_matrix_operator(context, &system->matrix);
     system->iteration.space = system->iteration.matrix.space;
+    KRILL_TRY(
+        krill_check_modes(&system->hooks->modes, &system->iteration.space, context->options.block));
     if (!krill_need_vector(&system->iteration, &system->inverse_diagonal))
         return KRILL_ERROR_MEMORY;
     const krill_options options = context->options;

@@ -17,6 +17,7 @@ typedef struct krill_hooks {
     void *logger_user;
     krill_callback preconditioner;
     krill_modes modes;
+    struct krill_connection *connection; /* to the other ranks, or null */
 } krill_hooks;
 
 typedef struct krill_choice {

@@ -1,6 +1,13 @@
 #include "src/survey.h"
 
 #include "src/error.h"
+#include "src/vector.h"
+
+enum { ROUNDINGS_OF_ASYMMETRY = 64 };
+
+bool krill_is_nearly_hermitian(int32_t type, const krill_value_facts *facts) {
+    return facts->asymmetry <= ROUNDINGS_OF_ASYMMETRY * krill_epsilon(type);
+}
 
 krill_status krill_survey_values(krill_context *context, const krill_prepared_matrix *matrix,
                                  const void *values, void *inverse_diagonal,
@@ -28,6 +35,8 @@ krill_status krill_survey_values(krill_context *context, const krill_prepared_ma
                                  .has_no_lone_entry = !slot[KRILL_ANY_LONE_ENTRY],
                                  .first_singular_row = singular < 0 ? -1 : singular / 2,
                                  .that_diagonal_is_absent = singular % 2 == 0,
+                                 .has_positive_diagonal = slot[KRILL_ANY_POSITIVE_DIAGONAL] != 0,
+                                 .has_negative_diagonal = slot[KRILL_ANY_NEGATIVE_DIAGONAL] != 0,
                                  .has_both_signs = slot[KRILL_ANY_POSITIVE_DIAGONAL] &&
                                                    slot[KRILL_ANY_NEGATIVE_DIAGONAL]};
     return KRILL_SUCCESS;

@@ -12,7 +12,8 @@ typedef struct krill_value_facts {
     bool has_no_lone_entry;     /* whether the pattern is symmetric */
     int64_t first_singular_row; /* whose diagonal has no finite inverse, or -1 */
     bool that_diagonal_is_absent;
-    bool has_both_signs; /* on the diagonal */
+    bool has_positive_diagonal, has_negative_diagonal; /* in some row, by the real part */
+    bool has_both_signs;
 } krill_value_facts;
 
 /* *facts comes zeroed, or from an earlier survey of this pattern. `inverse_diagonal` may be null.
@@ -20,5 +21,8 @@ typedef struct krill_value_facts {
 krill_status krill_survey_values(krill_context *context, const krill_prepared_matrix *matrix,
                                  const void *values, void *inverse_diagonal,
                                  krill_value_facts *facts);
+
+/* Whether the matrix is Hermitian to within the rounding of an assembly in another order. */
+bool krill_is_nearly_hermitian(int32_t type, const krill_value_facts *facts);
 
 #endif
