@@ -101,8 +101,10 @@ KRILL_BODY tile tile_at(const krill_csr &a, const krill_csr &b, const krill_csr 
     const row_span room = room_of(&c, row);
     const row_span steps = span_of(&a, row);
     const int64_t offset = room.begin - begin;
+    /* A start that falls begins a new tile, so that no two teams share an entry. */
+    const bool falls = room.begin < room_of(&c, larger(row - 1, first)).begin;
     const bool fits =
-        first + own.number < end && offset >= 0 && is_short(b, steps.length, offset + room.length);
+        first + own.number < end && !falls && is_short(b, steps.length, offset + room.length);
     const int32_t rows = -most_among(-(fits ? GROUP / own.lanes : own.number), own.lanes);
     tile made = {rows > 0 ? rows : 1, 0, begin, own.number < rows, 0, 0, {0, 0}};
     if (made.has_row) {

@@ -35,8 +35,14 @@ KRILL_BODY void add_short_terms(const short_terms &terms, const scalar *b_values
         for (int32_t t = 0; t < AT_ONCE; t++)
             if (space.columns[place[t] + left / 2] <= terms.column[t]) place[t] += left / 2;
 
+    /* A term that a wrong pattern has no entry for is dropped, or two lanes could share a sum. */
+    bool has_entry[AT_ONCE];
+    for (int32_t t = 0; t < AT_ONCE; t++)
+        has_entry[t] =
+            terms.column[t] >= 0 && held.length > 0 && space.columns[place[t]] == terms.column[t];
+
     const auto add = [&](int32_t t, bool now) {
-        if (now && terms.column[t] >= 0 && held.length > 0)
+        if (now && has_entry[t])
             space.sums[place[t]] = math::plus(
                 space.sums[place[t]], math::times(space.factors[terms.fetcher + t], value[t]));
         __syncthreads();
