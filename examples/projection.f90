@@ -1,6 +1,6 @@
 ! A pressure projection in a closed box, on a staggered grid. No wall fixes the pressure, so the
 ! matrix is singular, and as the Laplacian it is negative. Krill takes the coefficient arrays and
-! the interior of the pressure as they are.
+! the interior of the pressure as they are. Multigrid needs about as many iterations on any grid.
 program projection
   use, intrinsic :: iso_fortran_env, only: real64
   use krill
@@ -57,7 +57,7 @@ contains
     at(:, :, nz) = 0
     ap = -(aw + ae + as + an + ab + at)
     call pressure%setup_stencil(ap, aw, ae, as, an, ab, at, &
-                                options='method=cg nullspace=constant rtol=1e-9 name=pressure')
+                                options='precond=amg nullspace=constant rtol=1e-9 name=pressure')
   end subroutine set_up_laplacian
 
   ! A jet that turns as time goes on.

@@ -8,8 +8,8 @@ fi
 [ "$KRILL_TEST_SMALL" != 1 ] || cells=8
 count=0
 failures=0
-for example in cg_fortran bicgstab_fortran heat projection convection matrix_free fixed_form \
-    openacc blocks_fortran; do
+for example in cg_fortran bicgstab_fortran heat projection convection elasticity matrix_free \
+    fixed_form openacc blocks_fortran; do
     count=$((count + 1))
     output=$("${top_builddir:-.}/examples/$example" ${cells:+"$cells"} 2>&1)
     status=$?
