@@ -1,0 +1,20 @@
+/* The assignment problem on a sparse pattern. */
+#ifndef KRILL_SOLVERS_ILUT_MATCHING_H
+#define KRILL_SOLVERS_ILUT_MATCHING_H
+
+#include "solvers/ilut/host_matrix.h"
+
+typedef struct krill_matching {
+    int32_t *row_of; /* by column: always a permutation */
+    int32_t missing; /* pairs that have no entry, since the matrix is structurally singular */
+
+    /* If none is missing, cost - row_price - column_price is 0 for the pairs, and nowhere less. */
+    double *row_price, *column_price;
+} krill_matching;
+
+/* Pairs rows with columns at the least total cost. An entry of infinite cost counts as absent. The
+ * caller gives the three arrays. */
+krill_status krill_match(krill_pool *pool, const krill_host_matrix *pattern, const double *cost,
+                         krill_matching *matching);
+
+#endif

@@ -1,0 +1,18 @@
+/* The search for the best factors within a bound on their entries. */
+#ifndef KRILL_SOLVERS_ILUT_SEARCH_H
+#define KRILL_SOLVERS_ILUT_SEARCH_H
+
+#include "solvers/ilut/crout.h"
+
+/* `bound` is at least the number of rows. The factors are taken from `arena`, and *plan is set to
+ * what made them. */
+krill_status krill_search_factors(krill_arena *arena, const krill_crout_input *input, int64_t bound,
+                                  bool is_wary, krill_crout_plan *plan,
+                                  krill_host_factors *factors);
+
+/* New values for the factors' pattern, with the pivots on the diagonal. The plan changes as far as
+ * it has to. */
+krill_status krill_refactor(krill_pool *pool, const krill_crout_input *input,
+                            krill_crout_plan *plan, krill_host_factors *factors);
+
+#endif
