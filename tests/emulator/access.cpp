@@ -16,6 +16,7 @@ std::map<uintptr_t, Region> regions;
 // The region last found for each stretch of 256 bytes, which spares nearly every search.
 constexpr size_t cache_size = 2048;
 Region cache[cache_size];
+int running_device = 0;
 
 bool covers(const Region &region, uintptr_t address, size_t bytes) {
     return address >= region.begin && address + bytes <= region.end;
@@ -28,6 +29,9 @@ bool covers(const Region &region, uintptr_t address, size_t bytes) {
     const auto next = regions.upper_bound(at);
     const Region below = next == regions.begin() ? Region{} : std::prev(next)->second;
     in_kernel = true;
+    if (region.space == Space::device && region.device != running_device)
+        fail("a kernel on device %d touches the memory of device %d", running_device,
+             region.device);
     if (covers(region, at, bytes)) return region;
     if (below.space != Space::builtin && at < below.end + 64)
         fail("a kernel touches %zu bytes at offset %zu, past the end of an allocation of %zu",
@@ -36,11 +40,13 @@ bool covers(const Region &region, uintptr_t address, size_t bytes) {
 }
 
 // Returns whether the sanitizer should still have its say.
-inline bool check(const void *address, size_t bytes) {
+[[gnu::always_inline]] inline bool check(const void *address, size_t bytes, bool is_store) {
     if (!in_kernel || bytes == 0) return true;
     const auto at = reinterpret_cast<uintptr_t>(address);
     Region &region = cache[at / 256 % cache_size];
     if (!covers(region, at, bytes)) region = find_or_fail(address, bytes);
+    if (region.space == Space::shared)
+        note_shared_access(address, bytes, is_store, __builtin_return_address(0));
     return region.space != Space::device;
 }
 
@@ -50,7 +56,7 @@ thread_local bool in_kernel = false;
 
 void add_region(const void *begin, size_t bytes, Space space) {
     const auto at = reinterpret_cast<uintptr_t>(begin);
-    regions[at] = {at, at + bytes, space};
+    regions[at] = {at, at + bytes, space, current_device};
 }
 
 void remove_region(const void *begin) {
@@ -62,7 +68,12 @@ Region region_at(const void *address) {
     const auto at = reinterpret_cast<uintptr_t>(address);
     auto found = regions.upper_bound(at);
     if (found != regions.begin() && covers((--found)->second, at, 1)) return found->second;
-    return {0, 0, Space::host};
+    return {0, 0, Space::host, 0};
+}
+
+void run_on(int device) {
+    if (device != running_device) std::fill_n(cache, cache_size, Region{});
+    running_device = device;
 }
 
 void copy_unchecked(void *to, const void *from, size_t bytes) {
@@ -77,10 +88,12 @@ void fill_unchecked(void *to, int value, size_t bytes) {
 
 using namespace emulator;
 
+constexpr bool load_writes = false, store_writes = true;
+
 #define WRAP_FIXED(name, bytes)                                                                    \
     void __real___asan_##name##bytes(const void *address);                                         \
     void __wrap___asan_##name##bytes(const void *address) {                                        \
-        if (check(address, bytes)) __real___asan_##name##bytes(address);                           \
+        if (check(address, bytes, name##_writes)) __real___asan_##name##bytes(address);            \
     }
 
 #define WRAP_ALL_SIZES(name)                                                                       \
@@ -91,7 +104,7 @@ using namespace emulator;
     WRAP_FIXED(name, 16)                                                                           \
     void __real___asan_##name##N(const void *address, size_t bytes);                               \
     void __wrap___asan_##name##N(const void *address, size_t bytes) {                              \
-        if (check(address, bytes)) __real___asan_##name##N(address, bytes);                        \
+        if (check(address, bytes, name##_writes)) __real___asan_##name##N(address, bytes);         \
     }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are the linker's

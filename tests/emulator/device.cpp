@@ -1,4 +1,4 @@
-// The one emulated device: its settings, its errors, and the objects that are alive on it.
+// The emulated devices: their settings, their errors, and the objects that are alive on them.
 #include "tests/emulator/emulator.h"
 
 #include <cstdarg>
@@ -19,6 +19,8 @@ namespace {
 
 // Few, so that grids stay small and their stride loops run. Odd, so that work divides unevenly.
 constexpr int multiprocessors = 3;
+
+constexpr int devices = 2;
 
 thread_local hipError_t last_error = hipSuccess;
 
@@ -42,6 +44,7 @@ bool picks_second(const char *name, const char *first, const char *second) {
 } // namespace
 
 std::mutex device_mutex;
+thread_local int current_device = 0;
 
 const Settings &settings() {
     static const Settings chosen = {picks_second("KRILL_EMULATOR_WIDTH", "32", "64") ? 64 : 32,
@@ -68,6 +71,10 @@ hipError_t remember(hipError_t error) {
     return last_error = error;
 }
 
+bool is_refused(const char *kind) {
+    return emulator_refuses && emulator_refuses(kind);
+}
+
 void track(const void *object, const char *kind) {
     alive.kinds[object] = kind;
 }
@@ -91,10 +98,16 @@ hipError_t hipGetLastError() {
     return std::exchange(last_error, hipSuccess);
 }
 
+hipError_t hipPeekAtLastError() {
+    return last_error;
+}
+
 const char *hipGetErrorString(hipError_t error) {
     switch (error) {
     case hipSuccess:
         return "no error";
+    case hipErrorInvalidValue:
+        return "invalid argument";
     case hipErrorOutOfMemory:
         return "out of memory";
     case hipErrorNoDevice:
@@ -106,22 +119,30 @@ const char *hipGetErrorString(hipError_t error) {
 }
 
 hipError_t hipGetDeviceCount(int *count) {
-    *count = 1;
+    *count = devices;
     return hipSuccess;
 }
 
 hipError_t hipGetDevice(int *device) {
-    *device = 0;
+    *device = current_device;
     return hipSuccess;
 }
 
 hipError_t hipSetDevice(int device) {
-    return device == 0 ? hipSuccess : remember(hipErrorInvalidDevice);
+    if (device < 0 || device >= devices) return remember(hipErrorInvalidDevice);
+    current_device = device;
+    return hipSuccess;
 }
 
 hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device) {
-    if (device != 0) return remember(hipErrorInvalidDevice);
+    if (device < 0 || device >= devices) return remember(hipErrorInvalidDevice);
     *value = attribute == hipDeviceAttributeWarpSize ? settings().wavefront_width : multiprocessors;
+    return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
+    if (device < 0 || device >= devices) return remember(hipErrorInvalidDevice);
+    *properties = {"Emulator", capacity};
     return hipSuccess;
 }
 

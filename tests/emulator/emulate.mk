@@ -11,8 +11,10 @@ EMULATOR_FLAGS = -O1 -g1
 EMULATED_MODES = 32-forwards 32-backwards 64-forwards 64-backwards
 
 # Naming tests on the command line also leaves out the tests of the emulator itself.
-EMULATED_TESTS = $(kernel_tests) $(solver_tests)
-results = $(foreach mode,$(EMULATED_MODES),$(EMULATED_TESTS:%=$(mode)/%))
+EMULATED_TESTS = $(kernel_tests) $(solver_tests) $(safety_tests) $(emulated_safety_tests)
+# What the safety tests look at is the same in every mode.
+modes_of = $(if $(filter tests/safety/%,$1),$(lastword $(EMULATED_MODES)),$(EMULATED_MODES))
+results = $(foreach test,$(EMULATED_TESTS),$(addsuffix /$(test),$(call modes_of,$(test))))
 ifeq ($(origin EMULATED_TESTS),file)
 results += misuse $(faults:%=faults/%)
 endif
@@ -31,14 +33,17 @@ emulated_cxx = $(EMULATOR_CXX) -x c++ -std=c++17 -I$(emulator_dir)/include $(emu
 
 compile.c = $(AM_V_CC)$(EMULATOR_CC) -std=c11 -fopenmp $(emulated_flags) $(sanitize)
 # Each access becomes a call, for access.cpp; each variable gets a section, for shared.ld.
-compile.hip = $(gpu_v)$(emulated_cxx) $(sanitize) \
+# That makes the checks on pointers redundant. Those on scopes would keep locals out of registers.
+compile.hip = $(gpu_v)$(emulated_cxx) $(sanitize) -fno-exceptions \
+    -fno-sanitize=null,pointer-overflow,object-size,vptr -fno-sanitize-address-use-after-scope \
     --param=asan-instrumentation-with-call-threshold=0 -fdata-sections
 # The scheduler runs inside kernels, where a call to memset would count as a kernel's access.
 compile.cpp = $(AM_V_GEN)$(emulated_cxx) -O2 -fno-tree-loop-distribute-patterns
 
 wrapped = memcpy memset $(foreach size,1 2 4 8 16 N,__asan_load$(size) __asan_store$(size))
 emulated_link = $(AM_V_CCLD)$(EMULATOR_CXX) $(sanitize) -fopenmp -pthread \
-    $(wrapped:%=-Wl,--wrap=%) -Wl,-T,$(emulator_dir)/shared.ld -o $@ $(filter %.o,$^) $(LIBS)
+    $(wrapped:%=-Wl,--wrap=%) -Wl,-T,$(emulator_dir)/shared.ld -o $@ $(filter %.o,$^) \
+    $(call property,$(@:emulated/%=%),LDFLAGS) $(LIBS)
 
 objects_of = $(patsubst %,emulated/%.o,$(filter %.c %.cpp %.hip,$1))
 emulator_parts = $(call objects_of,$(emulator_sources)) $(emulator_dir)/shared.ld

@@ -7,9 +7,16 @@
 
 #include <mutex>
 
+// From shared.ld: all __shared__ variables.
+extern "C" char emulator_shared_begin[], emulator_shared_end[];
+
+// A test that defines this is asked before every allocation, stream, event and graph is made.
+extern "C" [[gnu::weak]] bool emulator_refuses(const char *kind);
+
 namespace emulator {
 
 constexpr unsigned max_block_size = 1024;
+constexpr size_t capacity = size_t{4} << 30; // Bytes, of both devices together.
 // Fresh memory is full of this byte, which makes a NaN of every float and -1 of every integer.
 constexpr unsigned char poison = 0xff;
 
@@ -27,6 +34,12 @@ const Settings &settings();
 // Keeps an error for hipGetLastError, and returns it.
 hipError_t remember(hipError_t error);
 
+// Whether the test wants this kind of object to run out now.
+bool is_refused(const char *kind);
+
+// The calling host thread's.
+extern thread_local int current_device;
+
 // Held in every runtime call that has state. Kernels run under it, on whichever host thread waits.
 using Lock = std::lock_guard<std::mutex>;
 extern std::mutex device_mutex;
@@ -42,12 +55,15 @@ enum class Space {
     host,   // Out of reach for kernels.
     device, // Out of reach for the host.
     mapped,
-    builtin // Stacks, shared memory, arguments, constants.
+    managed,
+    shared,
+    builtin // Stacks, arguments, constants.
 };
 
 struct Region {
     uintptr_t begin, end;
     Space space;
+    int device; // The one that was current when the region was added.
 };
 
 void add_region(const void *begin, size_t bytes, Space space);
@@ -57,9 +73,23 @@ Region region_at(const void *address);
 // While this is set, the calling host thread may touch only what a kernel may.
 extern thread_local bool in_kernel;
 
+// Later kernels run on this device, and may not touch another's memory.
+void run_on(int device);
+
 // memcpy and memset that no sanitizer sees.
 void copy_unchecked(void *to, const void *from, size_t bytes);
 void fill_unchecked(void *to, int value, size_t bytes);
+
+// memory.cpp
+
+// While this is set, asking about plain host memory is an error, as it is in ROCm 5.
+extern bool answers_as_rocm_5;
+
+// races.cpp
+
+void note_shared_access(const void *address, size_t bytes, bool is_store, void *instruction);
+void settle_shared_accesses(); // At the end of a thread's turn.
+void forget_shared_accesses(); // At a barrier, and between blocks.
 
 // threads.cpp
 

@@ -10,7 +10,7 @@ removed_barrier.file = kernels/gpu/reduce.h
 removed_barrier.edit = /__syncthreads.*sums are in place/d
 removed_barrier.source = kernels/gpu/vector.hip
 removed_barrier.test = tests/solver/methods
-removed_barrier.complaint = ^not ok
+removed_barrier.complaint = a race in shared memory
 removed_barrier.modes = 32-forwards
 
 # The extra value is never used, so no check of a result could see this one.
@@ -45,3 +45,11 @@ host_pointer.edit = s/&side->backend == context->backend/true/
 host_pointer.test = tests/solver/methods
 host_pointer.complaint = which is host memory
 host_pointer.modes = 32-forwards
+
+# Only a wrong pattern brings two lanes to one sum, and the values then have no meaning to check.
+faults += shared_sum
+shared_sum.file = kernels/gpu/spgemm_values.hip
+shared_sum.edit = s/ && space.columns\[place\[t\]\] == terms.column\[t\];/;/
+shared_sum.test = tests/kernels/spgemm
+shared_sum.complaint = a race in shared memory
+shared_sum.modes = 32-forwards

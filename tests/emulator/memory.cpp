@@ -1,24 +1,24 @@
-// Device memory and mapped host memory: allocation, copies and fills.
+// Device, managed and mapped host memory: allocation, copies and fills.
 #include "tests/emulator/streams.h"
 
 #include <cstdlib>
+#include <malloc.h>
 #include <rocprim/rocprim.hpp>
 #include <sanitizer/asan_interface.h>
 
 namespace emulator {
 namespace {
 
-constexpr size_t capacity = size_t{4} << 30;
 constexpr size_t alignment = 256;
 size_t bytes_in_use = 0;
 
 const char *kind_of(Space space) {
-    return space == Space::device ? "device allocation" : "mapped allocation";
+    return space == Space::mapped ? "mapped allocation" : "device allocation";
 }
 
 bool is_pageable(const void *address) {
     const Space space = region_at(address).space;
-    return space != Space::device && space != Space::mapped;
+    return space != Space::device && space != Space::mapped && space != Space::managed;
 }
 
 hipError_t allocate(const char *call, void **pointer, size_t bytes, Space space) {
@@ -26,8 +26,10 @@ hipError_t allocate(const char *call, void **pointer, size_t bytes, Space space)
     forbid_in_capture(call);
     *pointer = nullptr;
     if (bytes == 0) return hipSuccess;
-    if (bytes > capacity - bytes_in_use || posix_memalign(pointer, alignment, bytes) != 0)
-        return remember(hipErrorOutOfMemory);
+    // The tests count calls of posix_memalign as the host's allocations.
+    if (bytes <= capacity - bytes_in_use && !is_refused(kind_of(space)))
+        *pointer = memalign(alignment, bytes);
+    if (!*pointer) return remember(hipErrorOutOfMemory);
     bytes_in_use += bytes;
     fill_unchecked(*pointer, poison, bytes);
     if (space == Space::device) __asan_poison_memory_region(*pointer, bytes);
@@ -64,12 +66,16 @@ void require_valid(const char *call, const void *address, size_t bytes) {
 
 } // namespace
 
+bool answers_as_rocm_5 = false;
+
 bool claim_scratch(void *scratch, size_t &bytes, size_t items, hipStream_t stream) {
     const size_t needed = 260 + items / 4;
     if (!scratch) {
         bytes = needed;
         return false;
     }
+    if (reinterpret_cast<uintptr_t>(scratch) % alignment != 0)
+        fail("rocPRIM's scratch is unaligned");
     if (bytes < needed) fail("rocPRIM was given %zu bytes of scratch, not %zu", bytes, needed);
     return hipMemsetAsync(scratch, 0xa5, needed, stream) == hipSuccess;
 }
@@ -80,6 +86,10 @@ using namespace emulator;
 
 hipError_t hipMalloc(void **pointer, size_t bytes) {
     return allocate(__func__, pointer, bytes, Space::device);
+}
+
+hipError_t hipMallocManaged(void **pointer, size_t bytes) {
+    return allocate(__func__, pointer, bytes, Space::managed);
 }
 
 hipError_t hipFree(void *pointer) {
@@ -104,12 +114,16 @@ hipError_t hipHostGetDevicePointer(void **device_pointer, void *host_pointer, un
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer) {
     const Lock lock(device_mutex);
+    const Region region = region_at(pointer);
+    if (is_pageable(pointer) && answers_as_rocm_5) return remember(hipErrorInvalidValue);
     if (is_pageable(pointer))
         *attributes = {hipMemoryTypeUnregistered, -2, 0};
-    else if (region_at(pointer).space == Space::mapped)
-        *attributes = {hipMemoryTypeHost, 0, 0};
+    else if (region.space == Space::managed)
+        *attributes = {answers_as_rocm_5 ? hipMemoryTypeHost : hipMemoryTypeManaged, region.device,
+                       1};
     else
-        *attributes = {hipMemoryTypeDevice, 0, 0};
+        *attributes = {region.space == Space::mapped ? hipMemoryTypeHost : hipMemoryTypeDevice,
+                       region.device, 0};
     return hipSuccess;
 }
 

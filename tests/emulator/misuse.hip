@@ -89,6 +89,53 @@ void shared_memory_of_another_block(const Device &device, bool wrong) {
     device.expect_data(identity);
 }
 
+// The sums are right even so, since no thread is switched in the middle of its update.
+void update_of_a_shared_word(const Device &device, bool wrong) {
+    device.run([=, data = device.data](int i) {
+        __shared__ int sums[count];
+        sums[i] = 0;
+        __syncthreads();
+        if (wrong)
+            sums[i / 2] += 1;
+        else
+            atomicAdd(&sums[i / 2], 1);
+        __syncthreads();
+        data[i] = sums[i / 2];
+    });
+    device.expect_data([](int /*i*/) { return 2; });
+}
+
+// A shuffle makes lanes meet, but does not order their accesses.
+void shuffle_in_place_of_a_barrier(const Device &device, bool wrong) {
+    device.run([=, data = device.data](int i) {
+        __shared__ short staged[count];
+        staged[i] = static_cast<short>(i ^ 1);
+        const int other = __shfl_xor(i, 1, 32);
+        if (!wrong) __syncthreads();
+        data[i] = staged[other];
+    });
+    device.expect_data(identity);
+}
+
+// Thread 1 waits for the last thread, and that for thread 0.
+void wait_that_never_ends(const Device &device, bool wrong) {
+    device.run([=, data = static_cast<volatile int *>(device.data)](int i) {
+        if (i == 0 && !wrong) data[0] = 0;
+        if (i != 0 && i != count - 1) data[i] = i;
+        if (i != 1 && i != count - 1) return;
+        while (data[i == 1 ? count - 1 : 0] < 0) __builtin_amdgcn_s_sleep(1);
+        data[i] = i;
+    });
+    device.expect_data(identity);
+}
+
+void memory_of_another_device(const Device &device, bool wrong) {
+    must(hipSetDevice(1));
+    const Device second;
+    second.run([data = wrong ? device.data : second.data](int i) { data[i] = i; });
+    second.expect_data(identity);
+}
+
 void unwritten_device_memory(const Device &device, bool wrong) {
     if (!wrong) must(hipMemsetAsync(device.data, 0, count * sizeof(int), device.stream));
     device.run([data = device.data](int i) { data[i] += i; });
@@ -180,6 +227,10 @@ const struct {
     MISUSE(shuffle_in_part_of_a_warp, "only 16 threads reach the shuffle"),
     MISUSE(barrier_in_part_of_a_block, "only 127 threads reach the barrier"),
     MISUSE(shared_memory_of_another_block, "wrong result"),
+    MISUSE(update_of_a_shared_word, "a race in shared memory"),
+    MISUSE(shuffle_in_place_of_a_barrier, "a race in shared memory"),
+    MISUSE(wait_that_never_ends, "no progress"),
+    MISUSE(memory_of_another_device, "touches the memory of device 0"),
     MISUSE(unwritten_device_memory, "wrong result"),
     MISUSE(device_memory_on_the_host, "use-after-poison"),
     MISUSE(host_stack_in_a_kernel, "which is host memory"),

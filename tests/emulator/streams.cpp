@@ -6,7 +6,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
 // The position in the queue after some piece of work.
@@ -24,10 +26,13 @@ struct ihipStream_t {
     bool waits_for_null_stream = false;
     Ticket last = 0;
     hipGraph_t capture = nullptr;
+    bool captured_globally = false;
+    int device = emulator::current_device;
 };
 
 struct ihipEvent_t {
     Ticket recorded = 0;
+    int device = emulator::current_device;
 };
 
 namespace emulator {
@@ -37,9 +42,10 @@ constexpr size_t max_queue_length = 4096;
 
 std::deque<Work> queue;
 Ticket finished = 0;
-ihipStream_t null_stream;
-int blocking_captures = 0;
-thread_local int own_captures = 0;
+std::map<int, ihipStream_t> null_streams; // One for each device.
+int blocking_captures = 0, global_captures = 0;
+thread_local int own_captures = 0, own_global_captures = 0;
+thread_local hipStreamCaptureMode own_mode = hipStreamCaptureModeGlobal;
 
 const char *kind_of(hipStream_t) {
     return "stream";
@@ -55,10 +61,11 @@ const char *kind_of(hipGraphExec_t) {
 }
 
 template <typename Object>
-Object *create(Object value) {
-    auto *object = new Object(std::move(value));
-    track(object, kind_of(object));
-    return object;
+hipError_t create(Object **object, Object value) {
+    if (is_refused(kind_of(*object))) return remember(hipErrorOutOfMemory);
+    *object = new Object(std::move(value));
+    track(*object, kind_of(*object));
+    return hipSuccess;
 }
 
 template <typename Object>
@@ -78,12 +85,20 @@ hipError_t destroy(Object *object) {
 ihipStream_t &use_stream(hipStream_t stream) {
     if (stream) return use(stream);
     if (blocking_captures > 0) fail("use of the null stream during stream capture");
-    return null_stream;
+    return null_streams[current_device];
 }
 
 ihipStream_t &use_uncaptured(const char *call, hipStream_t stream) {
     if (is_captured(stream)) fail("%s during stream capture", call);
     return use_stream(stream);
+}
+
+void count_capture(const ihipStream_t &stream, int change) {
+    own_captures += change;
+    if (stream.waits_for_null_stream) blocking_captures += change;
+    if (!stream.captured_globally) return;
+    global_captures += change;
+    own_global_captures += change;
 }
 
 void run_until(Ticket ticket) {
@@ -97,6 +112,9 @@ void run_until(Ticket ticket) {
 
 void submit(hipStream_t stream, Work work) {
     ihipStream_t &target = use_stream(stream);
+    if (target.device != current_device)
+        fail("work for a stream of device %d, while device %d is current", target.device,
+             current_device);
     if (target.capture) {
         target.capture->nodes.push_back(std::move(work));
         return;
@@ -104,7 +122,7 @@ void submit(hipStream_t stream, Work work) {
     if (queue.size() == max_queue_length) run_until(finished + 1);
     queue.push_back(std::move(work));
     target.last = finished + queue.size();
-    if (target.waits_for_null_stream) null_stream.last = target.last;
+    if (target.waits_for_null_stream) null_streams[current_device].last = target.last;
 }
 
 void finish(hipStream_t stream) {
@@ -120,7 +138,12 @@ bool is_captured(hipStream_t stream) {
 }
 
 void forbid_in_capture(const char *call) {
-    if (own_captures > 0) fail("%s during stream capture", call);
+    // Stricter than HIP for a capture in thread-local mode, which is Krill's own.
+    const int forbidding = own_mode == hipStreamCaptureModeGlobal        ? global_captures
+                           : own_mode == hipStreamCaptureModeThreadLocal ? own_global_captures
+                                                                         : 0;
+    if (forbidding > 0 || own_captures > own_global_captures)
+        fail("%s during stream capture", call);
 }
 
 void launch(dim3 grid, dim3 block, size_t dynamic_shared, hipStream_t stream,
@@ -133,7 +156,8 @@ void launch(dim3 grid, dim3 block, size_t dynamic_shared, hipStream_t stream,
         fail("an invalid launch of %u blocks of %u threads", grid.x, block.x);
     std::vector<char> copy(call_bytes);
     copy_unchecked(copy.data(), call, call_bytes);
-    submit(stream, [=, copy = std::move(copy)] {
+    submit(stream, [=, device = current_device, copy = std::move(copy)] {
+        run_on(device);
         run_grid(grid.x, block.x, run, copy.data(), copy.size());
     });
 }
@@ -144,8 +168,7 @@ using namespace emulator;
 
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags) {
     const Lock lock(device_mutex);
-    *stream = create(ihipStream_t{flags != hipStreamNonBlocking});
-    return hipSuccess;
+    return create(stream, ihipStream_t{flags != hipStreamNonBlocking});
 }
 
 hipError_t hipStreamDestroy(hipStream_t stream) {
@@ -162,8 +185,7 @@ hipError_t hipStreamSynchronize(hipStream_t stream) {
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned /*flags*/) {
     const Lock lock(device_mutex);
-    *event = create(ihipEvent_t{});
-    return hipSuccess;
+    return create(event, ihipEvent_t{});
 }
 
 hipError_t hipEventDestroy(hipEvent_t event) {
@@ -172,7 +194,9 @@ hipError_t hipEventDestroy(hipEvent_t event) {
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
     const Lock lock(device_mutex);
-    use(event).recorded = use_uncaptured(__func__, stream).last;
+    if (use(event).device != use_stream(stream).device)
+        fail("an event and a stream of different devices");
+    event->recorded = use_uncaptured(__func__, stream).last;
     return hipSuccess;
 }
 
@@ -183,23 +207,36 @@ hipError_t hipEventSynchronize(hipEvent_t event) {
     return hipSuccess;
 }
 
-hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode /*mode*/) {
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
     const Lock lock(device_mutex);
     if (!stream) fail("the null stream cannot be captured");
     use_uncaptured(__func__, stream);
-    stream->capture = create(ihipGraph{});
-    own_captures++;
-    blocking_captures += stream->waits_for_null_stream;
+    if (const hipError_t error = create(&stream->capture, ihipGraph{})) return error;
+    stream->captured_globally = mode == hipStreamCaptureModeGlobal;
+    count_capture(*stream, 1);
     return hipSuccess;
 }
 
 hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
     const Lock lock(device_mutex);
     if (!is_captured(stream) || own_captures == 0) fail("this thread is not capturing the stream");
-    *graph = stream->capture;
-    stream->capture = nullptr;
-    own_captures--;
-    blocking_captures -= stream->waits_for_null_stream;
+    *graph = std::exchange(stream->capture, nullptr);
+    count_capture(*stream, -1);
+    // As when another thread has spoilt the capture.
+    if (!is_refused("capture")) return hipSuccess;
+    untrack(*graph, kind_of(*graph));
+    delete std::exchange(*graph, nullptr);
+    return remember(hipErrorInvalidValue);
+}
+
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *status) {
+    const Lock lock(device_mutex);
+    *status = is_captured(stream) ? hipStreamCaptureStatusActive : hipStreamCaptureStatusNone;
+    return hipSuccess;
+}
+
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
+    std::swap(*mode, own_mode);
     return hipSuccess;
 }
 
@@ -211,8 +248,7 @@ hipError_t hipGraphInstantiate(hipGraphExec_t *executable, hipGraph_t graph,
                                hipGraphNode_t * /*failed_node*/, char * /*log*/,
                                size_t /*log_size*/) {
     const Lock lock(device_mutex);
-    *executable = create(hipGraphExec{std::make_shared<const ihipGraph>(use(graph))});
-    return hipSuccess;
+    return create(executable, hipGraphExec{std::make_shared<const ihipGraph>(use(graph))});
 }
 
 hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {

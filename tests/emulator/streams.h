@@ -18,7 +18,7 @@ void finish_all_streams();
 
 bool is_captured(hipStream_t stream);
 
-// Fails if the calling host thread is capturing a stream.
+// Fails if some capture forbids the calling host thread to allocate or wait.
 void forbid_in_capture(const char *call);
 
 } // namespace emulator

@@ -1,4 +1,5 @@
-// Runs a grid, one block after another, with barriers and shuffles as the only switch points.
+// Runs a grid, one block after another, with barriers, shuffles and sleeps as the only switch
+// points.
 //
 // A wavefront runs as far as it can before the next one starts, and so does each lane within it.
 // Code that relies on any other pace therefore reads stale or poisoned values. A thread keeps a
@@ -9,9 +10,8 @@
 #include <algorithm>
 #include <cfenv>
 
-// From the linker: the executable's code and constants, and all __shared__ variables.
+// From the linker: the executable's code and constants.
 extern "C" char __executable_start[], __data_start[]; // NOLINT(bugprone-reserved-identifier)
-extern "C" char emulator_shared_begin[], emulator_shared_end[];
 
 namespace emulator {
 
@@ -22,7 +22,10 @@ namespace {
 // NVIDIA needs all lanes of a warp at a shuffle, however narrow the shuffle is.
 constexpr int warp = 32;
 
-enum class State : unsigned char { unstarted, ready, at_shuffle, at_barrier, returned };
+// How often the sleepers of one block may be woken before they count as stuck.
+constexpr int most_wakings = 1 << 18;
+
+enum class State : unsigned char { unstarted, ready, at_shuffle, at_barrier, asleep, returned };
 
 struct Thread {
     Fiber fiber;
@@ -43,7 +46,7 @@ int block_size, wavefront_width, step;
 State states[max_block_size];
 Thread threads[max_block_size];
 Meeting block_meeting, warp_meetings[max_block_size / warp];
-int current;
+int current, sleepers, wakings;
 unsigned stacks_in_use;
 bool shuffle_completed, block_met, shared_is_dirty = true;
 
@@ -73,11 +76,24 @@ void require_nobody_waiting(const Meeting &meeting, const char *what) {
              meeting.site.file, meeting.site.line);
 }
 
+// Once nothing else can run. Returns the first of them.
+int wake_sleepers() {
+    if (++wakings > most_wakings)
+        fail("no progress: a thread waits for something that no running block will do");
+    std::replace(states, states + block_size, State::asleep, State::ready);
+    sleepers = 0;
+    current = first_of(0, block_size);
+    return next_runnable(current);
+}
+
 // Makes the next thread current. Returns false at the end of the block.
 bool advance() {
+    settle_shared_accesses();
     current = next_runnable(current + step);
+    if (current < 0 && sleepers > 0) current = wake_sleepers();
     if (current < 0 && block_meeting.arrived == block_size) {
         block_meeting.arrived = 0;
+        forget_shared_accesses();
         for (int thread = 0; thread < block_size; thread++) states[thread] = State::ready;
         current = first_of(0, block_size);
     }
@@ -137,6 +153,8 @@ void run_block(unsigned block) {
     position.thread.x = static_cast<unsigned>(current);
     stacks_in_use = 1;
     block_met = false;
+    wakings = 0;
+    forget_shared_accesses();
     enter_fibers(new_fiber(0, run_threads));
     // Threads that never meet have no use for shared memory.
     shared_is_dirty = block_met;
@@ -144,7 +162,7 @@ void run_block(unsigned block) {
 
 bool add_builtin_regions() {
     add_region(__executable_start, __data_start - __executable_start, Space::builtin);
-    add_region(emulator_shared_begin, emulator_shared_end - emulator_shared_begin, Space::builtin);
+    add_region(emulator_shared_begin, emulator_shared_end - emulator_shared_begin, Space::shared);
     add_region(arguments, sizeof arguments, Space::builtin);
     add_region(&position, sizeof position, Space::builtin);
     return true;
@@ -154,6 +172,12 @@ bool add_builtin_regions() {
 
 void barrier(const char *file, int line) {
     join(block_meeting, State::at_barrier, {file, line});
+    wait();
+}
+
+void sleep() {
+    states[current] = State::asleep;
+    sleepers++;
     wait();
 }
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <math.h>
 #include <type_traits>
+#include <utility>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are HIP's
 #define __global__
@@ -42,6 +43,13 @@ void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t dynamic
     launch(grid, block, dynamic_shared, stream, run, &call, sizeof call);
 }
 
+template <typename... Parameters, size_t... Index>
+void launch_from(void (*kernel)(Parameters...), dim3 grid, dim3 block, size_t dynamic_shared,
+                 hipStream_t stream, void **places, std::index_sequence<Index...> /*indices*/) {
+    launch(kernel, grid, block, dynamic_shared, stream,
+           *static_cast<Parameters *>(places[Index])...);
+}
+
 // Where a barrier or shuffle stands in the source.
 struct Site {
     const char *file;
@@ -62,11 +70,19 @@ T shuffle_value(Shuffle kind, T value, int operand, int width, const char *file,
     return static_cast<T>(__builtin_bit_cast(decltype(+value), received));
 }
 
-// Threads switch only at barriers and shuffles, so a plain update is atomic.
-template <typename T>
-T replace(T *address, T value) {
+// Lets the block's other threads run.
+void sleep();
+
+// No thread is switched between these two, and what they enclose is no race.
+void begin_atomic();
+void end_atomic();
+
+template <typename T, typename Change>
+T update(T *address, Change change) {
+    begin_atomic();
     const T old = *address;
-    *address = value;
+    *address = change(old);
+    end_atomic();
     return old;
 }
 
@@ -84,6 +100,15 @@ using Integer = std::enable_if_t<std::is_same_v<T, int> || std::is_same_v<T, uns
 } // namespace emulator
 
 #define hipLaunchKernelGGL(...) emulator::launch(__VA_ARGS__)
+
+// Typed, as CUDA's is: the address of a kernel does not tell its parameters.
+template <typename... Parameters>
+hipError_t hipLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void **arguments,
+                           size_t dynamic_shared, hipStream_t stream) {
+    emulator::launch_from(kernel, grid, block, dynamic_shared, stream, arguments,
+                          std::index_sequence_for<Parameters...>());
+    return hipSuccess;
+}
 
 static constexpr const dim3 &threadIdx = emulator::position.thread;
 static constexpr const dim3 &blockIdx = emulator::position.block;
@@ -115,31 +140,24 @@ EMULATOR_SHUFFLE(__shfl_down, down)
 #undef EMULATOR_SHUFFLE
 
 // There are no floating-point atomics, since their results would not repeat.
-template <typename T>
-T atomicAdd(T *address, emulator::Integer<T> value) {
-    return emulator::replace(address, *address + value);
-}
-
-template <typename T>
-T atomicMin(T *address, emulator::Integer<T> value) {
-    return emulator::replace(address, value < *address ? value : *address);
-}
-
-template <typename T>
-T atomicMax(T *address, emulator::Integer<T> value) {
-    return emulator::replace(address, value > *address ? value : *address);
-}
-
-template <typename T>
-T atomicOr(T *address, emulator::Integer<T> value) {
-    return emulator::replace(address, *address | value);
-}
+#define EMULATOR_ATOMIC(name, result)                                                              \
+    template <typename T>                                                                          \
+    T name(T *address, emulator::Integer<T> value) {                                               \
+        return emulator::update(address, [=]([[maybe_unused]] T old) { return result; });          \
+    }
+EMULATOR_ATOMIC(atomicAdd, (old + value))
+EMULATOR_ATOMIC(atomicMin, (value < old ? value : old))
+EMULATOR_ATOMIC(atomicMax, (value > old ? value : old))
+EMULATOR_ATOMIC(atomicOr, (old | value))
+EMULATOR_ATOMIC(atomicExch, value)
+#undef EMULATOR_ATOMIC
 
 template <typename T>
 T atomicCAS(T *address, emulator::Integer<T> expected, emulator::Integer<T> value) {
-    return emulator::replace(address, *address == expected ? value : *address);
+    return emulator::update(address, [=](T old) { return old == expected ? value : old; });
 }
 
+#define __builtin_amdgcn_s_sleep(length) emulator::sleep()
 #define __builtin_nontemporal_load emulator::load_scalar
 // NOLINTEND(bugprone-reserved-identifier)
 

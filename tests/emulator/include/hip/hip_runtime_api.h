@@ -1,4 +1,4 @@
-// Stand-in for the host side of HIP, as ROCm 6 has it. Only what Krill calls is here.
+// Stand-in for the host side of HIP, as ROCm 6 has it. Only what Krill and its tests call is here.
 #ifndef KRILL_EMULATOR_HIP_RUNTIME_API_H
 #define KRILL_EMULATOR_HIP_RUNTIME_API_H
 
@@ -6,8 +6,8 @@
 
 #define HIP_VERSION_MAJOR 6
 
-enum [[nodiscard]] hipError_t{hipSuccess = 0, hipErrorOutOfMemory = 2, hipErrorNoDevice = 100,
-                              hipErrorInvalidDevice = 101};
+enum [[nodiscard]] hipError_t{hipSuccess = 0, hipErrorInvalidValue = 1, hipErrorOutOfMemory = 2,
+                              hipErrorNoDevice = 100, hipErrorInvalidDevice = 101};
 enum hipDeviceAttribute_t { hipDeviceAttributeMultiprocessorCount, hipDeviceAttributeWarpSize };
 enum hipMemcpyKind { hipMemcpyDefault = 4 };
 enum hipMemoryType {
@@ -16,11 +16,16 @@ enum hipMemoryType {
     hipMemoryTypeDevice,
     hipMemoryTypeManaged
 };
-enum hipStreamCaptureMode { hipStreamCaptureModeThreadLocal = 1 };
+enum hipStreamCaptureMode {
+    hipStreamCaptureModeGlobal,
+    hipStreamCaptureModeThreadLocal,
+    hipStreamCaptureModeRelaxed
+};
+enum hipStreamCaptureStatus { hipStreamCaptureStatusNone, hipStreamCaptureStatusActive };
 
 constexpr unsigned hipStreamDefault = 0, hipStreamNonBlocking = 1;
 constexpr unsigned hipEventDisableTiming = 2;
-constexpr unsigned hipHostMallocMapped = 2;
+constexpr unsigned hipHostMallocMapped = 2, hipHostMallocCoherent = 0x40000000;
 
 using hipStream_t = struct ihipStream_t *;
 using hipEvent_t = struct ihipEvent_t *;
@@ -34,6 +39,11 @@ struct hipPointerAttribute_t {
     int isManaged;
 };
 
+struct hipDeviceProp_t {
+    char name[256];
+    size_t totalGlobalMem;
+};
+
 struct hipFuncAttributes {
     int maxThreadsPerBlock;
 };
@@ -44,12 +54,14 @@ struct dim3 {
 };
 
 hipError_t hipGetLastError();
+hipError_t hipPeekAtLastError();
 const char *hipGetErrorString(hipError_t error);
 
 hipError_t hipGetDeviceCount(int *count);
 hipError_t hipGetDevice(int *device);
 hipError_t hipSetDevice(int device);
 hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device);
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device);
 hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel);
 
 template <typename Kernel>
@@ -60,6 +72,7 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Kernel /*ke
 }
 
 hipError_t hipMalloc(void **pointer, size_t bytes);
+hipError_t hipMallocManaged(void **pointer, size_t bytes);
 hipError_t hipFree(void *pointer);
 hipError_t hipHostMalloc(void **pointer, size_t bytes, unsigned flags);
 hipError_t hipHostFree(void *pointer);
@@ -80,6 +93,8 @@ hipError_t hipEventSynchronize(hipEvent_t event);
 
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode);
 hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph);
+hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *status);
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode);
 hipError_t hipGraphDestroy(hipGraph_t graph);
 hipError_t hipGraphInstantiate(hipGraphExec_t *executable, hipGraph_t graph,
                                hipGraphNode_t *failed_node, char *log, size_t log_size);

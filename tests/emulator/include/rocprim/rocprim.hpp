@@ -1,11 +1,15 @@
 // Stand-in for rocPRIM's scan and sort. Each is a kernel of one thread, so that it keeps its place
-// in the stream and its accesses are checked. Like the real ones, they overwrite their scratch.
+// in the stream and its accesses are checked. Like the real ones, they overwrite their scratch,
+// and take any error that the thread has pending for their own.
 #ifndef KRILL_EMULATOR_ROCPRIM_HPP
 #define KRILL_EMULATOR_ROCPRIM_HPP
 
 #include <hip/hip_runtime.h>
 
 #include <iterator>
+
+// The most items in one launch of a scan. The real limit is near 2^32.
+#define ROCPRIM_GRID_SIZE_LIMIT 1500
 
 namespace emulator {
 
@@ -16,7 +20,11 @@ bool claim_scratch(void *scratch, size_t &bytes, size_t items, hipStream_t strea
 template <typename Sum, typename Input, typename Output, typename Operation>
 __global__ void scan(Input input, Output output, size_t count, bool inclusive, Sum sum,
                      Operation add) {
+    Sum last = sum;
     for (size_t i = 0; i < count; i++) {
+        // As in rocPRIM, a later launch of an exclusive scan reads the item before its first again.
+        if (!inclusive && i > 0 && i % ROCPRIM_GRID_SIZE_LIMIT == 0) sum = add(last, input[i - 1]);
+        last = sum;
         const Sum item = input[i];
         const Sum next = inclusive && i == 0 ? item : add(sum, item);
         output[i] = inclusive ? next : sum;
@@ -89,7 +97,7 @@ hipError_t inclusive_scan(void *scratch, size_t &bytes, Input input, Output outp
     if (emulator::claim_scratch(scratch, bytes, count, stream))
         hipLaunchKernelGGL(emulator::scan<Sum, Input, Output, Operation>, 1, 1, 0, stream, input,
                            output, count, true, Sum{}, add);
-    return hipSuccess;
+    return hipGetLastError();
 }
 
 template <typename Input, typename Output, typename Sum, typename Operation>
@@ -98,7 +106,7 @@ hipError_t exclusive_scan(void *scratch, size_t &bytes, Input input, Output outp
     if (emulator::claim_scratch(scratch, bytes, count, stream))
         hipLaunchKernelGGL(emulator::scan<Sum, Input, Output, Operation>, 1, 1, 0, stream, input,
                            output, count, false, initial, add);
-    return hipSuccess;
+    return hipGetLastError();
 }
 
 // The result ends in either buffer, depending on the number of bits.
@@ -115,7 +123,7 @@ hipError_t radix_sort_pairs(void *scratch, size_t &bytes, double_buffer<Key> &ke
         keys.swap();
         values.swap();
     }
-    return hipSuccess;
+    return hipGetLastError();
 }
 
 } // namespace rocprim
