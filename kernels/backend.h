@@ -133,6 +133,12 @@ const char *krill_gpu_open(krill_backend *backend, int32_t device);
 /* The number of the GPU whose memory holds `data`, or KRILL_ON_HOST. */
 int32_t krill_gpu_locate(const void *data);
 
+/* How many GPUs this process sees. */
+int32_t krill_gpu_count(void);
+
+/* Writes a GPU's name and memory, such as "NVIDIA H100, 79 GiB, CUDA", or returns why it cannot. */
+const char *krill_gpu_describe(int32_t device, char *text, size_t size);
+
 #ifdef __cplusplus
 }
 #endif

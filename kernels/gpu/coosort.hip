@@ -18,6 +18,7 @@ sort_result sort_as(krill_backend *backend, int64_t count, const krill_sort_pair
     rocprim::double_buffer<Payload> payload(static_cast<Payload *>(args.payload[0]),
                                             static_cast<Payload *>(args.payload[1]));
     size_t bytes = args.scratch_bytes;
+    clear_pending_error();
     check(backend, rocprim::radix_sort_pairs(
                        args.scratch, bytes, keys, payload, static_cast<size_t>(count), 0U,
                        static_cast<uint32_t>(args.bits), state_of(backend).stream));

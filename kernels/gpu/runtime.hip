@@ -1,6 +1,7 @@
 /* The GPU back end's streams, memory and recordings. */
 #include "kernels/gpu/launch.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -9,21 +10,48 @@ namespace {
 
 constexpr size_t MAILBOX_WORDS = KRILL_MAILBOX_BYTES / sizeof(uint64_t);
 
-void enter(krill_backend *backend) {
+struct runtime_state : gpu_state {
+    hipStreamCaptureMode callers_mode; /* during a call */
+    const char *failure_before_recording;
+};
+
+runtime_state &runtime_of(const krill_backend *backend) {
+    return static_cast<runtime_state &>(state_of(backend));
+}
+
+/* A graph of the caller's would outlive the scratch that its kernels use, and a wait would spoil
+ * the capture. So the call fails, and what it still asks for goes to the back end's own stream. */
+void refuse_captured_stream(krill_backend *backend) {
     gpu_state &gpu = state_of(backend);
+    if (!gpu.running || gpu.running == gpu.own) return;
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+    check(backend, hipStreamIsCapturing(gpu.running, &status));
+    if (status == hipStreamCaptureStatusNone) return;
+    backend->failure = "its stream is being captured, and Krill's calls cannot be part of a graph";
+    gpu.stream = gpu.own;
+}
+
+/* In the default mode, a capture on any thread would forbid this one to allocate or wait. */
+void enter(krill_backend *backend) {
+    runtime_state &gpu = runtime_of(backend);
     if (check(backend, hipGetDevice(&gpu.callers_device)) && gpu.callers_device != backend->device)
         check(backend, hipSetDevice(backend->device));
+    gpu.callers_mode = hipStreamCaptureModeRelaxed;
+    check(backend, hipThreadExchangeStreamCaptureMode(&gpu.callers_mode));
+    refuse_captured_stream(backend);
 }
 
 void leave(krill_backend *backend) {
-    const gpu_state &gpu = state_of(backend);
+    runtime_state &gpu = runtime_of(backend);
+    gpu.stream = gpu.running;
+    check(backend, hipThreadExchangeStreamCaptureMode(&gpu.callers_mode));
     if (gpu.callers_device != backend->device) check(backend, hipSetDevice(gpu.callers_device));
 }
 
 void close_backend(krill_backend *backend) {
     const gpu_state &gpu = state_of(backend);
     enter(backend);
-    if (gpu.own) check(backend, hipStreamSynchronize(gpu.running));
+    if (gpu.own) check(backend, hipStreamSynchronize(gpu.stream));
     for (hipEvent_t event : gpu.posted)
         if (event) check(backend, hipEventDestroy(event));
     if (gpu.mailboxes_on_host) check(backend, hipHostFree(gpu.mailboxes_on_host));
@@ -31,7 +59,7 @@ void close_backend(krill_backend *backend) {
     if (gpu.recording) check(backend, hipStreamDestroy(gpu.recording));
     if (gpu.own) check(backend, hipStreamDestroy(gpu.own));
     leave(backend);
-    std::free(backend->state);
+    std::free(&runtime_of(backend));
     backend->state = nullptr;
 }
 
@@ -62,6 +90,7 @@ void use_stream(krill_backend *backend, void *stream) {
     gpu_state &gpu = state_of(backend);
     wait(backend);
     gpu.stream = gpu.running = static_cast<hipStream_t>(stream);
+    refuse_captured_stream(backend);
 }
 
 void release(krill_backend *backend, void *data) {
@@ -119,23 +148,29 @@ void collect(krill_backend *backend, int32_t mailbox, void *to, size_t bytes) {
     if (bytes > 0) std::memcpy(to, gpu.mailboxes_on_host + mailbox * MAILBOX_WORDS, bytes);
 }
 
+/* A recording only saves time, and another thread can spoil one by waiting for the whole device. So
+ * a failure to make it is none of the call's. Until the end it still keeps kernels from running. */
 void begin_recording(krill_backend *backend) {
-    gpu_state &gpu = state_of(backend);
-    if (check(backend, hipStreamBeginCapture(gpu.recording, hipStreamCaptureModeThreadLocal)))
+    runtime_state &gpu = runtime_of(backend);
+    gpu.failure_before_recording = backend->failure;
+    if (!backend->failure &&
+        check(backend, hipStreamBeginCapture(gpu.recording, hipStreamCaptureModeThreadLocal)))
         gpu.stream = gpu.recording;
 }
 
 void *end_recording(krill_backend *backend) {
-    gpu_state &gpu = state_of(backend);
-    if (gpu.stream != gpu.recording) return nullptr;
-    gpu.stream = gpu.running;
+    runtime_state &gpu = runtime_of(backend);
     hipGraph_t graph = nullptr;
     hipGraphExec_t recording = nullptr;
-    if (!check(backend, hipStreamEndCapture(gpu.recording, &graph))) return nullptr;
-    if (!backend->failure)
-        check(backend, hipGraphInstantiate(&recording, graph, nullptr, nullptr, 0));
-    check(backend, hipGraphDestroy(graph));
-    return recording;
+    if (gpu.stream == gpu.recording) {
+        gpu.stream = gpu.running;
+        check(backend, hipStreamEndCapture(gpu.recording, &graph));
+    }
+    const bool made = !backend->failure &&
+                      check(backend, hipGraphInstantiate(&recording, graph, nullptr, nullptr, 0));
+    if (graph) check(backend, hipGraphDestroy(graph));
+    backend->failure = gpu.failure_before_recording;
+    return made ? recording : nullptr;
 }
 
 void replay(krill_backend *backend, void *recording) {
@@ -157,7 +192,12 @@ bool acquire_resources(krill_backend *backend) {
     void *meeting = nullptr;
     void *on_host = nullptr;
     void *on_device = nullptr;
-    const auto ok = [backend](hipError_t error) { return check(backend, error); };
+    static_assert(sizeof(meeting_point) / 1024 == 96, "the message gives the size");
+    const auto ok = [backend](hipError_t error) {
+        if (error == hipErrorOutOfMemory)
+            backend->failure = "out of device memory: 97 KiB and the runtime's own were needed";
+        return check(backend, error);
+    };
     /* The first call fails if the library has no code for this model of GPU. */
     const bool acquired =
         ok(hipFuncGetAttributes(&attributes, reinterpret_cast<const void *>(post_kernel))) &&
@@ -170,7 +210,7 @@ bool acquire_resources(krill_backend *backend) {
         ok(hipMalloc(&meeting, sizeof(meeting_point))) &&
         ok(hipMemsetAsync(meeting, 0, sizeof(meeting_point), gpu.own)) &&
         ok(hipHostMalloc(&on_host, size_t{KRILL_MAILBOXES} * KRILL_MAILBOX_BYTES,
-                         hipHostMallocMapped)) &&
+                         hipHostMallocMapped | hipHostMallocCoherent)) &&
         ok(hipHostGetDevicePointer(&on_device, on_host, 0));
     gpu.stream = gpu.running = gpu.own;
     gpu.meeting = static_cast<meeting_point *>(meeting);
@@ -212,8 +252,9 @@ const char *krill_gpu_open(krill_backend *backend, int32_t device) {
     if (device >= count) return "there is no GPU of that number";
     if (device < 0 && !check(backend, hipGetDevice(&device))) return backend->failure;
     backend->device = device;
-    backend->state = std::calloc(1, sizeof(gpu_state));
-    if (!backend->state) return "host memory ran out";
+    gpu_state *state = static_cast<runtime_state *>(std::calloc(1, sizeof(runtime_state)));
+    if (!state) return "host memory ran out";
+    backend->state = state;
 
     enter(backend);
     const bool acquired = !backend->failure && acquire_resources(backend);
@@ -240,4 +281,22 @@ int32_t krill_gpu_locate(const void *data) {
         return KRILL_ON_HOST;
     }
     return is_device_memory(attributes) ? attributes.device : KRILL_ON_HOST;
+}
+
+int32_t krill_gpu_count(void) {
+    int count = 0;
+    if (hipGetDeviceCount(&count) == hipSuccess) return count;
+    (void)hipGetLastError();
+    return 0;
+}
+
+const char *krill_gpu_describe(int32_t device, char *text, size_t size) {
+    hipDeviceProp_t properties;
+    if (const hipError_t error = hipGetDeviceProperties(&properties, device)) {
+        (void)hipGetLastError();
+        return hipGetErrorString(error);
+    }
+    (void)std::snprintf(text, size, "%s, %zu GiB, %s", properties.name,
+                        properties.totalGlobalMem >> 30U, RUNTIME_NAME);
+    return nullptr;
 }

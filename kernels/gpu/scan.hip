@@ -76,7 +76,7 @@ void each_run(krill_backend *backend, int64_t runs, const Args *args) {
     launch(backend, kernel, grid_over(runs, TILE_RUNS), *args);
 }
 
-/* The note's share of the scratch. It keeps the vendor's share aligned. */
+/* The share of the scratch that holds the note and then a seam. It keeps the vendor's aligned. */
 constexpr size_t NOTE_BYTES = 256;
 
 template <class T>
@@ -138,22 +138,72 @@ __global__ void __launch_bounds__(LARGE_BLOCK)
     if (wrapped & TOP_BIT<T>) *overflowed = 1;
 }
 
+/* A long exclusive scan in place goes in pieces, each of which starts at the last element of the
+ * one before. That element carries the sum so far into its piece, and gets its own sum back
+ * afterwards. */
+template <class T>
+struct seam {
+    T input, sum;
+};
+
+template <class T>
+struct seam_args {
+    T *first, *last; /* of the next piece, null where there is no seam */
+    T *last_first;   /* the seam of the piece before, likewise */
+    seam<T> *kept;
+};
+
+template <class T>
+KRILL_BODY void sew_at(const seam_args<T> *args, int64_t /*i*/) {
+    if (args->last_first) *args->last_first = args->kept->sum;
+    if (args->first) {
+        args->kept->sum = *args->first;
+        *args->first += args->kept->input;
+    }
+    if (args->last) args->kept->input = *args->last;
+}
+
+/* Calls scan(first, count) for each piece. */
+template <class T, class Scan>
+void scan_in_pieces(krill_backend *backend, int64_t count, T *data, seam<T> *kept, Scan scan) {
+    T *last_first = nullptr;
+    for (int64_t first = 0; first < count - 1; first += LONGEST_SCAN_IN_PLACE - 1) {
+        const int64_t length = std::min(count - first, LONGEST_SCAN_IN_PLACE);
+        const seam_args<T> args = {first > 0 ? data + first : nullptr, data + first + length - 1,
+                                   last_first, kept};
+        each<sew_at<T>>(backend, 1, &args);
+        scan(first, length);
+        last_first = args.first;
+    }
+    const seam_args<T> args = {nullptr, nullptr, last_first, kept};
+    each<sew_at<T>>(backend, 1, &args);
+}
+
 /* With no scratch, only finds how much is needed. Returns that. */
 template <class T>
 size_t scan_as(krill_backend *backend, int64_t count, const krill_scan_integers_args &args) {
     const T *from = static_cast<const T *>(args.from);
     const watched_sum<T> sums = {static_cast<T *>(args.to),
                                  args.overflowed ? static_cast<int32_t *>(args.scratch) : nullptr};
-    const watched_array<T> to = {sums, 0};
-    const auto size = static_cast<size_t>(count);
     hipStream_t stream = state_of(backend).stream;
     void *scratch = args.scratch ? static_cast<char *>(args.scratch) + NOTE_BYTES : nullptr;
     size_t bytes = args.scratch ? args.scratch_bytes - NOTE_BYTES : 0;
     if (sums.any_large) backend->runtime.zero(backend, sums.any_large, sizeof *sums.any_large);
-    check(backend, args.inclusive ? rocprim::inclusive_scan(scratch, bytes, from, to, size,
-                                                            rocprim::plus<T>(), stream)
-                                  : rocprim::exclusive_scan(scratch, bytes, from, to, T{0}, size,
-                                                            rocprim::plus<T>(), stream));
+    const auto scan_piece = [&](int64_t first, int64_t length) {
+        const watched_array<T> to = {sums, first};
+        const auto size = static_cast<size_t>(length);
+        clear_pending_error();
+        check(backend, args.inclusive
+                           ? rocprim::inclusive_scan(scratch, bytes, from + first, to, size,
+                                                     rocprim::plus<T>(), stream)
+                           : rocprim::exclusive_scan(scratch, bytes, from + first, to, T{0}, size,
+                                                     rocprim::plus<T>(), stream));
+    };
+    if (count > LONGEST_SCAN_IN_PLACE && scratch && !args.inclusive && from == sums.place)
+        scan_in_pieces(backend, count, sums.place, static_cast<seam<T> *>(args.scratch) + 1,
+                       scan_piece);
+    else
+        scan_piece(0, count);
     const auto find_wrap = find_wrap_kernel<T>;
     if (sums.any_large)
         launch(backend, find_wrap, resident_grid(backend, find_wrap, count), count, sums,
