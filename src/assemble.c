@@ -38,19 +38,6 @@ static krill_status allocate(krill_context *context, int64_t rows, int64_t cols,
     return allocated ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-/* Sorts the columns, the sources and `row_of`, a borrowed array of indices below `majors`, and
- * takes the row starts from the result. */
-static krill_status sort_entries(krill_context *context, krill_indices row_of, int64_t majors,
-                                 krill_assembly *assembly) {
-    const krill_csr *pattern = &assembly->pattern;
-    const krill_coordinates entries = {pattern->entries, majors, pattern->cols, row_of,
-                                       pattern->columns};
-    KRILL_TRY(krill_run_coosort(context, &entries, assembly->source));
-    krill_compress_rows(context, pattern->rows, entries.count, row_of, pattern->row_start);
-    krill_give_back(context, row_of.data);
-    return KRILL_SUCCESS;
-}
-
 size_t krill_number_groups_room(krill_context *context, int64_t entries) {
     return krill_scan_integers_room(context, entries + 1, true, false);
 }
@@ -116,6 +103,66 @@ static krill_status merge_duplicates(krill_context *context, krill_assembly *ass
     return krill_longest_row(context, pattern, &assembly->longest_row);
 }
 
+static krill_status assemble_rows(krill_context *context, const krill_csr *given,
+                                  const krill_row_facts *facts, krill_assembly *assembly) {
+    KRILL_TRY(
+        allocate(context, given->rows, given->cols, given->entries, facts->any_disorder, assembly));
+    const krill_csr *pattern = &assembly->pattern;
+    assembly->longest_row = facts->longest;
+    krill_copy_indices(context, given->rows + 1, given->row_start, KRILL_IDENTITY,
+                       pattern->row_start);
+
+    if (facts->any_disorder)
+        KRILL_TRY(krill_order_columns(krill_own_scratch(context), given, facts->longest,
+                                      pattern->columns, assembly->source));
+    else
+        krill_copy_indices(context, given->entries, given->columns, KRILL_IDENTITY,
+                           pattern->columns);
+    krill_give_back(context, given->row_start.data);
+    krill_give_back(context, given->columns.data);
+    return facts->any_disorder || facts->any_repeat ? merge_duplicates(context, assembly)
+                                                    : KRILL_SUCCESS;
+}
+
+krill_status krill_assemble_located(krill_context *context, int64_t cols, krill_locate_args *args,
+                                    krill_judge *judge, krill_assembly *assembly) {
+    const int64_t rows = args->shape.rows;
+    const int64_t count = args->mirrored ? 2 * args->values : args->values;
+    krill_csr *pattern = &assembly->pattern;
+    KRILL_TRY(allocate(context, rows, cols, count, true, assembly));
+    args->row_of = krill_new_indices(context, count, false, KRILL_BLOCK_BORROWED);
+    if (!args->row_of.data) return KRILL_ERROR_MEMORY;
+    args->columns = pattern->columns;
+    args->source = assembly->source;
+    args->findings = judge ? krill_fresh_findings(context) : NULL;
+    context->backend->storage.locate(context->backend,
+                                     judge && rows > args->values ? rows : args->values, args);
+    if (judge) KRILL_TRY(judge(context, args));
+    krill_give_back(context, args->first.data);
+    krill_give_back(context, args->second.data);
+
+    /* What belongs nowhere sorts to the end, and is left there. */
+    const krill_coordinates entries = {count, judge ? rows + 1 : rows, cols, args->row_of,
+                                       pattern->columns};
+    KRILL_TRY(krill_run_coosort(context, &entries, assembly->source));
+    krill_compress_rows(context, rows, count, args->row_of, pattern->row_start);
+    krill_give_back(context, args->row_of.data);
+    if (judge) KRILL_TRY(krill_fetch_index(context, pattern->row_start, rows, &pattern->entries));
+    assembly->terms = pattern->entries;
+    return merge_duplicates(context, assembly);
+}
+
+static krill_status assemble_coordinates(krill_context *context, int64_t rows, int64_t cols,
+                                         int64_t entries, krill_indices row_of,
+                                         krill_indices columns, krill_assembly *assembly) {
+    krill_locate_args args = {
+        .shape = {.form = KRILL_AS_COORDINATES, .rows = rows, .count = entries, .block = 1},
+        .first = row_of,
+        .second = columns,
+        .values = entries};
+    return krill_assemble_located(context, cols, &args, NULL, assembly);
+}
+
 krill_status krill_assemble_csr(krill_context *context, int64_t rows, int64_t cols,
                                 const krill_array *row_start, const krill_array *columns,
                                 int32_t base, krill_assembly *assembly) {
@@ -123,62 +170,34 @@ krill_status krill_assemble_csr(krill_context *context, int64_t rows, int64_t co
     krill_row_facts facts;
     KRILL_TRY(krill_check_dimensions(rows, cols));
     KRILL_TRY(krill_take_csr(context, rows, cols, row_start, columns, base, &given, &facts));
-    KRILL_TRY(allocate(context, rows, cols, given.entries, facts.any_disorder, assembly));
-    const krill_csr *pattern = &assembly->pattern;
-    assembly->longest_row = facts.longest;
-    krill_copy_indices(context, rows + 1, given.row_start, KRILL_IDENTITY, pattern->row_start);
-
-    if (facts.any_disorder)
-        KRILL_TRY(krill_order_columns(krill_own_scratch(context), &given, facts.longest,
-                                      pattern->columns, assembly->source));
-    else
-        krill_copy_indices(context, given.entries, given.columns, KRILL_IDENTITY, pattern->columns);
-    krill_give_back(context, given.row_start.data);
-    krill_give_back(context, given.columns.data);
-    return facts.any_disorder || facts.any_repeat ? merge_duplicates(context, assembly)
-                                                  : KRILL_SUCCESS;
+    return assemble_rows(context, &given, &facts, assembly);
 }
 
 krill_status krill_assemble_coo(krill_context *context, int64_t rows, int64_t cols, int64_t entries,
                                 const krill_array *row_of, const krill_array *columns, int32_t base,
                                 krill_assembly *assembly) {
-    krill_indices given_rows;
-    krill_indices given_columns;
+    krill_indices staged[2];
     KRILL_TRY(krill_check_dimensions(rows, cols));
-    KRILL_TRY(krill_check_size(entries, "the number of entries"));
-    KRILL_TRY(krill_check_indices(row_of, entries, "the array of rows"));
-    KRILL_TRY(krill_check_indices(columns, entries, "the array of columns"));
-    KRILL_TRY(krill_stage_indices(context, row_of, entries, base, &given_rows));
-    KRILL_TRY(krill_stage_indices(context, columns, entries, base, &given_columns));
-    KRILL_TRY(krill_check_coordinates(context, rows, cols, entries, given_rows, given_columns));
-
-    KRILL_TRY(allocate(context, rows, cols, entries, true, assembly));
-    const krill_indices own_rows = krill_new_indices(context, entries, false, KRILL_BLOCK_BORROWED);
-    if (!own_rows.data) return KRILL_ERROR_MEMORY;
-    krill_copy_indices(context, entries, given_rows, KRILL_IDENTITY, own_rows);
-    krill_copy_indices(context, entries, given_columns, KRILL_IDENTITY, assembly->pattern.columns);
-    krill_give_back(context, given_rows.data);
-    krill_give_back(context, given_columns.data);
-    krill_copy_indices(context, entries, KRILL_IDENTITY, KRILL_IDENTITY, assembly->source);
-    KRILL_TRY(sort_entries(context, own_rows, rows, assembly));
-    return merge_duplicates(context, assembly);
+    KRILL_TRY(krill_take_coordinates(context, rows, cols, entries, row_of, columns, base,
+                                     &staged[0], &staged[1]));
+    return assemble_coordinates(context, rows, cols, entries, staged[0], staged[1], assembly);
 }
 
-krill_status krill_assemble_located(krill_context *context, int64_t count, krill_locator *locate,
-                                    krill_locate_args *args, krill_assembly *assembly) {
-    const int64_t rows = args->shape.rows;
-    krill_csr *pattern = &assembly->pattern;
-    KRILL_TRY(allocate(context, rows, rows, count, true, assembly));
-    args->row_of = krill_new_indices(context, count, false, KRILL_BLOCK_BORROWED);
-    if (!args->row_of.data) return KRILL_ERROR_MEMORY;
-    args->columns = pattern->columns;
-    args->source = assembly->source;
-    KRILL_TRY(locate(context, args));
-    /* What belongs nowhere sorts to the end, and is left there. */
-    KRILL_TRY(sort_entries(context, args->row_of, rows + 1, assembly));
-    KRILL_TRY(krill_fetch_index(context, pattern->row_start, rows, &pattern->entries));
-    assembly->terms = pattern->entries;
-    return merge_duplicates(context, assembly);
+krill_status krill_assemble_staged(krill_context *context, krill_staged given, bool transposed,
+                                   const char *name, krill_assembly *assembly) {
+    krill_row_facts facts;
+    KRILL_TRY(krill_examine_indices(context, &given, name, &facts));
+    if (transposed) given = krill_transposed(given);
+    KRILL_TRY(krill_check_dimensions(given.rows, given.cols));
+    const krill_csr compressed = krill_compressed(&given);
+    if (given.format == KRILL_CSR) return assemble_rows(context, &compressed, &facts, assembly);
+    if (given.format == KRILL_CSC) {
+        given.column = krill_new_indices(context, given.entries, false, KRILL_BLOCK_BORROWED);
+        if (!given.column.data) return KRILL_ERROR_MEMORY;
+        krill_expand_rows(context, &compressed, given.column);
+    }
+    return assemble_coordinates(context, given.rows, given.cols, given.entries, given.row,
+                                given.column, assembly);
 }
 
 /* Lays the parts end to end, as the map numbers them. */

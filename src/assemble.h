@@ -3,6 +3,7 @@
 #ifndef KRILL_SRC_ASSEMBLE_H
 #define KRILL_SRC_ASSEMBLE_H
 
+#include "src/matrix.h"
 #include "src/scratch.h"
 
 enum { KRILL_MAX_PARTS = 7 };
@@ -36,10 +37,15 @@ krill_status krill_assemble_coo(krill_context *context, int64_t rows, int64_t co
                                 const krill_array *row_of, const krill_array *columns, int32_t base,
                                 krill_assembly *assembly);
 
-/* Has `locate` give `count` places their coordinates, in the way of the kernel of that name. */
-typedef krill_status krill_locator(krill_context *context, krill_locate_args *args);
-krill_status krill_assemble_located(krill_context *context, int64_t count, krill_locator *locate,
-                                    krill_locate_args *args, krill_assembly *assembly);
+/* The same for op(A), where A is staged CSR, CSC or COO that a message calls `name`. */
+krill_status krill_assemble_staged(krill_context *context, krill_staged given, bool transposed,
+                                   const char *name, krill_assembly *assembly);
+
+/* Runs the kernel `locate`, whose inputs are in `args`, and assembles the result. `judge` waits for
+ * the kernel's findings. It may be null if there can be none, and every place belongs somewhere. */
+typedef krill_status krill_judge(krill_context *context, const krill_locate_args *args);
+krill_status krill_assemble_located(krill_context *context, int64_t cols, krill_locate_args *args,
+                                    krill_judge *judge, krill_assembly *assembly);
 
 /* Checks the arrays of the caller's values, and gives them in the pattern's order until the call
  * ends. */

@@ -94,14 +94,21 @@ krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
     return krill_check_columns(context, pattern, names, facts);
 }
 
-krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64_t cols,
-                                     int64_t entries, krill_indices row_of, krill_indices columns) {
+krill_status krill_find_outside(krill_context *context, int64_t rows, int64_t cols, int64_t entries,
+                                krill_indices row_of, krill_indices columns, int64_t *first) {
     const krill_check_coordinates_args args = {rows, cols, row_of, columns,
                                                krill_fresh_findings(context)};
     context->backend->inspect.check_coordinates(context->backend, entries, &args);
     krill_findings found;
     KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
-    const int64_t entry = krill_first_noted(found.slot[KRILL_FIRST_BAD_ENTRY]);
+    *first = krill_first_noted(found.slot[KRILL_FIRST_BAD_ENTRY]);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64_t cols,
+                                     int64_t entries, krill_indices row_of, krill_indices columns) {
+    int64_t entry = -1;
+    KRILL_TRY(krill_find_outside(context, rows, cols, entries, row_of, columns, &entry));
     if (entry < 0) return KRILL_SUCCESS;
     int64_t row = 0;
     int64_t column = 0;
@@ -111,4 +118,16 @@ krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64
                       "entry %" PRId64 " is in row %" PRId64 " and column %" PRId64
                       ", outside the %" PRId64 " by %" PRId64 " matrix with base=%" PRId32,
                       entry + row_of.base, row, column, rows, cols, row_of.base);
+}
+
+krill_status krill_take_coordinates(krill_context *context, int64_t rows, int64_t cols,
+                                    int64_t entries, const krill_array *row_of,
+                                    const krill_array *columns, int32_t base,
+                                    krill_indices *staged_rows, krill_indices *staged_columns) {
+    KRILL_TRY(krill_check_size(entries, "the number of entries"));
+    KRILL_TRY(krill_check_indices(row_of, entries, "the array of rows"));
+    KRILL_TRY(krill_check_indices(columns, entries, "the array of columns"));
+    KRILL_TRY(krill_stage_indices(context, row_of, entries, base, staged_rows));
+    KRILL_TRY(krill_stage_indices(context, columns, entries, base, staged_columns));
+    return krill_check_coordinates(context, rows, cols, entries, *staged_rows, *staged_columns);
 }

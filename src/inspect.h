@@ -29,8 +29,19 @@ krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
                             const krill_array *row_start, const krill_array *columns, int32_t base,
                             krill_csr *pattern, krill_row_facts *facts);
 
+/* Waits for the first entry that lies outside the matrix, or for -1. */
+krill_status krill_find_outside(krill_context *context, int64_t rows, int64_t cols, int64_t entries,
+                                krill_indices row_of, krill_indices columns, int64_t *first);
+
+/* Makes such an entry an error. */
 krill_status krill_check_coordinates(krill_context *context, int64_t rows, int64_t cols,
                                      int64_t entries, krill_indices row_of, krill_indices columns);
+
+/* Stages and checks the coordinates of a matrix whose sizes are not negative. */
+krill_status krill_take_coordinates(krill_context *context, int64_t rows, int64_t cols,
+                                    int64_t entries, const krill_array *row_of,
+                                    const krill_array *columns, int32_t base,
+                                    krill_indices *staged_rows, krill_indices *staged_columns);
 
 /* The length of the longest row of a valid pattern. */
 krill_status krill_longest_row(krill_context *context, const krill_csr *pattern, int64_t *longest);

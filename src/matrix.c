@@ -1,7 +1,6 @@
 #include "src/matrix.h"
 
 #include "src/convert.h"
-#include "src/inspect.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -208,28 +207,35 @@ krill_status krill_take_matrix(krill_context *context, const krill_matrix *matri
                                               : KRILL_SUCCESS;
 }
 
-static krill_status validate_compressed(krill_context *context, const krill_staged *matrix) {
+static krill_status validate_compressed(krill_context *context, const krill_staged *matrix,
+                                        krill_row_facts *facts) {
     const krill_line_names names = krill_line_names_of(matrix->format);
     krill_csr pattern = krill_compressed(matrix);
-    krill_row_facts facts;
-    KRILL_TRY(krill_check_row_start(context, &pattern, names, &facts));
+    KRILL_TRY(krill_check_row_start(context, &pattern, names, facts));
     if (pattern.entries != matrix->entries)
         return KRILL_FAIL(KRILL_ERROR_SIZE,
                           "the %s starts count %" PRId64 " entries, but %" PRId64 " were declared",
                           names.line, pattern.entries, matrix->entries);
-    return krill_check_columns(context, &pattern, names, &facts);
+    return krill_check_columns(context, &pattern, names, facts);
 }
 
-krill_status krill_validate_indices(krill_context *context, const krill_staged *matrix,
-                                    const char *name) {
+krill_status krill_examine_indices(krill_context *context, const krill_staged *matrix,
+                                   const char *name, krill_row_facts *facts) {
+    *facts = (krill_row_facts){0, false, false};
     if (matrix->format == KRILL_DENSE) return KRILL_SUCCESS;
     const krill_status status =
         matrix->format == KRILL_COO
             ? krill_check_coordinates(context, matrix->rows, matrix->cols, matrix->entries,
                                       matrix->row, matrix->column)
-            : validate_compressed(context, matrix);
+            : validate_compressed(context, matrix, facts);
     return status == KRILL_SUCCESS ? status
                                    : KRILL_FAIL(status, "in %s, %s", name, krill_message());
+}
+
+krill_status krill_validate_indices(krill_context *context, const krill_staged *matrix,
+                                    const char *name) {
+    krill_row_facts unused;
+    return krill_examine_indices(context, matrix, name, &unused);
 }
 
 krill_csr krill_compressed(const krill_staged *matrix) {

@@ -4,6 +4,7 @@
 #define KRILL_SRC_MATRIX_H
 
 #include "src/call.h"
+#include "src/inspect.h"
 
 #include <krill/matrix.h>
 
@@ -53,6 +54,10 @@ krill_status krill_take_matrix(krill_context *context, const krill_matrix *matri
 /* Waits for the verdict on the indices. */
 krill_status krill_validate_indices(krill_context *context, const krill_staged *matrix,
                                     const char *name);
+
+/* The same, with the facts about its compressed pattern if it has one. */
+krill_status krill_examine_indices(krill_context *context, const krill_staged *matrix,
+                                   const char *name, krill_row_facts *facts);
 
 /* The compressed pattern of CSR, of the transpose for CSC, and of the blocks for BSR. */
 krill_csr krill_compressed(const krill_staged *matrix);

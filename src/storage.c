@@ -39,23 +39,23 @@ static krill_status take_blocks(krill_context *context, const krill_storage *sto
 
 static krill_status take_pairs(krill_context *context, const krill_storage *storage,
                                krill_locate_args *args, krill_parts *parts) {
-    const bool faces = storage->shape.form == KRILL_AS_FACES;
     const int64_t rows = storage->shape.rows;
+    parts->length[0] = storage->shape.count;
+    return krill_take_coordinates(context, rows, rows, storage->shape.count, &storage->first,
+                                  &storage->second, context->options.base, &args->first,
+                                  &args->second);
+}
+
+static krill_status take_faces(krill_context *context, const krill_storage *storage,
+                               krill_locate_args *args, krill_parts *parts) {
     const int64_t count = storage->shape.count;
-    const int32_t base = context->options.base;
-    KRILL_TRY(krill_check_size(count, faces ? "the number of faces" : "the number of entries"));
-    KRILL_TRY(krill_check_indices(&storage->first, count, faces ? "owner" : "the array of rows"));
-    KRILL_TRY(
-        krill_check_indices(&storage->second, count, faces ? "neighbour" : "the array of columns"));
-    KRILL_TRY(krill_stage_indices(context, &storage->first, count, base, &args->first));
-    KRILL_TRY(krill_stage_indices(context, &storage->second, count, base, &args->second));
-    parts->length[0] = count;
-    if (faces)
-        *parts = (krill_parts){
-            storage->parts, {rows, count, count}, {"diagonal", "upper", "lower"}, false};
-    const krill_status status =
-        krill_check_coordinates(context, rows, rows, count, args->first, args->second);
-    if (status != KRILL_ERROR_INDEX || !faces) return status;
+    KRILL_TRY(krill_check_size(count, "the number of faces"));
+    KRILL_TRY(krill_check_indices(&storage->first, count, "owner"));
+    KRILL_TRY(krill_check_indices(&storage->second, count, "neighbour"));
+    const krill_status status = take_pairs(context, storage, args, parts);
+    *parts = (krill_parts){
+        storage->parts, {storage->shape.rows, count, count}, {"diagonal", "upper", "lower"}, false};
+    if (status != KRILL_ERROR_INDEX) return status;
     return KRILL_FAIL(status, "a face's owner or neighbour is no cell: %s", krill_message());
 }
 
@@ -84,12 +84,9 @@ static krill_parts stencil_parts(const krill_storage *storage) {
     return parts;
 }
 
-static krill_status locate(krill_context *context, krill_locate_args *args) {
+static krill_status judge(krill_context *context, const krill_locate_args *args) {
     const krill_storage_shape *shape = &args->shape;
     const int32_t base = context->options.base;
-    args->findings = krill_fresh_findings(context);
-    context->backend->storage.locate(context->backend,
-                                     args->values > shape->rows ? args->values : shape->rows, args);
     krill_findings found;
     KRILL_TRY(krill_fetch(context, &found, args->findings, sizeof found));
 
@@ -127,7 +124,8 @@ static krill_status take_form(krill_context *context, const krill_storage *stora
                           "the option stored does not apply to faces or stencils");
     if (form == KRILL_AS_BLOCKS) return take_blocks(context, storage, args, parts);
     if (form == KRILL_AS_PADDED_ROWS) return take_padded_rows(context, storage, args, parts);
-    if (form != KRILL_AS_STENCIL) return take_pairs(context, storage, args, parts);
+    if (form == KRILL_AS_FACES) return take_faces(context, storage, args, parts);
+    if (form == KRILL_AS_COORDINATES) return take_pairs(context, storage, args, parts);
     *parts = stencil_parts(storage);
     return KRILL_SUCCESS;
 }
@@ -159,8 +157,10 @@ krill_status krill_assemble_storage(krill_context *context, const krill_storage 
         stored != KRILL_STORED_FULL || (shape->form == KRILL_AS_FACES && parts.count == 2);
     const bool conjugates = args.mirrored && krill_is_complex(storage->values[0].type);
     args.image_source = conjugates ? args.values : 0;
-    KRILL_TRY(krill_assemble_located(context, args.mirrored ? 2 * args.values : args.values, locate,
-                                     &args, assembly));
+    const bool may_stray =
+        args.mirrored || shape->form == KRILL_AS_PADDED_ROWS || shape->form == KRILL_AS_STENCIL;
+    KRILL_TRY(krill_assemble_located(context, args.shape.rows, &args, may_stray ? judge : NULL,
+                                     assembly));
     assembly->parts = parts;
     assembly->conjugates = conjugates;
     return KRILL_SUCCESS;

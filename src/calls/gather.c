@@ -3,6 +3,7 @@
 
 #include "src/calls/vector.h"
 #include "src/convert.h"
+#include "src/inspect.h"
 
 #include <krill/vector.h>
 
@@ -56,12 +57,8 @@ krill_status krill_fill(krill_context *context, int64_t n, krill_array value, kr
 
 static krill_status check_range(krill_context *context, int64_t n, krill_indices indices,
                                 int64_t length) {
-    const krill_check_coordinates_args args = {length, length, indices, indices,
-                                               krill_fresh_findings(context)};
-    context->backend->inspect.check_coordinates(context->backend, n, &args);
-    krill_findings found;
-    KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
-    const int64_t bad = krill_first_noted(found.slot[KRILL_FIRST_BAD_ENTRY]);
+    int64_t bad = -1;
+    KRILL_TRY(krill_find_outside(context, length, length, n, indices, indices, &bad));
     if (bad < 0) return KRILL_SUCCESS;
     int64_t index = 0;
     KRILL_TRY(krill_fetch_index(context, indices, bad, &index));

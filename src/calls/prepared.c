@@ -1,6 +1,5 @@
 #include <krill/prepared.h>
 
-#include "src/convert.h"
 #include "src/matrix.h"
 #include "src/product.h"
 #include "src/survey.h"
@@ -15,32 +14,6 @@ struct krill_prepared {
     krill_prepared_matrix matrix;
     krill_value_facts facts;
 };
-
-static krill_array view_of(krill_indices indices, int64_t count) {
-    return krill_array_of(indices.data, indices.wide ? KRILL_INT64 : KRILL_INT32, count);
-}
-
-/* Anything but plain CSR goes by way of its coordinates. */
-static krill_status assemble(krill_prepared *prepared, krill_staged given, int32_t base) {
-    krill_context *context = prepared->context;
-    if (prepared->operation & KRILL_TRANSPOSE) given = krill_transposed(given);
-    if (given.format == KRILL_CSC) {
-        const krill_csr by_columns = krill_compressed(&given);
-        given.column =
-            krill_new_indices(context, given.entries, given.cols > INT32_MAX, KRILL_BLOCK_BORROWED);
-        if (!given.column.data) return KRILL_ERROR_MEMORY;
-        given.column.base = base;
-        krill_expand_rows(context, &by_columns, given.column);
-    }
-    const bool is_csr = given.format == KRILL_CSR;
-    const krill_array row = view_of(given.row, is_csr ? given.rows + 1 : given.entries);
-    const krill_array column = view_of(given.column, given.entries);
-    if (is_csr && given.entries > 0)
-        return krill_assemble_csr(context, given.rows, given.cols, &row, &column, base,
-                                  &prepared->assembly);
-    return krill_assemble_coo(context, given.rows, given.cols, given.entries, &row, &column, base,
-                              &prepared->assembly);
-}
 
 static krill_status load(krill_prepared *prepared, const krill_array *values) {
     krill_context *context = prepared->context;
@@ -72,8 +45,8 @@ static krill_status build(krill_prepared *prepared, const krill_matrix *matrix) 
     KRILL_TRY(krill_check_matrix(matrix, KRILL_SPARSE_FORMATS & ~KRILL_FORMAT(KRILL_BSR), true,
                                  "the matrix"));
     KRILL_TRY(krill_stage_matrix(context, matrix, KRILL_READ, KRILL_READ, KRILL_READ, &given));
-    KRILL_TRY(krill_validate_indices(context, &given, "the matrix"));
-    KRILL_TRY(assemble(prepared, given, matrix->base));
+    KRILL_TRY(krill_assemble_staged(context, given, (prepared->operation & KRILL_TRANSPOSE) != 0,
+                                    "the matrix", &prepared->assembly));
     KRILL_TRY(krill_choose_layout(context, &prepared->assembly, given.type, &prepared->matrix));
     const krill_array values = krill_array_of(given.values, given.type, given.entries);
     KRILL_TRY(load(prepared, &values));
