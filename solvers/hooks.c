@@ -1,6 +1,7 @@
 /* The calls that attach the caller's stream, functions and null vectors to a solver. */
 #include "solvers/solver.h"
 #include "src/call.h"
+#include "src/ranks/ranks.h"
 
 #include <inttypes.h>
 
@@ -8,17 +9,13 @@ static krill_status check_solver(const krill_solver *solver) {
     return solver ? KRILL_SUCCESS : KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
 }
 
-static krill_status check_memory(int32_t memory) {
-    if (memory == KRILL_HOST_MEMORY || memory == KRILL_DEVICE_MEMORY) return KRILL_SUCCESS;
-    return KRILL_FAIL(KRILL_ERROR_OPTION, "%" PRId32 " is neither host nor device memory", memory);
-}
-
 krill_status krill_solver_set_stream(krill_solver *solver, void *stream) {
     KRILL_TRY(check_solver(solver));
     solver->hooks.has_stream = true;
     solver->hooks.stream = stream;
-    return solver->system ? krill_context_set_stream(solver->system->context, stream)
-                          : KRILL_SUCCESS;
+    if (!solver->system) return KRILL_SUCCESS;
+    krill_call_alone(solver->system->context);
+    return krill_context_set_stream(solver->system->context, stream);
 }
 
 krill_status krill_solver_set_monitor(krill_solver *solver, krill_monitor *monitor, void *user) {
@@ -38,15 +35,20 @@ krill_status krill_solver_set_logger(krill_solver *solver, krill_logger *logger,
     return KRILL_SUCCESS;
 }
 
-krill_status krill_solver_setup_operator(krill_solver *solver, int64_t n, int32_t type,
-                                         krill_linear_map *product, int32_t memory, void *user,
-                                         const char *options) {
+static krill_status check_operator(int64_t n, int32_t type, krill_linear_map *product,
+                                   int32_t memory) {
     KRILL_TRY(krill_check_size(n, "n"));
-    KRILL_TRY(check_memory(memory));
+    KRILL_TRY(krill_check_memory(memory));
     if (!krill_is_value_type(type))
         return KRILL_FAIL(KRILL_ERROR_TYPE, "the type is %s but must be real or complex",
                           krill_type_name(type));
-    if (!product) return KRILL_FAIL(KRILL_ERROR_NULL, "the product is null");
+    return product ? KRILL_SUCCESS : KRILL_FAIL(KRILL_ERROR_NULL, "the product is null");
+}
+
+krill_status krill_solver_setup_operator(krill_solver *solver, int64_t n, int32_t type,
+                                         krill_linear_map *product, int32_t memory, void *user,
+                                         const char *options) {
+    KRILL_TRY(krill_before_set_up(solver, check_operator(n, type, product, memory)));
     return krill_set_up(
         solver,
         &(krill_source){"setup_operator", NULL, {product, memory, user, "product"}, n, type},
@@ -56,7 +58,7 @@ krill_status krill_solver_setup_operator(krill_solver *solver, int64_t n, int32_
 krill_status krill_solver_set_preconditioner(krill_solver *solver, krill_linear_map *preconditioner,
                                              int32_t memory, void *user) {
     KRILL_TRY(check_solver(solver));
-    KRILL_TRY(check_memory(memory));
+    KRILL_TRY(krill_before_change(solver, krill_check_memory(memory)));
     const krill_callback old = solver->hooks.preconditioner;
     solver->hooks.preconditioner = (krill_callback){preconditioner, memory, user, "preconditioner"};
     const krill_status status =
@@ -70,6 +72,7 @@ static krill_status set_null_space(krill_system *system, int64_t count,
     const krill_space *space = &system->iteration.space;
     const char *name = "the array of null vectors";
     KRILL_TRY(krill_check_size(count, "the number of null vectors"));
+    KRILL_TRY(krill_check_alike(system->context, count, "the number of null vectors"));
     /* One vector may come alone, or as a last dimension of extent 1. */
     const bool is_single = count == 1 && (vectors->rank < 2 || vectors->rank > KRILL_MAX_RANK ||
                                           vectors->extent[vectors->rank - 1] != 1);

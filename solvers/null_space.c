@@ -1,6 +1,7 @@
 #include "solvers/null_space.h"
 
 #include "src/error.h"
+#include "src/ranks/ranks.h"
 #include "src/strided.h"
 
 #include <inttypes.h>
@@ -53,16 +54,18 @@ krill_status krill_constant_null_space(const krill_space *space, krill_null_spac
         (krill_null_space){0, krill_keep(space->context, space->length, krill_element_size(space))};
     if (!made->vectors) return KRILL_ERROR_MEMORY;
     krill_run_ones(space, made->vectors);
-    return space->length > 0 ? extend(space, made) : KRILL_SUCCESS;
+    return krill_rows_in_all(space->context, space->length) > 0 ? extend(space, made)
+                                                                : KRILL_SUCCESS;
 }
 
 krill_status krill_given_null_space(const krill_space *space, int64_t count,
                                     const krill_array *vectors, bool is_single,
                                     krill_null_space *made) {
-    if (count > space->length)
+    const int64_t length = krill_rows_in_all(space->context, space->length);
+    if (count > length)
         return KRILL_FAIL(KRILL_ERROR_SIZE,
                           "%" PRId64 " null vectors of length %" PRId64 " cannot be independent",
-                          count, space->length);
+                          count, length);
     *made = (krill_null_space){
         0, krill_keep(space->context, count * space->length, krill_element_size(space))};
     if (!made->vectors) return KRILL_ERROR_MEMORY;

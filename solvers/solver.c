@@ -1,19 +1,20 @@
 /* The solver's life cycle: create, set up, update, configure, destroy. */
 #include "solvers/solver.h"
 
+#include "solvers/ranks.h"
 #include "src/error.h"
 #include "src/log.h"
+#include "src/ranks/assemble.h"
+#include "src/ranks/state.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-/* With fewer rows, launches and transfers cost more than the GPU saves. */
-enum { FEWEST_ROWS_FOR_GPU = 10000 };
 
 static void destroy_system(krill_system *system) {
     if (!system) return;
     if (system->context) {
         krill_enter(system->context);
+        krill_call_alone(system->context);
         krill_iteration_discard(&system->iteration);
         if (system->transposed) krill_iteration_discard(&system->transposed->iteration);
         krill_leave(system->context, KRILL_SUCCESS);
@@ -35,6 +36,7 @@ krill_status krill_solver_destroy(krill_solver **solver) {
     if (system) krill_log(&system->context->options, KRILL_LOG_CALLS, "destroy()");
     destroy_system(system);
     krill_forget_modes(&(*solver)->hooks.modes);
+    krill_disconnect((*solver)->hooks.connection);
     free(*solver);
     *solver = NULL;
     return KRILL_SUCCESS;
@@ -49,7 +51,8 @@ static void finish_timing(krill_system *system, const char *call, double began) 
     krill_log(&system->context->options, KRILL_LOG_SUMMARY,
               "%s: %" PRId64 " rows, %" PRId64
               " entries, %s layout, backend=%s method=%s precond=%s, %.3g s",
-              call, system->iteration.space.length, system->assembly.pattern.entries,
+              call, krill_rows_in_all(system->context, system->iteration.space.length),
+              krill_entries_in_all(system->context, system->assembly.pattern.entries),
               system->has_matrix ? krill_layout_name(&system->matrix) : "matrix-free",
               krill_backend_names[krill_context_backend(system->context)],
               krill_method_names[system->choice.method],
@@ -64,7 +67,7 @@ static krill_status reserve_for(krill_system *system, const krill_options *optio
 }
 
 static krill_status build_from_storage(krill_system *system, const krill_storage *storage) {
-    KRILL_TRY(krill_assemble_storage(system->context, storage, &system->assembly));
+    KRILL_TRY(krill_assemble_rank_storage(system->context, storage, &system->assembly));
     /* Sorting needs more memory than anything after it, so that goes before the rest comes. */
     krill_context_trim(system->context);
     return krill_system_build(system, (krill_new_values){storage->parts, storage->values});
@@ -72,29 +75,25 @@ static krill_status build_from_storage(krill_system *system, const krill_storage
 
 static krill_status build_from_product(krill_system *system, const krill_source *source) {
     const krill_options options = system->context->options;
+    KRILL_TRY(krill_number_rank_rows(system->context, source->n));
     system->product = source->product;
     system->iteration.space = (krill_space){system->context, source->type, source->n};
     system->iteration.matrix = krill_callback_operator(&system->iteration.space, &system->product);
     return krill_system_change(system, (krill_new_values){0, NULL}, &options);
 }
 
-/* Values that are on a GPU already choose it, and that very one. */
-static krill_status open_context(krill_system *system, const krill_source *source,
-                                 const krill_options *options) {
+static krill_leaning leaning_of(const krill_source *source) {
     const krill_storage *storage = source->storage;
+    if (!storage)
+        return (krill_leaning){0, source->product.memory == KRILL_DEVICE_MEMORY, KRILL_ON_HOST};
     const int32_t device =
-        storage && storage->values->data ? krill_gpu_locate(storage->values->data) : KRILL_ON_HOST;
-    const bool gpu_pays =
-        storage ? device != KRILL_ON_HOST ||
-                      (double)storage->shape.rows * storage->shape.block >= FEWEST_ROWS_FOR_GPU
-                : source->product.memory == KRILL_DEVICE_MEMORY;
-    return krill_context_open(options, gpu_pays, device, &system->context);
+        storage->values->data ? krill_gpu_locate(storage->values->data) : KRILL_ON_HOST;
+    return (krill_leaning){(double)storage->shape.rows * storage->shape.block,
+                           device != KRILL_ON_HOST, device};
 }
 
 static krill_status build(krill_system *system, const krill_source *source,
-                          const krill_options *options) {
-    const double began = krill_seconds();
-    KRILL_TRY(open_context(system, source, options));
+                          const krill_options *options, double began) {
     krill_context *context = system->context;
     krill_enter(context);
     if (system->hooks->has_stream) krill_use_stream(context, system->hooks->stream);
@@ -120,23 +119,47 @@ static void log_setup(const krill_options *options, const krill_source *source, 
                   krill_type_name(source->type), text);
 }
 
+/* As far as a system with a context. */
+static krill_status open_system(krill_agreement *agreement, const krill_hooks *hooks,
+                                const krill_source *source, const char *text,
+                                krill_options *options, krill_system **system) {
+    krill_options given = krill_default_options();
+    given.logger = hooks->logger;
+    given.logger_user = hooks->logger_user;
+    KRILL_TRY(krill_read_options(text, &given, options));
+    log_setup(options, source, text ? text : "");
+    const krill_storage *storage = source->storage;
+    KRILL_TRY(krill_check_request(agreement, hooks, storage ? storage->values->type : source->type,
+                                  storage ? storage->parts : 0, options));
+    *system = calloc(1, sizeof **system);
+    if (!*system) return KRILL_FAIL(KRILL_ERROR_MEMORY, "out of host memory for a solver");
+    (*system)->hooks = hooks;
+    (*system)->given = given;
+    return krill_open_on_ranks(agreement, options, leaning_of(source), &(*system)->context);
+}
+
 /* The old system stays until the new one is whole. */
 static krill_status set_up(krill_solver *solver, const krill_source *source, const char *text) {
-    krill_options given = krill_default_options();
-    given.logger = solver->hooks.logger;
-    given.logger_user = solver->hooks.logger_user;
-    krill_options options;
-    KRILL_TRY(krill_read_options(text, &given, &options));
-    log_setup(&options, source, text ? text : "");
-
-    krill_system *system = calloc(1, sizeof *system);
-    if (!system) return KRILL_FAIL(KRILL_ERROR_MEMORY, "out of host memory for a solver");
-    system->hooks = &solver->hooks;
-    system->given = given;
-    const krill_status status = build(system, source, &options);
+    const double began = krill_seconds();
+    krill_agreement agreement = {.connection = krill_connection_of(solver)};
+    krill_options options = krill_default_options();
+    krill_system *system = NULL;
+    const krill_status opened =
+        open_system(&agreement, &solver->hooks, source, text, &options, &system);
+    const krill_status status = opened == KRILL_SUCCESS ? build(system, source, &options, began)
+                                                        : krill_meet(&agreement, opened);
     destroy_system(status == KRILL_SUCCESS ? solver->system : system);
     if (status == KRILL_SUCCESS) solver->system = system;
     return krill_named(&options, status);
+}
+
+krill_status krill_before_set_up(const krill_solver *solver, krill_status status) {
+    return krill_refuse_call(solver ? krill_connection_of(solver) : NULL, status);
+}
+
+krill_status krill_before_change(const krill_solver *solver, krill_status status) {
+    const krill_ranks *ranks = solver && solver->system ? solver->system->context->ranks : NULL;
+    return krill_refuse_call(ranks ? ranks->agreement.connection : NULL, status);
 }
 
 krill_status krill_set_up(krill_solver *solver, const krill_source *source, const char *options) {
@@ -154,6 +177,7 @@ static const char *fixed_option_changed(const krill_system *system, const krill_
         options->backend != (int32_t)krill_context_backend(system->context))
         return "backend";
     if (options->device != old->device) return "device";
+    if (system->context->ranks && options->gpu_aware != old->gpu_aware) return "gpu_aware";
     if (options->stored != old->stored) return "stored";
     if (options->block != old->block) return "block";
     return options->base != old->base ? "base" : NULL;
@@ -174,6 +198,10 @@ static krill_status change(krill_system *system, krill_new_values values, const 
     const char *fixed = fixed_option_changed(system, &options);
     if (fixed)
         return KRILL_FAIL(KRILL_ERROR_OPTION, "changing the option %s takes a new setup", fixed);
+    krill_ranks *ranks = system->context->ranks;
+    if (ranks)
+        KRILL_TRY(krill_check_request(&ranks->agreement, system->hooks,
+                                      system->iteration.space.type, values.count, &options));
     KRILL_TRY(reserve_for(system, &options));
     KRILL_TRY(krill_system_change(system, values, &options));
     system->given = given;

@@ -17,6 +17,11 @@ typedef struct krill_source {
 
 krill_status krill_set_up(krill_solver *solver, const krill_source *source, const char *options);
 
+/* Each returns the status of a check that comes before krill_set_up or krill_change. A failure is
+ * shared with the ranks that have gone on to that call. */
+krill_status krill_before_set_up(const krill_solver *solver, krill_status status);
+krill_status krill_before_change(const krill_solver *solver, krill_status status);
+
 /* Takes new values, if any, and the options in the text. */
 krill_status krill_change(krill_solver *solver, krill_new_values values, const char *options);
 

@@ -1,5 +1,6 @@
 /* The operations that methods are written in. */
 #include "solvers/iteration.h"
+#include "src/ranks/state.h"
 
 bool krill_need_vector(krill_iteration *iteration, void **vector) {
     const krill_space *space = &iteration->space;
@@ -17,19 +18,36 @@ void krill_precondition(const krill_iteration *iteration, const void *x, void *y
     preconditioner.apply(&preconditioner, x, y);
 }
 
-/* On one process the kernel runs the step itself. On several, the step waits for the total. */
-static krill_outcome outcome_for(const krill_iteration *iteration, krill_step step) {
-    const krill_context *context = iteration->space.context;
-    return (krill_outcome){context->results->sums[0], iteration->state,
-                           context->sum_over_ranks ? KRILL_NO_STEP : (int32_t)step};
+/* Across ranks, a test of the residual shares the reduction that follows it. What runs in between
+ * leaves x and r alone, so a halt only finds it wasted. */
+static bool is_deferred(const krill_context *context, krill_step step) {
+    return context->ranks && (step == KRILL_CG_TEST || step == KRILL_BICGSTAB_HALF_TEST);
 }
 
-static void conclude(const krill_iteration *iteration, krill_outcome outcome, krill_step step) {
+/* On one rank the kernel runs the step itself. On several, the step waits for the total. */
+static krill_outcome outcome_for(const krill_iteration *iteration, krill_step step) {
+    const krill_context *context = iteration->space.context;
+    return (krill_outcome){context->results->sums[is_deferred(context, step)], iteration->state,
+                           context->ranks ? KRILL_NO_STEP : (int32_t)step};
+}
+
+static void advance(const krill_iteration *iteration, int32_t set, int32_t step) {
     krill_context *context = iteration->space.context;
-    if (outcome.step == (int32_t)step) return;
-    context->sum_over_ranks(context, outcome.sums, KRILL_SUMS);
-    outcome.step = (int32_t)step;
-    krill_steps_of(iteration)->advance(context->backend, &outcome);
+    krill_steps_of(iteration)->advance(
+        context->backend, &(krill_outcome){context->results->sums[set], iteration->state, step});
+}
+
+static void conclude(const krill_iteration *iteration, krill_step step) {
+    krill_context *context = iteration->space.context;
+    krill_ranks *ranks = context->ranks;
+    if (!ranks || step == KRILL_NO_STEP) return;
+    const int32_t deferred = ranks->deferred_step;
+    ranks->deferred_step = is_deferred(context, step) ? (int32_t)step : KRILL_NO_STEP;
+    if (ranks->deferred_step != KRILL_NO_STEP) return;
+    context->sum_over_ranks(context, (double *)context->results->sums,
+                            deferred == KRILL_NO_STEP ? KRILL_SUMS : 2 * KRILL_SUMS);
+    if (deferred != KRILL_NO_STEP) advance(iteration, 1, deferred);
+    advance(iteration, 0, (int32_t)step);
 }
 
 void krill_dot_then(const krill_iteration *iteration, const void *x, const void *y,
@@ -37,14 +55,14 @@ void krill_dot_then(const krill_iteration *iteration, const void *x, const void 
     const krill_space *space = &iteration->space;
     const krill_dot_args args = {x, y, outcome_for(iteration, step)};
     krill_vector_kernels_of(space)->dot(space->context->backend, space->length, &args);
-    conclude(iteration, args.outcome, step);
+    conclude(iteration, step);
 }
 
 void krill_multiply_then(const krill_iteration *iteration, const void *x, void *y, const void *with,
                          krill_step step) {
     const krill_outcome outcome = outcome_for(iteration, step);
     iteration->matrix.apply_and_dot(&iteration->matrix, x, y, with, &outcome);
-    conclude(iteration, outcome, step);
+    conclude(iteration, step);
 }
 
 void krill_precondition_then(const krill_iteration *iteration, const void *x, void *y,
@@ -57,7 +75,7 @@ void krill_precondition_then(const krill_iteration *iteration, const void *x, vo
     }
     const krill_outcome outcome = outcome_for(iteration, step);
     preconditioner->apply_and_dot(preconditioner, x, y, x, &outcome);
-    conclude(iteration, outcome, step);
+    conclude(iteration, step);
 }
 
 void krill_fused_then(const krill_iteration *iteration, krill_fused_kernel *kernel,
@@ -66,7 +84,16 @@ void krill_fused_then(const krill_iteration *iteration, krill_fused_kernel *kern
     const krill_fused_args args = {iteration->vectors, preconditioner->is_diagonal,
                                    preconditioner->diagonal, outcome_for(iteration, step)};
     kernel(iteration->space.context->backend, iteration->space.length, &args);
-    conclude(iteration, args.outcome, step);
+    conclude(iteration, step);
+}
+
+/* Takes the 1-norm and the largest magnitudes over all ranks, in one reduction. */
+static void join_measures(krill_context *context, bool has_sum, bool has_maxima) {
+    krill_results totals;
+    if (krill_fail_together(context, krill_fetch_totals(context, has_sum,
+                                                        has_maxima ? KRILL_LARGEST_CHANGE + 1 : 0,
+                                                        &totals)) == KRILL_SUCCESS)
+        context->backend->runtime.put(context->backend, context->results, &totals, sizeof totals);
 }
 
 void krill_test_further(const krill_iteration *iteration, const void *direction, const void *z) {
@@ -88,7 +115,8 @@ void krill_test_further(const krill_iteration *iteration, const void *direction,
     if (options->norm == KRILL_IN_NORM_1)
         krill_vector_kernels_of(space)->norm1(context->backend, space->length,
                                               &(krill_norm1_args){r, outcome});
-    else
-        krill_steps_of(iteration)->advance(context->backend, &outcome);
-    conclude(iteration, outcome, KRILL_TEST_MEASURES);
+    if (context->ranks)
+        join_measures(context, options->norm == KRILL_IN_NORM_1, args.r || args.direction);
+    if (context->ranks || options->norm != KRILL_IN_NORM_1)
+        advance(iteration, 0, KRILL_TEST_MEASURES);
 }

@@ -48,7 +48,7 @@ krill_status krill_solver_setup_bsr(krill_solver *solver, int64_t block_rows, in
                                     krill_array values, const char *options) {
     krill_storage storage = storage_of(KRILL_AS_BLOCKS, block_rows, 0, row_start, columns, &values);
     storage.shape.block = block;
-    KRILL_TRY(take_order(order, &storage));
+    KRILL_TRY(krill_before_set_up(solver, take_order(order, &storage)));
     return set_up(solver, "setup_bsr", &storage, options);
 }
 
@@ -56,7 +56,7 @@ krill_status krill_solver_setup_padded(krill_solver *solver, int64_t n, int64_t 
                                        int32_t order, krill_array counts, krill_array columns,
                                        krill_array values, const char *options) {
     krill_storage storage = storage_of(KRILL_AS_PADDED_ROWS, n, width, counts, columns, &values);
-    KRILL_TRY(take_order(order, &storage));
+    KRILL_TRY(krill_before_set_up(solver, take_order(order, &storage)));
     return set_up(solver, "setup_padded", &storage, options);
 }
 
@@ -79,11 +79,8 @@ static krill_status count_cells(int64_t nx, int64_t ny, int64_t nz, int64_t *cel
     return KRILL_SUCCESS;
 }
 
-krill_status krill_solver_setup_stencil(krill_solver *solver, int64_t nx, int64_t ny, int64_t nz,
-                                        int32_t flags, int32_t points,
-                                        const krill_array *coefficients, const char *options) {
-    int64_t cells = 0;
-    KRILL_TRY(count_cells(nx, ny, nz, &cells));
+static krill_status check_stencil(int64_t nz, int32_t flags, int32_t points,
+                                  const krill_array *coefficients) {
     if (points != 7 && (points != 5 || nz != 1))
         return KRILL_FAIL(KRILL_ERROR_SIZE,
                           "a stencil has 7 points, or 5 with nz = 1, not %" PRId32
@@ -93,6 +90,15 @@ krill_status krill_solver_setup_stencil(krill_solver *solver, int64_t nx, int64_
         return KRILL_FAIL(KRILL_ERROR_OPTION, "%" PRId32 " is not a valid set of stencil flags",
                           flags);
     if (!coefficients) return KRILL_FAIL(KRILL_ERROR_NULL, "the list of coefficients is null");
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_solver_setup_stencil(krill_solver *solver, int64_t nx, int64_t ny, int64_t nz,
+                                        int32_t flags, int32_t points,
+                                        const krill_array *coefficients, const char *options) {
+    int64_t cells = 0;
+    KRILL_TRY(krill_before_set_up(solver, count_cells(nx, ny, nz, &cells)));
+    KRILL_TRY(krill_before_set_up(solver, check_stencil(nz, flags, points, coefficients)));
 
     krill_storage storage =
         storage_of(KRILL_AS_STENCIL, cells, 0, krill_no_array(), krill_no_array(), coefficients);
@@ -110,11 +116,16 @@ krill_status krill_solver_update(krill_solver *solver, krill_array values, const
     return krill_change(solver, (krill_new_values){1, &values}, options);
 }
 
-krill_status krill_solver_update_parts(krill_solver *solver, int32_t count,
-                                       const krill_array *parts, const char *options) {
+static krill_status check_parts(int32_t count, const krill_array *parts) {
     if (count < 1)
         return KRILL_FAIL(KRILL_ERROR_SIZE,
                           "the number of arrays is %" PRId32 "; it must be 1 or more", count);
     if (!parts) return KRILL_FAIL(KRILL_ERROR_NULL, "the list of arrays is null");
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_solver_update_parts(krill_solver *solver, int32_t count,
+                                       const krill_array *parts, const char *options) {
+    KRILL_TRY(krill_before_change(solver, check_parts(count, parts)));
     return krill_change(solver, (krill_new_values){count, parts}, options);
 }

@@ -2,13 +2,22 @@
 
 #include "src/crossing.h"
 #include "src/error.h"
+#include "src/ranks/state.h"
 
 #include <inttypes.h>
 
+krill_status krill_check_memory(int32_t memory) {
+    if (memory == KRILL_HOST_MEMORY || memory == KRILL_DEVICE_MEMORY) return KRILL_SUCCESS;
+    return KRILL_FAIL(KRILL_ERROR_OPTION, "%" PRId32 " is neither host nor device memory", memory);
+}
+
+/* The function may communicate by itself, so either every rank calls it or none does. */
 static krill_status call(const krill_operator *self, const void *x, void *y) {
     const krill_callback *callback = self->data;
     krill_context *context = self->space.context;
     KRILL_TRY(krill_wait(context));
+    KRILL_TRY(krill_keep_in_step(context));
+    if (context->ranks) context->ranks->has_called_back = true;
     krill_begin_callback(context);
     const int32_t result = callback->function(callback->user, self->space.length, x, y);
     krill_end_callback(context);
@@ -39,7 +48,7 @@ static krill_status call_where_it_works(const krill_operator *self, const void *
 static void apply(const krill_operator *self, const void *x, void *y) {
     krill_context *context = self->space.context;
     if (context->callback_status == KRILL_SUCCESS)
-        context->callback_status = call_where_it_works(self, x, y);
+        context->callback_status = krill_fail_together(context, call_where_it_works(self, x, y));
     if (context->callback_status != KRILL_SUCCESS) krill_run_zero(&self->space, y);
 }
 

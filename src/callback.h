@@ -11,6 +11,8 @@ typedef struct krill_callback {
     const char *role; /* for messages */
 } krill_callback;
 
+krill_status krill_check_memory(int32_t memory);
+
 /* It refers to the callback. A failure stays with the context until the call ends. */
 krill_operator krill_callback_operator(const krill_space *space, const krill_callback *callback);
 

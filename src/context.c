@@ -1,6 +1,7 @@
 #include "src/context.h"
 
 #include "src/error.h"
+#include "src/ranks/ranks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,9 +27,12 @@ static const char *open_device(krill_context *context, int32_t device) {
     return why_not;
 }
 
-static void close_side(krill_side *side) {
+static void close_side(krill_context *context, krill_side *side) {
     if (!is_open(side)) return;
     side->backend.runtime.enter(&side->backend);
+    if (&side->backend == context->backend) krill_release_ranks(context);
+    if (side == &context->device && context->pinned)
+        side->backend.runtime.release_pinned(&side->backend, context->pinned);
     krill_pool_destroy(&side->pool);
     side->backend.runtime.leave(&side->backend);
     side->backend.runtime.close(&side->backend);
@@ -73,10 +77,8 @@ krill_status krill_context_open(const krill_options *options, bool gpu_pays, int
 krill_status krill_context_destroy(krill_context **context) {
     if (!context || !*context) return KRILL_SUCCESS;
     const fenv_t callers = krill_hold_fenv();
-    krill_backend *device = &(*context)->device.backend;
-    if ((*context)->pinned) device->runtime.release_pinned(device, (*context)->pinned);
-    close_side(&(*context)->device);
-    close_side(&(*context)->host);
+    close_side(*context, &(*context)->device);
+    close_side(*context, &(*context)->host);
     krill_restore_fenv(&callers);
     free(*context);
     *context = NULL;
@@ -137,6 +139,7 @@ krill_status krill_leave(krill_context *context, krill_status status) {
     krill_pool_give_back_borrowed(&context->device.pool);
     if (is_open(&context->device)) device->runtime.leave(device);
     if (device->failure || context->callback_status) status = krill_device_status(context);
+    if (context->ranks) status = krill_leave_ranks(context, status);
     context->callback_status = KRILL_SUCCESS;
     device->failure = NULL;
     krill_restore_fenv(&context->callers_fenv);
@@ -152,6 +155,7 @@ void krill_context_trim(krill_context *context) {
 }
 
 krill_status krill_device_status(const krill_context *context) {
+    if (context->ranks) KRILL_TRY(krill_failure_of_ranks(context));
     const char *failure = context->device.backend.failure;
     return failure ? KRILL_FAIL(KRILL_ERROR_DEVICE, "the GPU failed: %s", failure)
                    : context->callback_status;

@@ -81,7 +81,8 @@ krill_status krill_device_side(krill_context *context, int32_t device, krill_sid
 krill_status krill_side_of(krill_context *context, const void *data, krill_side **side);
 
 /* Between these two the context's device is current and no floating-point exception traps. Leaving
- * gives back what was borrowed, and returns `status` unless the device has failed. */
+ * gives back what was borrowed, meets the other ranks, and returns `status` unless the device or
+ * one of them has failed. */
 void krill_enter(krill_context *context);
 krill_status krill_leave(krill_context *context, krill_status status);
 
@@ -103,7 +104,8 @@ static inline void krill_give_back(krill_context *context, const void *data) {
 /* Gives back what was borrowed, and frees all idle memory on both sides. */
 void krill_context_trim(krill_context *context);
 
-/* The failure of any work so far, on the device or in a callback, that is known of. */
+/* The failure of any work so far, on the device, in a callback or on another rank, that is known
+ * of. */
 krill_status krill_device_status(const krill_context *context);
 
 /* Waits for all queued work. This and the next report an overflow in that work, once. */

@@ -1,6 +1,7 @@
 #include "src/vector.h"
 
 #include "src/error.h"
+#include "src/ranks/ranks.h"
 
 #include <string.h>
 
@@ -50,13 +51,6 @@ double krill_norm2_from_sums(const double *sums) {
     return norm2_from_sums(sums);
 }
 
-static krill_status fetch_results(krill_context *context, int32_t reductions,
-                                  krill_results *results) {
-    if (context->sum_over_ranks)
-        context->sum_over_ranks(context, context->results->sums[0], reductions * KRILL_SUMS);
-    return krill_fetch(context, results, context->results, sizeof *results);
-}
-
 krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, int32_t count,
                                const void *const *vectors, double *norms) {
     krill_context *context = space->context;
@@ -73,7 +67,8 @@ krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, i
                                                                         space->length, &args);
     }
     krill_results results;
-    KRILL_TRY(fetch_results(context, count, &results));
+    KRILL_TRY(krill_fetch_totals(context, findings ? 0 : count * KRILL_SUMS,
+                                 findings ? (count - 1) * KRILL_FINDINGS + 1 : 0, &results));
     for (int32_t v = 0; v < count; v++) {
         norms[v] =
             kind == KRILL_IN_NORM_2 ? krill_norm2_from_sums(results.sums[v]) : results.sums[v][0];
@@ -88,7 +83,7 @@ krill_status krill_fetch_dot(const krill_space *space, const void *x, const void
     const krill_dot_args args = {x, y, {context->results->sums[0], NULL, KRILL_NO_STEP}};
     krill_vector_kernels_of(space)->dot(context->backend, space->length, &args);
     krill_results results;
-    KRILL_TRY(fetch_results(context, 1, &results));
+    KRILL_TRY(krill_fetch_totals(context, KRILL_SUMS, 0, &results));
     *dot = (krill_number){results.sums[0][KRILL_DOT_RE], results.sums[0][KRILL_DOT_IM]};
     return KRILL_SUCCESS;
 }

@@ -41,7 +41,7 @@ void krill_run_axpy(const krill_space *space, krill_number alpha, const void *x,
 /* The 2-norm from the sums of the norm2 kernel. */
 double krill_norm2_from_sums(const double *sums);
 
-/* Waits for the norms of one or two vectors. */
+/* Waits for the norms of one or two vectors. This and the next span all ranks. */
 krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, int32_t count,
                                const void *const *vectors, double *norms);
 

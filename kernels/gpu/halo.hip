@@ -1,9 +1,41 @@
 #include "kernels/gpu/loops.h"
+#include "kernels/gpu/reduce.h"
+#include "kernels/gpu/scalar.h"
+
+#include "kernels/common/halo.h"
+
+#include "kernels/common/halo.inc"
 
 namespace krill {
 
+template <class scalar>
+struct halo_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/extended.inc"
+#include "kernels/common/halo_values.inc"
+};
+
 void add_halo(krill_backend *backend) {
-    (void)backend;
+    krill_halo_kernels &untyped = backend->halo;
+    untyped.count_strangers = each<count_strangers_at>;
+    untyped.list_strangers = each<list_strangers_at>;
+    untyped.number_locally = each<number_locally_at>;
+    untyped.number_globally = each<number_globally_at>;
+    untyped.measure_rows = each<measure_rows_at>;
+    untyped.move_rows = each_entry<move_rows_at>;
+    untyped.pack_words = each<pack_words_at>;
+    untyped.mark_border = each<mark_border_at>;
+    untyped.list_border = each<list_border_at>;
+    for_each_type([backend](auto value, krill_type type) {
+        using B = halo_bodies<decltype(value)>;
+        krill_halo_value_kernels &table = backend->halo_values[type];
+        table.add_shares = each<B::add_shares_at>;
+        table.add_border = each<B::add_border_at>;
+        table.add_border_and_dot = sum<B::add_border_and_dot_at, B::DOT_SUMS>;
+        table.border_residual = each<B::border_residual_at>;
+        table.print_border = each<B::print_border_at>;
+    });
 }
 
 } // namespace krill

@@ -20,7 +20,8 @@ krill_status krill_load_rank_values(krill_context *context, krill_prepared_matri
 krill_status krill_unload_rank_values(krill_context *context, const krill_prepared_matrix *matrix,
                                       void **values);
 
-/* Its functions are collective, and take vectors with no room for ghosts. */
+/* Its functions are collective, and take vectors with no room for ghosts. An outcome has no step,
+ * and r is not b. */
 krill_operator krill_rank_operator(krill_context *context, const krill_prepared_matrix *matrix);
 
 /* The pattern with its ghost columns. */

@@ -16,9 +16,11 @@ krill_status krill_exchange_ghosts(krill_context *context, const krill_halo *hal
 krill_status krill_add_ghosts(krill_context *context, const krill_halo *halo, int32_t type,
                               int32_t width, void *vector);
 
-/* For iterations. These take elements of at most 16 bytes, allocate nothing and reduce nothing.
+/* For iterations. These take aligned elements of 4, 8 or 16 bytes, and neither allocate nor reduce.
  * They wait for the host, so they cannot be recorded. If a neighbour has failed, anything may
  * arrive, and the next reduction tells. */
+
+enum { KRILL_LARGEST_ELEMENT = 16 };
 
 /* Work queued between the two overlaps the exchange. It must leave `ghosts` alone, and make no
  * collective call. */

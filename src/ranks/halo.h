@@ -47,6 +47,17 @@ krill_status krill_make_halo_of(krill_context *context, const krill_partition *p
 
 /* The rest are not collective. */
 
+/* Lists those of `count` global numbers that this rank does not own, in their order, repeats
+ * included, in borrowed host memory. */
+krill_status krill_find_strangers(krill_context *context, const krill_partition *partition,
+                                  int64_t count, krill_indices numbers, int64_t **strangers,
+                                  int64_t *found);
+
+static inline krill_numbering krill_numbering_of(const krill_halo *halo) {
+    return (krill_numbering){halo->partition.first, halo->partition.count, halo->ghosts,
+                             halo->ghost_numbers};
+}
+
 /* Leaves the partition. */
 void krill_give_back_halo(krill_context *context, const krill_halo *halo);
 

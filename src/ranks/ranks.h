@@ -24,6 +24,22 @@ krill_status krill_sum_over_ranks(krill_context *context, int32_t count, double 
 krill_status krill_max_over_ranks(krill_context *context, int32_t count, int64_t *maxima);
 krill_status krill_largest_over_ranks(krill_context *context, int32_t count, double *magnitudes);
 
+/* Sums and maxima in one reduction. */
+krill_status krill_combine_over_ranks(krill_context *context, int32_t sum_count, double *sums,
+                                      int32_t maximum_count, int64_t *maxima);
+
+/* Waits for the context's results, with the first so many sums and findings taken over all ranks.
+ */
+krill_status krill_fetch_totals(krill_context *context, int32_t sum_count, int32_t finding_count,
+                                krill_results *totals);
+
+/* A magnitude as a number to take maxima of. krill_magnitude_noted gives it back. */
+static inline int64_t krill_noted_magnitude(double magnitude) {
+    int64_t bits = 0;
+    __builtin_memcpy(&bits, &(double){fabs(magnitude)}, sizeof bits);
+    return bits;
+}
+
 /* Sets *flag on every rank if it is set on any. */
 krill_status krill_on_any_rank(krill_context *context, bool *flag);
 
@@ -32,6 +48,9 @@ krill_status krill_check_alike(krill_context *context, int64_t value, const char
 
 /* Succeeds only if every rank has come this far. */
 krill_status krill_keep_in_step(krill_context *context);
+
+/* For code that cannot return a status: if this one is a failure, tells the other ranks now. */
+krill_status krill_fail_together(krill_context *context, krill_status status);
 
 /* The status of `call`, made the same on every rank, after which collectives work again. These may
  * nest. If a rank has failed outside it, that failure lasts. */
@@ -57,5 +76,11 @@ void krill_call_alone(krill_context *context);
 
 /* Fails, saying that `what` does not work across ranks, if there are any. */
 krill_status krill_refuse_ranks(const krill_context *context, const char *what);
+
+/* For the context itself: the failure that its ranks have agreed on, the meeting that ends a call,
+ * and their release. */
+krill_status krill_failure_of_ranks(const krill_context *context);
+krill_status krill_leave_ranks(krill_context *context, krill_status status);
+void krill_release_ranks(krill_context *context);
 
 #endif

@@ -9,13 +9,16 @@
 
 /* What a reduction combines. A rank that has failed brings no numbers, and so can meet the others
  * in whichever reduction they have come to. */
-enum { KRILL_TALLY_SUMS = 256, KRILL_TALLY_MAXIMA = 32 };
+enum { KRILL_TALLY_SUMS = 256, KRILL_TALLY_MAXIMA = 16 };
 typedef struct krill_tally {
     int64_t failure; /* 0 for none. The largest wins, and voids the rest */
     int32_t sum_count, maximum_count;
     int64_t maxima[KRILL_TALLY_MAXIMA];
     double sums[KRILL_TALLY_SUMS];
 } krill_tally;
+
+/* The least failure: two ranks have met in reductions of different shapes. */
+enum { KRILL_OUT_OF_STEP = 1 };
 
 /* A message each way between two ranks. Both must list it, even if one way is empty. The sizes are
  * multiples of 4. */
@@ -36,7 +39,7 @@ typedef struct krill_place {
 
 /* Each function returns null, or why it failed. */
 typedef struct krill_transport {
-    const char *version; /* of the library that filled it */
+    const char *version; /* of the library that filled it, which must be this one's */
 
     /* Makes the `link` that the others take, from a communicator or the like. Collective. */
     const char *(*open)(const void *handle, void **link, krill_place *place);
@@ -73,6 +76,11 @@ static inline krill_doubling krill_doubling_at(int32_t rank, int32_t size) {
     if (rank >= 2 * pairs) return (krill_doubling){groups, pairs, rank - pairs, -1, true};
     const bool speaks = rank % 2 == 0;
     return (krill_doubling){groups, pairs, rank / 2, speaks ? rank + 1 : rank - 1, speaks};
+}
+
+/* The group that this one swaps with at a distance. */
+static inline int32_t krill_group_across(const krill_doubling *doubling, int32_t distance) {
+    return (int32_t)((uint32_t)doubling->group ^ (uint32_t)distance);
 }
 
 /* For the group after the last, this is the size. */

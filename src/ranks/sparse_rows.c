@@ -1,0 +1,167 @@
+#include "src/ranks/sparse_rows.h"
+
+#include "src/convert.h"
+#include "src/error.h"
+#include "src/ranks/shipment.h"
+#include "src/scan.h"
+
+krill_status krill_starts_from_lengths(krill_context *context, int64_t count, int64_t *lengths,
+                                       int64_t *entries) {
+    context->backend->runtime.zero(context->backend, lengths + count, sizeof *lengths);
+    KRILL_TRY(krill_run_scan(context, KRILL_INT64, count + 1, false, lengths, lengths));
+    return krill_fetch(context, entries, lengths + count, sizeof *entries);
+}
+
+void krill_give_back_rows(krill_context *context, const krill_sparse_rows *rows) {
+    krill_give_back(context, rows->pattern.row_start.data);
+    krill_give_back(context, rows->pattern.columns.data);
+    krill_give_back(context, rows->values);
+}
+
+/* Rows are made in two steps. After the first, the row starts are room for their lengths. */
+static krill_status begin_rows(krill_context *context, int64_t count, size_t size,
+                               krill_sparse_rows *rows) {
+    *rows = (krill_sparse_rows){.pattern = {.rows = count}, .size = size};
+    rows->pattern.row_start = krill_new_indices(context, count + 1, true, KRILL_BLOCK_BORROWED);
+    return rows->pattern.row_start.data ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
+}
+
+static krill_status make_room(krill_context *context, krill_sparse_rows *rows, void **values) {
+    krill_csr *pattern = &rows->pattern;
+    KRILL_TRY(krill_starts_from_lengths(context, pattern->rows, pattern->row_start.data,
+                                        &pattern->entries));
+    pattern->columns = krill_new_indices(context, pattern->entries, true, KRILL_BLOCK_BORROWED);
+    rows->values = *values =
+        rows->size ? krill_borrow(context, pattern->entries, rows->size) : NULL;
+    return pattern->columns.data && (*values || !rows->size) ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
+}
+
+static krill_status measure(krill_context *context, int64_t count, krill_row_choice choice,
+                            size_t size, krill_sparse_rows *rows) {
+    KRILL_TRY(begin_rows(context, count, size, rows));
+    context->backend->halo.measure_rows(
+        context->backend, count, &(krill_measure_rows_args){choice, rows->pattern.row_start.data});
+    return KRILL_SUCCESS;
+}
+
+/* Fills measured rows from the chosen ones, with global columns. */
+static krill_status pack(krill_context *context, const krill_sparse_rows *from,
+                         krill_row_choice choice, krill_sparse_rows *packed) {
+    krill_backend *backend = context->backend;
+    void *values = NULL;
+    KRILL_TRY(make_room(context, packed, &values));
+    const krill_csr *pattern = &packed->pattern;
+    krill_indices columns = from->pattern.columns;
+    columns.data = krill_borrow(context, pattern->entries, krill_index_size(columns.wide));
+    if (!columns.data) return KRILL_ERROR_MEMORY;
+    backend->halo.move_rows(backend, pattern->entries,
+                            &(krill_move_rows_args){*pattern, choice, columns.wide ? 2 : 1, false,
+                                                    from->pattern.columns.data, columns.data});
+    if (from->numbering)
+        krill_number_globally(context, from->numbering, pattern->entries, columns,
+                              pattern->columns.data);
+    else
+        krill_copy_indices(context, pattern->entries, columns, KRILL_IDENTITY, pattern->columns);
+    krill_give_back(context, columns.data);
+    if (values)
+        backend->halo.move_rows(backend, pattern->entries,
+                                &(krill_move_rows_args){*pattern, choice,
+                                                        (int32_t)(from->size / sizeof(uint32_t)),
+                                                        false, from->values, values});
+    return KRILL_SUCCESS;
+}
+
+/* The halo's neighbours, with their stretches counted in the entries of these rows. */
+static krill_status count_in_entries(krill_context *context, const krill_halo *halo,
+                                     const krill_csr *sent, const krill_csr *ghosts,
+                                     krill_neighbour *counted) {
+    int64_t sent_end = 0;
+    int64_t ghost_end = 0;
+    for (int32_t n = 0; n < halo->neighbour_count; n++) {
+        const krill_neighbour *neighbour = &halo->neighbours[n];
+        counted[n] = (krill_neighbour){neighbour->rank, ghost_end, 0, sent_end, 0};
+        KRILL_TRY(krill_fetch_index(context, sent->row_start,
+                                    neighbour->first_sent + neighbour->sent, &sent_end));
+        KRILL_TRY(krill_fetch_index(context, ghosts->row_start,
+                                    neighbour->first_ghost + neighbour->ghosts, &ghost_end));
+        counted[n].sent = sent_end - counted[n].first_sent;
+        counted[n].ghosts = ghost_end - counted[n].first_ghost;
+    }
+    return KRILL_SUCCESS;
+}
+
+/* The lengths go first, then the columns, then the values. */
+static krill_status ship_rows(krill_context *context, const krill_halo *halo, bool backwards,
+                              const krill_sparse_rows *from, krill_row_choice choice,
+                              krill_sparse_rows *in) {
+    krill_sparse_rows out;
+    KRILL_TRY(measure(context, backwards ? halo->ghosts : halo->sent, choice, from->size, &out));
+    KRILL_TRY(begin_rows(context, backwards ? halo->sent : halo->ghosts, from->size, in));
+    krill_shipment shipment = {
+        halo->neighbour_count, halo->neighbours,           backwards,
+        sizeof(int64_t),       out.pattern.row_start.data, in->pattern.row_start.data};
+    KRILL_TRY(krill_ship(context, &shipment));
+    KRILL_TRY(pack(context, from, choice, &out));
+    void *values = NULL;
+    KRILL_TRY(make_room(context, in, &values));
+
+    krill_neighbour *counted = krill_pool_take(&context->host.pool, halo->neighbour_count,
+                                               sizeof *counted, KRILL_BLOCK_BORROWED);
+    if (!counted) return KRILL_ERROR_MEMORY;
+    KRILL_TRY(count_in_entries(context, halo, backwards ? &in->pattern : &out.pattern,
+                               backwards ? &out.pattern : &in->pattern, counted));
+    shipment.neighbours = counted;
+    shipment.out = out.pattern.columns.data;
+    shipment.in = in->pattern.columns.data;
+    KRILL_TRY(krill_ship(context, &shipment));
+    shipment.size = from->size;
+    shipment.out = out.values;
+    shipment.in = values;
+    if (values) KRILL_TRY(krill_ship(context, &shipment));
+    krill_pool_give_back(&context->host.pool, counted);
+    krill_give_back_rows(context, &out);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
+                                    const krill_sparse_rows *owned, krill_sparse_rows *ghosts) {
+    return ship_rows(context, halo, false, owned,
+                     (krill_row_choice){owned->pattern.row_start, halo->sent_items, 0}, ghosts);
+}
+
+krill_status krill_send_ghost_rows(krill_context *context, const krill_halo *halo,
+                                   const krill_sparse_rows *held, int64_t first,
+                                   krill_sparse_rows *shares) {
+    return ship_rows(context, halo, true, held,
+                     (krill_row_choice){held->pattern.row_start, NULL, first}, shares);
+}
+
+krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *owned,
+                               krill_sparse_rows *all) {
+    const krill_row_choice choice = {owned->pattern.row_start, NULL, 0};
+    krill_sparse_rows out;
+    KRILL_TRY(measure(context, owned->pattern.rows, choice, owned->size, &out));
+    void *gathered = NULL;
+    int64_t total = 0;
+    KRILL_TRY(krill_gather_pieces(context, out.pattern.rows, sizeof(int64_t),
+                                  out.pattern.row_start.data, &gathered, &total));
+    KRILL_TRY(begin_rows(context, total, owned->size, all));
+    krill_csr *pattern = &all->pattern;
+    context->backend->runtime.copy(context->backend, pattern->row_start.data, gathered,
+                                   (size_t)total * sizeof(int64_t));
+    krill_give_back(context, gathered);
+    KRILL_TRY(
+        krill_starts_from_lengths(context, total, pattern->row_start.data, &pattern->entries));
+
+    KRILL_TRY(pack(context, owned, choice, &out));
+    KRILL_TRY(krill_gather_pieces(context, out.pattern.entries, sizeof(int64_t),
+                                  out.pattern.columns.data, &gathered, &total));
+    pattern->columns = (krill_indices){gathered, true, 0};
+    if (owned->size) {
+        KRILL_TRY(krill_gather_pieces(context, out.pattern.entries, owned->size, out.values,
+                                      &gathered, &total));
+        all->values = gathered;
+    }
+    krill_give_back_rows(context, &out);
+    return KRILL_SUCCESS;
+}
