@@ -1,5 +1,145 @@
-! Triangular solves.
+! Solves with one triangle of a sparse matrix.
 module krill_triangular
+  use, intrinsic :: iso_c_binding, only: c_associated, c_int, c_int32_t, c_null_ptr, c_ptr
+  use krill_arguments, only: is_set, to_view
+  use krill_bindings, only: c_array
+  use krill_constants, only: krill_error_option, krill_error_state
+  use krill_contexts, only: krill_context, to_handle
+  use krill_matrices, only: c_matrix, krill_matrix, to_matrix, to_operation
+  use krill_outcomes, only: call_outcome
   implicit none
   private
+
+  integer(c_int32_t), parameter :: unit_diagonal_flag = 2
+
+  ! A handle with no finalizer. It must not be used once its context is destroyed.
+  type, public :: krill_trisolver
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  contains
+    procedure :: setup, update, solve, destroy
+  end type krill_trisolver
+
+  interface
+    integer(c_int) function c_trisolver_setup(context, operation, part, matrix, trisolver) &
+      bind(c, name='krill_trisolver_setup')
+      import
+      type(c_ptr), value :: context
+      integer(c_int32_t), value :: operation, part
+      type(c_matrix), intent(in) :: matrix
+      type(c_ptr), intent(out) :: trisolver
+    end function c_trisolver_setup
+
+    integer(c_int) function c_trisolver_update(trisolver, values) &
+      bind(c, name='krill_trisolver_update')
+      import
+      type(c_ptr), value :: trisolver
+      type(c_array), value :: values
+    end function c_trisolver_update
+
+    integer(c_int) function c_trisolver_solve(trisolver, b, x) bind(c, name='krill_trisolver_solve')
+      import
+      type(c_ptr), value :: trisolver
+      type(c_array), value :: b, x
+    end function c_trisolver_solve
+
+    integer(c_int) function c_trisolver_destroy(trisolver) bind(c, name='krill_trisolver_destroy')
+      import
+      type(c_ptr), intent(inout) :: trisolver
+    end function c_trisolver_destroy
+  end interface
+
+contains
+
+  ! Analyses op(T), where T is the matrix's 'lower' or 'upper' triangle. On success it replaces what
+  ! was set up before.
+  subroutine setup(self, context, matrix, triangle, unit_diagonal, op, stat, errmsg)
+    class(krill_trisolver), intent(inout) :: self
+    type(krill_context), intent(in) :: context
+    type(krill_matrix), intent(in) :: matrix
+    character(len=*), intent(in) :: triangle
+    class(*), intent(in), optional :: unit_diagonal
+    character(len=*), intent(in), optional :: op
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_ptr) :: handle, made
+    type(c_matrix) :: raw
+    integer(c_int32_t) :: operation, part
+
+    call to_handle(context, handle, outcome)
+    call to_matrix(matrix, 'the matrix', raw, outcome)
+    call to_part(triangle, part, outcome)
+    call to_operation(op, operation, outcome)
+    if (is_set(unit_diagonal, 'unit_diagonal', outcome)) part = part + unit_diagonal_flag
+    if (outcome%ok()) call outcome%take(c_trisolver_setup(handle, operation, part, raw, made))
+    if (outcome%ok()) then
+      call self%destroy()
+      self%handle = made
+    end if
+    call outcome%finish(stat, errmsg)
+  end subroutine setup
+
+  ! Takes new values, in the order of the matrix that was given.
+  subroutine update(self, values, stat, errmsg)
+    class(krill_trisolver), intent(in) :: self
+    type(*), dimension(..), intent(in), target :: values
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_array) :: view
+
+    call require_ready(self, outcome)
+    call to_view(values, 'values', view, outcome)
+    if (outcome%ok()) call outcome%take(c_trisolver_update(self%handle, view))
+    call outcome%finish(stat, errmsg)
+  end subroutine update
+
+  ! x = op(T)^-1 b. Without x the solution replaces b, which therefore has no intent.
+  subroutine solve(self, b, x, stat, errmsg)
+    class(krill_trisolver), intent(in) :: self
+    type(*), dimension(..), target :: b
+    type(*), dimension(..), intent(inout), target, optional :: x
+    class(*), intent(inout), optional :: stat
+    character(len=*), intent(inout), optional :: errmsg
+    type(call_outcome) :: outcome
+    type(c_array) :: b_view, x_view
+
+    call require_ready(self, outcome)
+    call to_view(b, 'b', b_view, outcome)
+    x_view = b_view
+    if (present(x)) call to_view(x, 'x', x_view, outcome)
+    if (outcome%ok()) call outcome%take(c_trisolver_solve(self%handle, b_view, x_view))
+    call outcome%finish(stat, errmsg)
+  end subroutine solve
+
+  ! Harmless on one that is not set up.
+  subroutine destroy(self)
+    class(krill_trisolver), intent(inout) :: self
+    type(call_outcome) :: outcome
+
+    call outcome%take(c_trisolver_destroy(self%handle))
+    call outcome%finish()
+  end subroutine destroy
+
+  ! The BLAS's 'L' and 'U' serve too.
+  subroutine to_part(triangle, part, outcome)
+    character(len=*), intent(in) :: triangle
+    integer(c_int32_t), intent(out) :: part
+    type(call_outcome), intent(inout) :: outcome
+    integer :: at
+
+    at = findloc(['lower', 'upper', 'L    ', 'U    ', 'l    ', 'u    '], triangle, dim=1)
+    if (at == 0) call outcome%fail(krill_error_option, "unknown triangle '"//trim(triangle)// &
+                                   "'; the choices are lower, upper")
+    part = int(modulo(at - 1, 2), c_int32_t)
+  end subroutine to_part
+
+  pure subroutine require_ready(self, outcome)
+    class(krill_trisolver), intent(in) :: self
+    type(call_outcome), intent(inout) :: outcome
+
+    if (.not. c_associated(self%handle)) call outcome%fail(krill_error_state, &
+                                                           'the triangular solver is not set up')
+  end subroutine require_ready
 end module krill_triangular

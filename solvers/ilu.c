@@ -23,21 +23,14 @@ typedef struct ilu {
     int64_t raised_row; /* the first, in the caller's base, or -1 */
 } ilu;
 
-static void take_values(const krill_triangle *triangle, krill_indices source, const void *from) {
-    krill_backend *backend = triangle->space.context->backend;
-    const int32_t size = krill_type_size(triangle->space.type);
-    backend->gather.gather(backend, triangle->pattern.entries,
-                           &(krill_gather_args){source, size, from, triangle->values});
-}
-
 static krill_status try_shift(const ilu *self, const krill_subject *subject, void *upper_sums,
                               krill_findings *found) {
     const krill_space *space = &subject->space;
     krill_context *context = space->context;
     const krill_triangle *lower = &self->factors.lower;
     const krill_triangle *upper = &self->factors.upper;
-    take_values(upper, self->upper_source, subject->values);
-    take_values(lower, self->lower_source, self->is_hermitian ? upper->values : subject->values);
+    krill_gather_triangle(upper, self->upper_source, subject->values);
+    krill_gather_triangle(lower, self->lower_source, self->is_hermitian ? upper->values : subject->values);
 
     /* The tolerance is near epsilon^(2/3): a pivot that should be zero holds the rounding errors of
      * all the rows before it. */

@@ -36,6 +36,13 @@ krill_status krill_extract_triangle(krill_context *context, const krill_csr *pat
     return KRILL_SUCCESS;
 }
 
+void krill_gather_triangle(const krill_triangle *triangle, krill_indices source, const void *from) {
+    krill_backend *backend = triangle->space.context->backend;
+    const int32_t size = krill_type_size(triangle->space.type);
+    backend->gather.gather(backend, triangle->pattern.entries,
+                           &(krill_gather_args){source, size, from, triangle->values});
+}
+
 krill_status krill_transpose_triangle(krill_context *context, const krill_csr *pattern,
                                       krill_csr *transposed, krill_indices *source) {
     const int64_t entries = pattern->entries;

@@ -59,7 +59,10 @@ void krill_solve_factors(const krill_factors *factors, const void *b, void *x, c
 krill_status krill_extract_triangle(krill_context *context, const krill_csr *pattern, bool is_upper,
                                     krill_csr *part, krill_indices *source);
 
-/* The transpose of a triangle's pattern, in the same form, and the same for its entries. */
+/* Fills the triangle's values from such a source. */
+void krill_gather_triangle(const krill_triangle *triangle, krill_indices source, const void *from);
+
+/* The transpose of a triangle's pattern, in the same form, and the source of its entries. */
 krill_status krill_transpose_triangle(krill_context *context, const krill_csr *pattern,
                                       krill_csr *transposed, krill_indices *source);
 
