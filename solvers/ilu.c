@@ -30,7 +30,8 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, voi
     const krill_triangle *lower = &self->factors.lower;
     const krill_triangle *upper = &self->factors.upper;
     krill_gather_triangle(upper, self->upper_source, subject->values);
-    krill_gather_triangle(lower, self->lower_source, self->is_hermitian ? upper->values : subject->values);
+    krill_gather_triangle(lower, self->lower_source,
+                          self->is_hermitian ? upper->values : subject->values);
 
     /* The tolerance is near epsilon^(2/3): a pivot that should be zero holds the rounding errors of
      * all the rows before it. */

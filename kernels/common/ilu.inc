@@ -133,8 +133,7 @@ KRILL_BODY void factor_rows_at(const krill_factor_rows_args *args, int64_t row,
     /* A zero diagonal is shifted the way that elimination has moved it, or for Hermitian factors
      * to the sign of the pivots that did so. Small Hermitian shifts are multiples of the diagonal
      * (Manteuffel), which no symmetric scaling of the matrix disturbs. */
-    const scalar outwards =
-        is_zero(diagonal) ? scaled(is_hermitian ? -1 : 1, terms.sum) : diagonal;
+    const scalar outwards = is_zero(diagonal) ? scaled(is_hermitian ? -1 : 1, terms.sum) : diagonal;
     const bool follows_diagonal = is_hermitian && args->shift < 1 && !is_zero(diagonal);
     const double shift = args->shift * (follows_diagonal ? rough_magnitude(diagonal) : size);
     scalar pivot = plus(diagonal, terms.sum);

@@ -124,10 +124,13 @@ struct tile_solver {
         const scalar inverse = inverses ? load_once(inverses + place) : zero();
         const scalar b = leads ? static_cast<const scalar *>(args.b)[from] : zero();
 
-        /* Most blocks are many levels early. One thread of each polls, not all. */
+        /* Most blocks are many levels early, so only one thread of each polls. The look at the
+         * row's own flag brings that into the cache before its dependents ask for it. */
         if (spare) {
+            if (leads) look(solved + place);
             if (thread_in_block() == 0 && tile.gate >= 0)
-                while (!is_solved(look(solved + tile.gate))) {}
+                while (!is_solved(look(solved + tile.gate))) {
+                }
             __syncthreads();
         }
         sum = add_earlier(sum, held, tile, solved);

@@ -114,8 +114,8 @@ KRILL_BODY void pack_tiles_at(const krill_pack_tiles_args *args, int64_t item) {
             const int64_t k = begin + (args->is_upper ? j : length - 1 - j);
             const int32_t place = args->place_of[index_at(args->pattern.columns, k)];
             if ((place < tile.first) != (outside == 1)) continue;
-            const int64_t at = tile.offset + (int64_t{packed / lanes} * tile.rows + slot) * lanes +
-                               packed % lanes;
+            const int64_t at =
+                tile.offset + (int64_t{packed / lanes} * tile.rows + slot) * lanes + packed % lanes;
             args->places[at] = place;
             set_index(args->source, at, k);
             packed++;
