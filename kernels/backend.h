@@ -5,6 +5,7 @@
 #ifndef KRILL_KERNELS_BACKEND_H
 #define KRILL_KERNELS_BACKEND_H
 
+#include "kernels/aggregate.h"
 #include "kernels/assemble.h"
 #include "kernels/block_jacobi.h"
 #include "kernels/bsr.h"
@@ -19,11 +20,15 @@
 #include "kernels/halo.h"
 #include "kernels/ilu.h"
 #include "kernels/inspect.h"
+#include "kernels/invert.h"
 #include "kernels/krylov.h"
 #include "kernels/masked.h"
 #include "kernels/modes.h"
 #include "kernels/prepare.h"
 #include "kernels/product.h"
+#include "kernels/prolong.h"
+#include "kernels/relax.h"
+#include "kernels/scale.h"
 #include "kernels/scan.h"
 #include "kernels/spgemm.h"
 #include "kernels/storage.h"
@@ -97,6 +102,7 @@ struct krill_backend {
     krill_gather_kernels gather;
     krill_spgemm_kernels spgemm;
     krill_bsr_kernels bsr;
+    krill_aggregate_kernels aggregate;
     krill_halo_kernels halo;
     krill_triangular_kernels triangular;
 
@@ -121,6 +127,11 @@ struct krill_backend {
     krill_gmres_kernels gmres[KRILL_VALUE_TYPES];
     krill_halo_value_kernels halo_values[KRILL_VALUE_TYPES];
     krill_modes_kernels modes[KRILL_VALUE_TYPES];
+    krill_scale_kernels scale[KRILL_VALUE_TYPES];
+    krill_link_kernels links[KRILL_VALUE_TYPES];
+    krill_prolong_kernels prolong[KRILL_VALUE_TYPES];
+    krill_invert_kernels invert[KRILL_VALUE_TYPES];
+    krill_relax_kernels relax[KRILL_VALUE_TYPES];
 };
 
 enum { KRILL_ON_HOST = -1 };

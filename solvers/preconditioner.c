@@ -1,5 +1,8 @@
 #include "solvers/preconditioner.h"
 
+#include "src/error.h"
+#include "src/ranks/ranks.h"
+
 #include <string.h>
 
 void krill_release_preconditioner(krill_context *context, krill_preconditioner *preconditioner) {
@@ -11,16 +14,15 @@ void krill_release_preconditioner(krill_context *context, krill_preconditioner *
     preconditioner->state = NULL;
 }
 
-krill_status krill_build_preconditioner(krill_preconditioner *preconditioner,
-                                        const krill_preconditioner_kind *kind,
-                                        const krill_subject *subject) {
+static krill_status build(krill_preconditioner *preconditioner,
+                          const krill_preconditioner_kind *kind, const krill_subject *subject) {
     krill_context *context = subject->space.context;
     krill_pool *host = &context->host.pool;
-    krill_release_preconditioner(context, preconditioner);
     void *state = krill_pool_take(host, 1, kind->state_size, KRILL_BLOCK_KEPT);
     if (!state) return KRILL_ERROR_MEMORY;
     memset(state, 0, kind->state_size);
-    *preconditioner = (krill_preconditioner){kind, state, preconditioner->builds + 1};
+    preconditioner->kind = kind;
+    preconditioner->state = state;
 
     const void *hosts_owner = host->owner;
     const void *owner = context->pool->owner;
@@ -28,14 +30,28 @@ krill_status krill_build_preconditioner(krill_preconditioner *preconditioner,
     const krill_status status = kind->build(state, subject);
     host->owner = hosts_owner;
     context->pool->owner = owner;
+    return status;
+}
+
+/* In this and the next, all ranks end with a preconditioner, or all with none. */
+krill_status krill_build_preconditioner(krill_preconditioner *preconditioner,
+                                        const krill_preconditioner_kind *kind,
+                                        const krill_subject *subject) {
+    krill_context *context = subject->space.context;
+    KRILL_TRY(krill_keep_in_step(context));
+    krill_release_preconditioner(context, preconditioner);
+    preconditioner->builds++;
+    const krill_status status = KRILL_TOGETHER(context, build(preconditioner, kind, subject));
     if (status != KRILL_SUCCESS) krill_release_preconditioner(context, preconditioner);
     return status;
 }
 
 krill_status krill_refresh_preconditioner(krill_preconditioner *preconditioner,
                                           const krill_subject *subject) {
-    const krill_status status = preconditioner->kind->refresh(preconditioner->state, subject);
-    if (status != KRILL_SUCCESS)
-        krill_release_preconditioner(subject->space.context, preconditioner);
+    krill_context *context = subject->space.context;
+    KRILL_TRY(krill_keep_in_step(context));
+    const krill_status status =
+        KRILL_TOGETHER(context, preconditioner->kind->refresh(preconditioner->state, subject));
+    if (status != KRILL_SUCCESS) krill_release_preconditioner(context, preconditioner);
     return status;
 }

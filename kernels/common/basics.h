@@ -73,6 +73,10 @@ KRILL_BODY int64_t rows_ended(const krill_csr *pattern, int64_t steps) {
     return low;
 }
 
+KRILL_BODY bool is_skipped(const int32_t *flag) {
+    return flag && *flag;
+}
+
 KRILL_BODY void note_largest(krill_findings *findings, int32_t slot, int64_t value) {
     findings->slot[slot] = larger(findings->slot[slot], value);
 }

@@ -2,17 +2,7 @@
 #ifndef KRILL_KERNELS_COMMON_SPGEMM_H
 #define KRILL_KERNELS_COMMON_SPGEMM_H
 
-#include "kernels/common/basics.h"
-
-typedef struct row_span {
-    int64_t begin, length;
-} row_span;
-
-KRILL_BODY row_span span_of(const krill_csr *pattern, int64_t row) {
-    const int64_t begin = index_at(pattern->row_start, row);
-    const row_span span = {begin, index_at(pattern->row_start, row + 1) - begin};
-    return span;
-}
+#include "kernels/common/rows.h"
 
 /* A row of C, whose starts are not trusted: it lies within the entries whatever they say. */
 KRILL_BODY row_span room_of(const krill_csr *c, int64_t row) {

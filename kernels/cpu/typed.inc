@@ -1,6 +1,7 @@
 /* All CPU kernels that touch values, for the type that the including stub names. */
 #include "kernels/cpu/loops.h"
 
+#include "kernels/common/nodes.h"
 #include "kernels/common/slices.h"
 #include "kernels/common/steps.h"
 
@@ -40,6 +41,9 @@ KRILL_BODY scalar make_scalar(real re, real im) {
 
 #include "kernels/common/arithmetic.inc"
 #include "kernels/common/extended.inc"
+#include "kernels/common/stored.inc"
+
+#include "kernels/common/scaled.inc"
 
 #include "kernels/cpu/assemble_values.inc"
 #include "kernels/cpu/block_jacobi.inc"
@@ -52,11 +56,16 @@ KRILL_BODY scalar make_scalar(real re, real im) {
 #include "kernels/cpu/halo_values.inc"
 #include "kernels/cpu/ilu.inc"
 #include "kernels/cpu/inspect_values.inc"
+#include "kernels/cpu/invert.inc"
 #include "kernels/cpu/krylov.inc"
+#include "kernels/cpu/links.inc"
 #include "kernels/cpu/masked.inc"
 #include "kernels/cpu/modes.inc"
 #include "kernels/cpu/prepare_values.inc"
 #include "kernels/cpu/product.inc"
+#include "kernels/cpu/prolong.inc"
+#include "kernels/cpu/relax.inc"
+#include "kernels/cpu/scale.inc"
 #include "kernels/cpu/scan_values.inc"
 #include "kernels/cpu/spgemm_values.inc"
 #include "kernels/cpu/survey.inc"
@@ -83,6 +92,11 @@ void ADD_KERNELS(krill_backend *backend) {
     backend->gmres[TYPE] = gmres_kernels;
     backend->halo_values[TYPE] = halo_value_kernels;
     backend->modes[TYPE] = modes_kernels;
+    backend->scale[TYPE] = scale_kernels;
+    backend->links[TYPE] = link_kernels;
+    backend->prolong[TYPE] = prolong_kernels;
+    backend->invert[TYPE] = invert_kernels;
+    backend->relax[TYPE] = relax_kernels;
     backend->survey[TYPE] = survey_kernels;
     backend->vector[TYPE] = vector_kernels;
 }

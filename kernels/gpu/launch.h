@@ -3,6 +3,7 @@
 #define KRILL_KERNELS_GPU_LAUNCH_H
 
 #include "kernels/gpu/platform.h"
+#include "kernels/gpu/tables.h"
 
 #define KRILL_BODY static __device__ __forceinline__
 
@@ -87,9 +88,8 @@ void launch(krill_backend *backend, void (*kernel)(Parameters...), grid shape,
     const auto blocks = static_cast<uint32_t>(std::min(shape.blocks, limit));
     if (blocks == 0 || backend->failure) return;
     const gpu_state &gpu = state_of(backend);
-    hipLaunchKernelGGL(kernel, dim3(blocks), dim3(static_cast<uint32_t>(shape.threads)), 0,
-                       gpu.stream, arguments...);
-    check(backend, hipGetLastError());
+    check(backend, start_kernel(kernel, dim3(blocks), dim3(static_cast<uint32_t>(shape.threads)),
+                                gpu.stream, arguments...));
     if (backend->debug && gpu.stream == gpu.running)
         check(backend, hipStreamSynchronize(gpu.stream));
 }
@@ -105,34 +105,6 @@ KRILL_BODY int64_t thread_in_grid() {
 KRILL_BODY int64_t threads_in_grid() {
     return static_cast<int64_t>(gridDim.x) * blockDim.x;
 }
-
-/* Each fills its part of the tables. */
-void add_strided(krill_backend *backend);
-void add_scan(krill_backend *backend);
-void add_coosort(krill_backend *backend);
-void add_convert(krill_backend *backend);
-void add_assemble(krill_backend *backend);
-void add_inspect(krill_backend *backend);
-void add_prepare(krill_backend *backend);
-void add_vector(krill_backend *backend);
-void add_csrmv(krill_backend *backend);
-void add_product(krill_backend *backend);
-void add_dense(krill_backend *backend);
-void add_bsr(krill_backend *backend);
-void add_bsrmv(krill_backend *backend);
-void add_csrmm(krill_backend *backend);
-void add_masked(krill_backend *backend);
-void add_spgemm(krill_backend *backend);
-void add_gather(krill_backend *backend);
-void add_storage(krill_backend *backend);
-void add_survey(krill_backend *backend);
-void add_krylov(krill_backend *backend);
-void add_triangular(krill_backend *backend);
-void add_ilu(krill_backend *backend);
-void add_block_jacobi(krill_backend *backend);
-void add_gmres(krill_backend *backend);
-void add_halo(krill_backend *backend);
-void add_modes(krill_backend *backend);
 
 } // namespace krill
 

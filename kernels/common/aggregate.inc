@@ -1,0 +1,80 @@
+/* The index bodies of kernels/aggregate.h. */
+#include "kernels/common/nodes.h"
+
+KRILL_BODY int32_t neighbour_at(const krill_links *links, int64_t k) {
+    return node_of(narrow_column(&links->pattern, k), links->block);
+}
+
+KRILL_BODY uint32_t largest_nearby(const krill_links *links, const uint32_t *keys, int64_t node) {
+    const row_span span = longest_row_of(&links->pattern, node, links->block);
+    uint32_t largest = keys[node];
+    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
+        const uint32_t key = links->strength[k] >= KRILL_MUTUAL ? keys[neighbour_at(links, k)] : 0;
+        largest = key > largest ? key : largest;
+    }
+    return largest;
+}
+
+KRILL_BODY void spread_keys_at(const krill_spread_keys_args *args, int64_t node) {
+    if (args->near[node] != KRILL_KEY_ROOT)
+        args->near[node] = largest_nearby(&args->links, args->key, node);
+}
+
+KRILL_BODY void elect_roots_at(const krill_elect_roots_args *args, int64_t node,
+                               krill_findings *findings) {
+    const uint32_t key = args->key[node];
+    if (key == KRILL_KEY_OUT || key == KRILL_KEY_ROOT) return;
+    const uint32_t largest = largest_nearby(&args->links, args->near, node);
+    if (largest == key)
+        args->key[node] = KRILL_KEY_ROOT;
+    else if (largest == KRILL_KEY_ROOT)
+        args->key[node] = KRILL_KEY_OUT;
+    else
+        note_largest(findings, 0, 1);
+}
+
+KRILL_BODY int32_t root_so_far(const krill_join_roots_args *args, int32_t node) {
+    if (args->from) return args->from[node];
+    return args->key[node] == KRILL_KEY_ROOT ? node : KRILL_NO_AGGREGATE;
+}
+
+/* Adds up the strengths for the first few roots that it meets. */
+KRILL_BODY void join_roots_at(const krill_join_roots_args *args, int64_t node) {
+    enum { CANDIDATES = 6 };
+    const krill_links *links = &args->links;
+    args->to[node] = root_so_far(args, (int32_t)node);
+    if (args->to[node] != KRILL_NO_AGGREGATE) return;
+
+    int32_t root[CANDIDATES] = {0};
+    int32_t pull[CANDIDATES] = {0};
+    const row_span span = longest_row_of(&links->pattern, node, links->block);
+    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
+        if (links->strength[k] < args->weakest) continue;
+        int32_t found = root_so_far(args, neighbour_at(links, k));
+        for (int32_t c = 0; c < CANDIDATES; c++) {
+            if (found == KRILL_NO_AGGREGATE || (pull[c] > 0 && root[c] != found)) continue;
+            root[c] = found;
+            pull[c] += links->strength[k] % KRILL_MUTUAL;
+            found = KRILL_NO_AGGREGATE;
+        }
+    }
+    int32_t most = 0;
+    for (int32_t c = 0; c < CANDIDATES; c++) {
+        if (pull[c] <= most) continue;
+        most = pull[c];
+        args->to[node] = root[c];
+    }
+}
+
+KRILL_BODY void mark_roots_at(const krill_mark_roots_args *args, int64_t node) {
+    args->number[node] = 0;
+    if (node == args->nodes) return;
+    for (int32_t c = 0; c < args->block && args->root[node] == KRILL_NO_AGGREGATE; c++)
+        if (args->aggregate[node * args->block + c] == 0) args->root[node] = (int32_t)node;
+    args->number[node] = args->root[node] == node;
+}
+
+KRILL_BODY void number_rows_at(const krill_number_rows_args *args, int64_t node) {
+    for (int64_t row = node * args->block; row < (node + 1) * args->block; row++)
+        if (args->aggregate[row] == 0) args->aggregate[row] = args->number[args->root[node]];
+}

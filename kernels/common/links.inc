@@ -1,0 +1,90 @@
+/* The typed bodies of kernels/aggregate.h. */
+
+/* The next neighbour in a node's longest row, at entry k, or -1 if the entry brings no new one. */
+KRILL_BODY int32_t new_neighbour(const krill_scaled *matrix, int64_t node, row_span span,
+                                 int64_t k) {
+    const int32_t other = node_of(narrow_column(&matrix->pattern, k), matrix->block);
+    const bool repeats = matrix->block > 1 && k > span.begin &&
+                         node_of(narrow_column(&matrix->pattern, k - 1), matrix->block) == other;
+    return other == node || repeats ? -1 : other;
+}
+
+/* The magnitudes on the diagonal of the block between two nodes, whose first entry is k. Like a
+ * trace, that hardly depends on how the axes are turned. */
+KRILL_BODY double size_of_link(const krill_scaled *matrix, int64_t node, int64_t other, int64_t k) {
+    const int32_t block = matrix->block;
+    if (block == 1) return magnitude(value_at(matrix, k));
+    double size = 0;
+    for (int32_t c = 0; c < block; c++)
+        size += magnitude(element_at(matrix, node * block + c, other * block + c));
+    return size;
+}
+
+KRILL_BODY double weight_of_node(const krill_scaled *matrix, int64_t node) {
+    double weight = 0;
+    for (int32_t c = 0; c < matrix->block; c++)
+        weight = fmax(weight, magnitude(weight_of_row(matrix, node * matrix->block + c)));
+    return weight;
+}
+
+/* Smoothing alone solves a row whose diagonal entry is five times all the others together. */
+KRILL_BODY bool needs_aggregate(const krill_scaled *matrix, int64_t row) {
+    const double diagonal = magnitude(element_at(matrix, row, row));
+    return stored_at(matrix->out, row).re > 0 &&
+           sum_of_magnitudes(matrix, span_of(&matrix->pattern, row)) > 1.2 * diagonal;
+}
+
+KRILL_BODY void rate_nodes_at(const krill_rate_nodes_args *args, int64_t node) {
+    const krill_scaled *matrix = &args->matrix;
+    bool is_needed = false;
+    for (int64_t row = node * matrix->block; row < (node + 1) * matrix->block; row++) {
+        const bool needs = needs_aggregate(matrix, row);
+        args->aggregate[row] = needs ? 0 : KRILL_NO_AGGREGATE;
+        is_needed = is_needed || needs;
+    }
+    const row_span span = longest_row_of(&matrix->pattern, node, matrix->block);
+    if (!is_needed || span.length > args->longest_row) {
+        args->strongest[node] = HUGE_VAL;
+        return;
+    }
+    double strongest = 0;
+    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
+        const int32_t other = new_neighbour(matrix, node, span, k);
+        if (other >= 0) strongest = fmax(strongest, size_of_link(matrix, node, other, k));
+    }
+    args->strongest[node] = strongest * weight_of_node(matrix, node);
+}
+
+/* Distinct for distinct nodes, since each step can be undone, and never one of the two other keys.
+ */
+KRILL_BODY uint32_t priority_of(int64_t node) {
+    const uint32_t mask = INT32_MAX;
+    uint32_t key = (uint32_t)node;
+    key = ((key ^ key >> 15U) * 0x2c1b3c6dU + 0x1b873593U) & mask;
+    key = ((key ^ key >> 12U) * 0x297a2d39U) & mask;
+    return (key ^ key >> 15U) + 1;
+}
+
+KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node) {
+    const krill_scaled *matrix = &args->matrix;
+    const row_span span = longest_row_of(&matrix->pattern, node, matrix->block);
+    const int32_t nodes = node_of((int32_t)matrix->pattern.rows, matrix->block);
+    const double strongest = args->strongest[node];
+    const double weight = weight_of_node(matrix, node);
+    const bool can_link = strongest > 0 && is_finite(strongest);
+    bool any_mutual = false;
+    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
+        const int32_t other = can_link ? new_neighbour(matrix, node, span, k) : -1;
+        int32_t strength = 0;
+        if (other >= 0 && other < nodes && is_finite(args->strongest[other])) {
+            const double size = size_of_link(matrix, node, other, k) * weight;
+            const bool is_mutual = size >= args->threshold * args->strongest[other];
+            if (size >= args->threshold * strongest)
+                strength = (is_mutual ? KRILL_MUTUAL : 0) + 1 +
+                           (int32_t)(size / strongest * (KRILL_MUTUAL - 2.5));
+        }
+        args->strength[k] = (uint8_t)strength;
+        any_mutual = any_mutual || strength >= KRILL_MUTUAL;
+    }
+    args->key[node] = any_mutual ? priority_of(node) : KRILL_KEY_OUT;
+}

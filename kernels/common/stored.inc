@@ -1,0 +1,22 @@
+/* Numbers whose precision is known only at run time. */
+
+KRILL_BODY krill_number stored_at(krill_stored array, int64_t i) {
+    const int64_t k = IS_COMPLEX ? 2 * i : i;
+    if (array.is_single) {
+        const float *parts = (const float *)array.data + k;
+        return number(parts[0], IS_COMPLEX ? parts[1] : 0);
+    }
+    const double *parts = (const double *)array.data + k;
+    return number(parts[0], IS_COMPLEX ? parts[1] : 0);
+}
+
+KRILL_BODY void store_at(krill_stored array, int64_t i, krill_number value) {
+    const int64_t k = IS_COMPLEX ? 2 * i : i;
+    if (array.is_single) {
+        ((float *)array.data)[k] = (float)value.re;
+        if (IS_COMPLEX) ((float *)array.data)[k + 1] = (float)value.im;
+    } else {
+        ((double *)array.data)[k] = value.re;
+        if (IS_COMPLEX) ((double *)array.data)[k + 1] = value.im;
+    }
+}

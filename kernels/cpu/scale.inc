@@ -1,0 +1,13 @@
+#include "kernels/common/scale.inc"
+
+KRILL_CPU_SURVEY(find_sizes)
+KRILL_CPU_SUM(weigh_asymmetry)
+KRILL_CPU_EACH(choose_scales)
+KRILL_CPU_EACH(sum_masses)
+KRILL_CPU_EACH_ENTRY(rescale)
+
+static const krill_scale_kernels scale_kernels = {.find_sizes = find_sizes,
+                                                  .weigh_asymmetry = weigh_asymmetry,
+                                                  .choose_scales = choose_scales,
+                                                  .sum_masses = sum_masses,
+                                                  .rescale = rescale};

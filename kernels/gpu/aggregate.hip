@@ -1,0 +1,33 @@
+#include "kernels/gpu/loops.h"
+#include "kernels/gpu/scalar.h"
+
+#include "kernels/common/aggregate.inc"
+
+namespace krill {
+
+template <class scalar>
+struct aggregate_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/stored.inc"
+
+#include "kernels/common/scaled.inc"
+
+#include "kernels/common/links.inc"
+};
+
+void add_aggregate(krill_backend *backend) {
+    backend->aggregate.spread_keys = each<spread_keys_at>;
+    backend->aggregate.elect_roots = survey<elect_roots_at>;
+    backend->aggregate.join_roots = each<join_roots_at>;
+    backend->aggregate.mark_roots = each<mark_roots_at>;
+    backend->aggregate.number_rows = each<number_rows_at>;
+    for_each_type([backend](auto value, krill_type type) {
+        using bodies = aggregate_bodies<decltype(value)>;
+        krill_link_kernels &table = backend->links[type];
+        table.rate_nodes = each<bodies::rate_nodes_at>;
+        table.link_nodes = each<bodies::link_nodes_at>;
+    });
+}
+
+} // namespace krill

@@ -1,0 +1,64 @@
+/* The product of one row of a packed matrix. Memory is kept busy by issuing several loads before
+ * using any. */
+
+KRILL_BODY scalar mirrored_product(const krill_packed &matrix, const scalar *x, int64_t row) {
+    constexpr int32_t AT_ONCE = sizeof(scalar) > sizeof(double) ? 1 : 3;
+    const auto before = static_cast<int32_t>(row);
+    const auto after = static_cast<int32_t>(matrix.rows - 1 - row);
+    const scalar *values = static_cast<const scalar *>(matrix.values) + row;
+    x += row;
+    scalar sum = times(*values, *x);
+    for (int32_t d = 1; d < matrix.width; d += AT_ONCE) {
+        scalar upper[AT_ONCE], above[AT_ONCE], lower[AT_ONCE], below[AT_ONCE];
+        for (int32_t u = 0; u < AT_ONCE; u++) {
+            const int32_t offset = d + u < matrix.width ? matrix.offsets[d + u] : INT32_MAX;
+            const scalar *diagonal = values + (d + u) * matrix.pitch;
+            upper[u] = offset <= after ? *diagonal : zero();
+            above[u] = offset <= after ? x[offset] : zero();
+            lower[u] = offset <= before ? diagonal[-offset] : zero();
+            below[u] = offset <= before ? x[-offset] : zero();
+        }
+        for (int32_t u = 0; u < AT_ONCE; u++)
+            sum = plus(plus(sum, times(upper[u], above[u])), times(conjugate(lower[u]), below[u]));
+    }
+    return sum;
+}
+
+template <krill_layout LAYOUT>
+KRILL_BODY scalar sliced_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
+    constexpr int32_t AT_ONCE = 4;
+    const slot_span span = span_of_slot(&matrix, slot);
+    const scalar *values = static_cast<const scalar *>(matrix.values) + span.first;
+    const int32_t *columns =
+        LAYOUT == KRILL_SHAPED ? shape_of_row(&matrix, slot) : matrix.columns + span.first;
+    if (LAYOUT == KRILL_SHAPED) x += slot;
+    scalar sum = zero();
+    for (int32_t j = 0; j < span.length; j += AT_ONCE) {
+        scalar value[AT_ONCE];
+        int32_t column[AT_ONCE];
+        for (int32_t u = 0; u < AT_ONCE; u++) {
+            const bool stored = j + u < span.length;
+            const int32_t k = (j + u) * KRILL_SLICE;
+            value[u] = stored ? load_once(values + k) : zero();
+            if (LAYOUT == KRILL_SHAPED)
+                column[u] = stored ? columns[j + u] : 0;
+            else
+                column[u] = stored ? load_once(columns + k) : 0;
+        }
+        for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], x[column[u]]));
+    }
+    return sum;
+}
+
+template <krill_layout LAYOUT>
+KRILL_BODY int64_t row_in(const krill_packed &matrix, int64_t slot) {
+    return LAYOUT == KRILL_SLICED ? row_of_sliced_slot(&matrix, slot) : slot;
+}
+
+template <krill_layout LAYOUT>
+KRILL_BODY scalar row_product(const krill_packed &matrix, const void *x, int64_t slot) {
+    if constexpr (LAYOUT == KRILL_MIRRORED)
+        return mirrored_product(matrix, static_cast<const scalar *>(x), slot);
+    else
+        return sliced_product<LAYOUT>(matrix, static_cast<const scalar *>(x), slot);
+}

@@ -1,0 +1,31 @@
+#include "kernels/gpu/loops.h"
+#include "kernels/gpu/scalar.h"
+
+#include "kernels/common/nodes.h"
+
+namespace krill {
+
+template <class scalar>
+struct prolong_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/stored.inc"
+
+#include "kernels/common/scaled.inc"
+
+#include "kernels/common/prolong.inc"
+};
+
+void add_prolong(krill_backend *backend) {
+    for_each_type([backend](auto value, krill_type type) {
+        using bodies = prolong_bodies<decltype(value)>;
+        krill_prolong_kernels &table = backend->prolong[type];
+        table.find_first_columns = each<bodies::find_first_columns_at>;
+        table.find_places = each<bodies::find_places_at>;
+        table.smooth_prolongator = each<bodies::smooth_prolongator_at>;
+        table.fill_restriction = each<bodies::fill_restriction_at>;
+        table.orthonormalize = each<bodies::orthonormalize_at>;
+    });
+}
+
+} // namespace krill

@@ -1,0 +1,32 @@
+#include "kernels/gpu/loops.h"
+#include "kernels/gpu/reduce.h"
+#include "kernels/gpu/scalar.h"
+
+#include "kernels/common/rows.h"
+
+namespace krill {
+
+template <class scalar>
+struct scale_bodies {
+#include "kernels/gpu/scalar.inc"
+
+#include "kernels/common/stored.inc"
+
+#include "kernels/common/scaled.inc"
+
+#include "kernels/common/scale.inc"
+};
+
+void add_scale(krill_backend *backend) {
+    for_each_type([backend](auto value, krill_type type) {
+        using bodies = scale_bodies<decltype(value)>;
+        krill_scale_kernels &table = backend->scale[type];
+        table.find_sizes = survey<bodies::find_sizes_at>;
+        table.weigh_asymmetry = sum<bodies::weigh_asymmetry_at, 2>;
+        table.choose_scales = each<bodies::choose_scales_at>;
+        table.sum_masses = each<bodies::sum_masses_at>;
+        table.rescale = each_entry<bodies::rescale_at>;
+    });
+}
+
+} // namespace krill

@@ -1,0 +1,54 @@
+/* The kernels of a multigrid cycle, typed by the precision of the hierarchy. One fused product
+ * serves for smoothing, residuals and both transfers. */
+#ifndef KRILL_KERNELS_RELAX_H
+#define KRILL_KERNELS_RELAX_H
+
+#include "kernels/prepare.h"
+#include "kernels/scale.h"
+
+/* They are in the back end's memory, so that a recording follows a refresh. */
+typedef struct krill_weights {
+    double own, b, product;
+} krill_weights;
+
+/* Beside the packed layouts: CSR, and no matrix at all, if x is the product already. */
+enum { KRILL_BY_ROWS = KRILL_BALANCED, KRILL_MULTIPLIED = -1 };
+
+/* y = weights . (own, b, M x), less the terms of null vectors. y may be `own` or b, but not x
+ * unless that is the product. */
+typedef struct krill_relax_args {
+    krill_packed matrix;
+    krill_csr pattern; /* for KRILL_BY_ROWS; it has 32-bit columns */
+    int32_t team_bits; /* 2^team_bits GPU threads share each of its rows */
+    const krill_weights *weights;
+    const void *own, *b, *x;
+    void *y;
+    const int32_t *skip; /* null, or a flag that turns the call into nothing */
+} krill_relax_args;
+
+/* The finest level's last step, for any layout but KRILL_BY_ROWS: result = *factor Out y, with the
+ * sums of the dot product of `with`, if any, and that. y itself is not stored. */
+typedef struct krill_relax_and_leave_args {
+    krill_relax_args step;
+    const void *out;
+    const double *factor;
+    krill_stored with, result;
+    krill_outcome outcome;
+} krill_relax_and_leave_args;
+
+/* b = In from */
+typedef struct krill_enter_cycle_args {
+    const void *in;
+    krill_stored from;
+    void *b;
+    const int32_t *skip;
+} krill_enter_cycle_args;
+
+/* All are over rows. */
+typedef struct krill_relax_kernels {
+    KRILL_KERNEL(enter_cycle);
+    KRILL_KERNEL(relax);
+    KRILL_KERNEL(relax_and_leave);
+} krill_relax_kernels;
+
+#endif
