@@ -33,6 +33,6 @@ void *krill_arena_grow(krill_arena *arena, void *data, int64_t used, int64_t cou
 }
 
 krill_status krill_arena_close(krill_arena *arena, krill_status status) {
-    krill_pool_give_back_owned(arena->pool, arena);
+    krill_pool_free_owned(arena->pool, arena);
     return arena->ran_out ? KRILL_ERROR_MEMORY : status;
 }

@@ -1,4 +1,5 @@
-/* Host memory from a context's pool that is given back all at once. */
+/* Host memory from a context's pool that is freed all at once. It is many times the size of the
+ * matrix, too much to leave idle in the pool. */
 #ifndef KRILL_SOLVERS_ILUT_ARENA_H
 #define KRILL_SOLVERS_ILUT_ARENA_H
 
@@ -21,7 +22,7 @@ void *krill_arena_copy(krill_arena *arena, const void *from, int64_t count, size
  * the old block is returned. */
 void *krill_arena_grow(krill_arena *arena, void *data, int64_t used, int64_t count, size_t size);
 
-/* Gives back every block, and leaves the arena usable. Returns `status`, unless memory ran out. */
+/* Frees every block, and leaves the arena usable. Returns `status`, unless memory ran out. */
 krill_status krill_arena_close(krill_arena *arena, krill_status status);
 
 #endif

@@ -5,23 +5,38 @@
 #include "solvers/ilut/crout.h"
 #include "solvers/ilut/scaling.h"
 
+/* The row and the column of the pivot at each step. */
+typedef struct krill_pivots {
+    int32_t *row_at, *column_at;
+} krill_pivots;
+
 typedef struct krill_arrangement {
-    int32_t rows;
+    int32_t type;
     bool is_hermitian; /* whether rows and columns are treated alike */
     krill_scaling scaling;
-    int32_t *row_at, *column_at; /* those of each step's pivot */
-    int32_t missing;             /* by which the pattern's nonzeros fall short of full rank */
+    int32_t missing; /* by which the pattern's nonzeros fall short of full rank */
+    krill_pivots pivots;
 } krill_arrangement;
 
-/* Its arrays are kept in the pool, for the current owner. */
-krill_status krill_arrange(krill_pool *pool, const krill_host_matrix *a, int32_t type,
-                           bool is_hermitian, krill_arrangement *arrangement);
+/* Sequences of pivots that are worth a try, the likeliest first, and the matrix in each order. */
+enum { KRILL_MOST_PROPOSALS = 2 };
+typedef struct krill_proposals {
+    int32_t count;
+    krill_pivots pivots[KRILL_MOST_PROPOSALS];
+    krill_crout_input inputs[KRILL_MOST_PROPOSALS];
+} krill_proposals;
 
-/* Takes in the exchanges of columns that a factorization made, and overwrites `column_at`. */
-void krill_adopt_pivots(krill_arrangement *arrangement, int32_t *column_at);
+/* Scales `a` in place. The arrangement comes with its type and is_hermitian, and its arrays are
+ * kept in the arena's pool for the current owner. Its pivots are left for krill_adopt_pivots. */
+krill_status krill_arrange(krill_arena *arena, krill_host_matrix *a, krill_arrangement *arrangement,
+                           krill_proposals *proposals);
 
-/* Scales `a` in place, and permutes it into `input`. */
-krill_status krill_make_input(krill_arena *arena, const krill_arrangement *arrangement,
-                              int32_t type, krill_host_matrix *a, krill_crout_input *input);
+/* Takes a proposal, with the exchanges of columns that its factorization made. */
+void krill_adopt_pivots(krill_arrangement *arrangement, const krill_pivots *proposed,
+                        const krill_host_factors *factors);
+
+/* Scales new values in place, with new factors if need be, and puts them in the pivots' order. */
+krill_status krill_rearrange(krill_arena *arena, krill_host_matrix *a,
+                             krill_arrangement *arrangement, krill_crout_input *input);
 
 #endif

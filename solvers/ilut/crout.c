@@ -6,9 +6,9 @@
 
 #include <float.h>
 
-/* A pivot serves if it is this fraction of the largest in its row, or in its column: either bounds
- * the growth of that step. The one that takes its place must be a greater fraction. */
-static const double WEAKEST_PIVOT = 0.1, WEAKEST_SUBSTITUTE = 0.5;
+/* A pivot that takes the place of a weak one is at least this fraction of the largest in its row.
+ */
+static const double WEAKEST_SUBSTITUTE = 0.5;
 
 /* The scaled matrix has entries near 1. These leave room for any product in single precision. */
 static const double WILD_GROWTH = 0x1p40;
@@ -58,7 +58,8 @@ static bool find_pivot(elimination *e, int32_t step) {
     double in_column = krill_form_line(e->lower, e->column_at[step], &e->upper);
     double size = modulus(krill_line_at(&e->upper, e->column_at[step])) + shift;
     const bool has_vanished = fmin(in_row, in_column) <= noise_of(e->input);
-    if (e->plan->may_pivot && !has_vanished && size < WEAKEST_PIVOT * fmin(in_row, in_column)) {
+    if (e->plan->may_pivot && !has_vanished &&
+        size < KRILL_WEAKEST_PIVOT * fmin(in_row, in_column)) {
         exchange_columns(e, step, in_row);
         in_column = krill_form_line(e->lower, e->column_at[step], &e->upper);
         size = modulus(krill_line_at(&e->upper, e->column_at[step])) + shift;
@@ -151,9 +152,11 @@ static bool begin(krill_arena *work, elimination *e) {
     e->column_at = krill_arena_take(work, n, sizeof *e->column_at);
     e->step_of_column = krill_arena_take(work, n, sizeof *e->step_of_column);
     e->pivot = krill_arena_take(work, n, sizeof *e->pivot);
-    e->lower = input->sign != 0 ? &e->upper : &e->own_lower;
-    if (!krill_open_lines(work, &input->by_rows, &e->upper) ||
-        !(input->sign != 0 || krill_open_lines(work, &input->by_columns, e->lower)))
+    const bool is_hermitian = input->sign != 0;
+    const int64_t most = is_hermitian ? e->plan->room / 2 : e->plan->room;
+    e->lower = is_hermitian ? &e->upper : &e->own_lower;
+    if (!krill_open_lines(work, &input->by_rows, most, &e->upper) ||
+        !(is_hermitian || krill_open_lines(work, &input->by_columns, most, e->lower)))
         return false;
     for (int32_t j = 0; j < n; j++) e->column_at[j] = e->step_of_column[j] = j;
     return true;

@@ -4,6 +4,10 @@
 
 #include "solvers/ilut/host_matrix.h"
 
+/* A pivot serves if it is this fraction of the largest entry in its row, or in its column: either
+ * bounds the growth of that step. */
+#define KRILL_WEAKEST_PIVOT 0.01
+
 /* A scaled matrix, whose diagonal holds the proposed pivots in their order. */
 typedef struct krill_crout_input {
     krill_host_matrix by_rows, by_columns;

@@ -52,6 +52,7 @@ static krill_status send_structure(krill_arena *arena, ilut *self, const krill_s
                                    const krill_host_factors *factors) {
     krill_context *context = space->context;
     const int64_t n = space->length;
+    const krill_pivots *pivots = &self->arrangement.pivots;
     self->row_scale = krill_keep(context, n, krill_element_size(space));
     self->column_scale = krill_keep(context, n, krill_element_size(space));
     self->scaled = krill_keep(context, n, krill_element_size(space));
@@ -59,9 +60,8 @@ static krill_status send_structure(krill_arena *arena, ilut *self, const krill_s
     int32_t *step_of = krill_arena_take(arena, n, sizeof *step_of);
     if (!self->row_scale || !self->column_scale || !self->scaled || !self->permuted || !step_of)
         return KRILL_ERROR_MEMORY;
-    for (int32_t k = 0; k < n; k++) step_of[self->arrangement.column_at[k]] = k;
-    KRILL_TRY(
-        krill_keep_copy(context, self->arrangement.row_at, n, sizeof(int32_t), &self->row_at));
+    for (int32_t k = 0; k < n; k++) step_of[pivots->column_at[k]] = k;
+    KRILL_TRY(krill_keep_copy(context, pivots->row_at, n, sizeof(int32_t), &self->row_at));
     KRILL_TRY(krill_keep_copy(context, step_of, n, sizeof *step_of, &self->step_of_column));
     return krill_send_factor_pattern(space, &factors->entries, self->trisolve, &self->factors);
 }
@@ -76,16 +76,16 @@ static krill_status build_in(krill_arena *arena, krill_arena *factors_arena, ilu
                              const krill_subject *subject) {
     const krill_space *space = &subject->space;
     krill_host_matrix a;
-    krill_crout_input input;
-    krill_host_factors factors;
+    krill_proposals proposals;
+    krill_best_factors best;
     KRILL_TRY(krill_fetch_host_matrix(arena, subject, &a));
-    KRILL_TRY(krill_arrange(arena->pool, &a, space->type, subject->is_for_cg, &self->arrangement));
-    KRILL_TRY(krill_make_input(arena, &self->arrangement, space->type, &a, &input));
-    KRILL_TRY(krill_search_factors(factors_arena, &input, bound_for(&a, self->fill), self->is_wary,
-                                   &self->plan, &factors));
-    krill_adopt_pivots(&self->arrangement, factors.column_at);
-    KRILL_TRY(send_structure(arena, self, space, &factors));
-    return send_values(arena, self, space, &self->plan, &factors);
+    KRILL_TRY(krill_arrange(arena, &a, &self->arrangement, &proposals));
+    KRILL_TRY(krill_search_factors(factors_arena, &proposals, bound_for(&a, self->fill),
+                                   self->is_wary, &best));
+    self->plan = best.plan;
+    krill_adopt_pivots(&self->arrangement, &proposals.pivots[best.proposal], &best.factors);
+    KRILL_TRY(send_structure(arena, self, space, &best.factors));
+    return send_values(arena, self, space, &best.plan, &best.factors);
 }
 
 static krill_status build(void *state, const krill_subject *subject) {
@@ -93,6 +93,8 @@ static krill_status build(void *state, const krill_subject *subject) {
     self->fill = subject->options->fill;
     self->trisolve = subject->options->trisolve;
     self->is_wary = subject->is_wary;
+    self->arrangement =
+        (krill_arrangement){.type = subject->space.type, .is_hermitian = subject->is_for_cg};
     krill_pool *host = &subject->space.context->host.pool;
     krill_arena arena = {.pool = host}, factors_arena = {.pool = host};
     const krill_status status = build_in(&arena, &factors_arena, self, subject);
@@ -106,8 +108,7 @@ static krill_status refresh_in(krill_arena *arena, ilut *self, const krill_subje
     krill_host_factors factors = {.replaced = 0};
     krill_crout_plan plan = self->plan;
     KRILL_TRY(krill_fetch_host_matrix(arena, subject, &a));
-    KRILL_TRY(krill_equilibrate(arena->pool, &a, &self->arrangement.scaling));
-    KRILL_TRY(krill_make_input(arena, &self->arrangement, space->type, &a, &input));
+    KRILL_TRY(krill_rearrange(arena, &a, &self->arrangement, &input));
     KRILL_TRY(krill_fetch_factor_pattern(arena, &self->factors, &factors.entries));
     KRILL_TRY(krill_refactor(arena->pool, &input, &plan, &factors));
     if (factors.replaced == 0) self->arrangement.missing = 0;

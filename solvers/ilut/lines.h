@@ -15,15 +15,17 @@ typedef struct krill_link {
 typedef struct krill_lines {
     krill_arena *arena;
     const krill_host_matrix *matrix; /* whose rows are the lines before any elimination */
-    int64_t count, capacity;
 
     /* By lines, and divided by the pivot. Entries at an eliminated index are shed as they are met,
      * which moves `begin`. */
+    int64_t used, room;
     int64_t *begin, *end;
     int32_t *index;
     double *value;
 
     /* Across the lines, and not divided. */
+    int64_t count, capacity;
+    int64_t most; /* that it may hold when a line is appended */
     int64_t *head;
     krill_link *link;
     double *linked_value;
@@ -35,7 +37,8 @@ typedef struct krill_lines {
 } krill_lines;
 
 /* This and krill_append_line return false if memory ran out. */
-bool krill_open_lines(krill_arena *arena, const krill_host_matrix *matrix, krill_lines *t);
+bool krill_open_lines(krill_arena *arena, const krill_host_matrix *matrix, int64_t most,
+                      krill_lines *t);
 
 /* Forms line `number` of the Schur complement, in place of the one before. `other` is the other
  * factor, or `t` itself if that is its conjugate transpose. Returns the largest magnitude. */

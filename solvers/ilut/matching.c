@@ -19,6 +19,8 @@ typedef struct search {
     int32_t *heap, waiting;
     int32_t *seen, seen_count;
 
+    int64_t patience; /* scans left */
+
     int32_t end;   /* the nearest free column so far */
     double length; /* its distance */
 } search;
@@ -56,6 +58,7 @@ static int32_t settle_nearest(search *s) {
 }
 
 static void reach_from(search *s, int32_t row, double distance_so_far) {
+    s->patience -= s->pattern->start[row + 1] - s->pattern->start[row];
     for (int64_t k = s->pattern->start[row]; k < s->pattern->start[row + 1]; k++) {
         const int32_t column = s->pattern->columns[k];
         const double distance = distance_so_far + fmax(reduced_cost(s, row, k), 0);
@@ -75,6 +78,15 @@ static void reach_from(search *s, int32_t row, double distance_so_far) {
             s->place[column] = s->waiting++;
         }
         sift_up(s, column);
+    }
+}
+
+static void flip_path(search *s, int32_t end) {
+    for (int32_t column = end; column != NONE;) {
+        const int32_t row = s->reached_from[column], left = s->column_of[row];
+        s->matching->row_of[column] = row;
+        s->column_of[row] = column;
+        column = left;
     }
 }
 
@@ -98,12 +110,35 @@ static void augment_from(search *s, int32_t root) {
         m->column_price[column] -= lead;
         s->place[column] = UNSEEN;
     }
-    for (int32_t column = s->end; column != NONE;) {
-        const int32_t row = s->reached_from[column], left = s->column_of[row];
-        m->row_of[column] = row;
-        s->column_of[row] = column;
-        column = left;
+    flip_path(s, s->end);
+}
+
+/* Grows disjoint trees from all free rows at once, each until it meets a free column. That scans
+ * each entry at most once. Returns whether any did. */
+static bool augment_at_any_cost(search *s, int32_t round) {
+    const krill_host_matrix *a = s->pattern;
+    int32_t *queue = s->heap, *root_of = s->seen, *round_of = s->place;
+    int32_t count = 0;
+    bool has_grown = false;
+    for (int32_t i = 0; i < a->rows; i++)
+        if (s->column_of[i] == NONE) queue[count++] = root_of[i] = i;
+    for (int32_t next = 0; next < count; next++) {
+        const int32_t row = queue[next], root = root_of[row];
+        for (int64_t k = a->start[row]; k < a->start[row + 1] && s->column_of[root] == NONE; k++) {
+            const int32_t column = a->columns[k], owner = s->matching->row_of[column];
+            if (round_of[column] == round || !is_finite(s->cost[k])) continue;
+            round_of[column] = round;
+            s->reached_from[column] = row;
+            if (owner == NONE) {
+                flip_path(s, column);
+                has_grown = true;
+            } else {
+                root_of[owner] = root;
+                queue[count++] = owner;
+            }
+        }
     }
+    return has_grown;
 }
 
 /* The highest prices for the rows, and then for the columns. */
@@ -149,10 +184,10 @@ static void pair_the_rest(search *s) {
 }
 
 krill_status krill_match(krill_pool *pool, const krill_host_matrix *pattern, const double *cost,
-                         krill_matching *matching) {
+                         int64_t patience, krill_matching *matching) {
     const int32_t n = pattern->rows;
     krill_arena arena = {.pool = pool};
-    search s = {.pattern = pattern, .cost = cost, .matching = matching};
+    search s = {.pattern = pattern, .cost = cost, .matching = matching, .patience = patience};
     s.column_of = krill_arena_take(&arena, n, sizeof *s.column_of);
     s.distance = krill_arena_take(&arena, n, sizeof *s.distance);
     s.reached_from = krill_arena_take(&arena, n, sizeof *s.reached_from);
@@ -168,8 +203,9 @@ krill_status krill_match(krill_pool *pool, const krill_host_matrix *pattern, con
     set_prices(&s);
     pair_at_no_cost(&s, true);
     pair_at_no_cost(&s, false);
-    for (int32_t i = 0; i < n; i++)
+    for (int32_t i = 0; i < n && s.patience > 0; i++)
         if (s.column_of[i] == NONE) augment_from(&s, i);
+    for (int32_t round = 0; s.patience <= 0 && augment_at_any_cost(&s, round);) round++;
     pair_the_rest(&s);
     return krill_arena_close(&arena, KRILL_SUCCESS);
 }

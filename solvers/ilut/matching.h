@@ -13,8 +13,9 @@ typedef struct krill_matching {
 } krill_matching;
 
 /* Pairs rows with columns at the least total cost. An entry of infinite cost counts as absent. The
- * caller gives the three arrays. */
+ * caller gives the three arrays. On patterns with no locality that can take quadratic time, so once
+ * `patience` entries have been scanned, the rest is paired whatever the cost and the prices. */
 krill_status krill_match(krill_pool *pool, const krill_host_matrix *pattern, const double *cost,
-                         krill_matching *matching);
+                         int64_t patience, krill_matching *matching);
 
 #endif

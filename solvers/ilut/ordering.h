@@ -4,7 +4,8 @@
 
 #include "solvers/ilut/host_matrix.h"
 
-/* For pivots on the diagonal of the matrix whose row j is row row_of[j] of `a`. */
+/* For pivots on the diagonal of the matrix whose row j is row row_of[j] of `a`, or if `row_of` is
+ * null, of `a`. */
 krill_status krill_order_pivots(krill_pool *pool, const krill_host_matrix *a, const int32_t *row_of,
                                 int32_t *order);
 

@@ -2,7 +2,7 @@
  * of A M times the Krylov space, which the residual loses its parts along. */
 #include "solvers/ilut/probe.h"
 
-enum { MOST_STEPS = 20 };
+enum { MOST_STEPS = 30 };
 static const double SOLVED = 1e-10;
 
 typedef struct probe {
@@ -86,7 +86,7 @@ static double run(const probe *p, double epsilon, double *residual, double *basi
     multiply(p->a, p->permuted, residual);
     if (!normalize(p, residual)) return 0;
 
-    double left = 1;
+    double left = 1, halfway = 1;
     int32_t steps = 0;
     for (const double *last = residual; steps < MOST_STEPS && left > SOLVED;) {
         double *next = basis + steps * p->length;
@@ -98,9 +98,13 @@ static double run(const probe *p, double epsilon, double *residual, double *basi
         if (!normalize(p, next)) break;
         remove_part(p, next, residual);
         left = norm_of(p, residual);
+        if (steps == MOST_STEPS / 2) halfway = left;
         last = next;
     }
-    return pow(left, 1.0 / steps);
+    if (steps < MOST_STEPS) return pow(left, 1.0 / steps);
+
+    /* The early steps flatter crude factors, so the later half counts three times. */
+    return pow(halfway * pow(left / halfway, 3), 0.5 / steps);
 }
 
 krill_status krill_probe(krill_pool *pool, const krill_crout_input *input,

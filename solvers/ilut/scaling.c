@@ -12,6 +12,9 @@ static const double TOLERATED = 1.5, BALANCED = 0.05;
  * its symmetry, and so fill, which a near tie is not worth. */
 static const double DIAGONAL_BONUS = 1;
 
+/* How often the matching may scan each entry for the best pairs. Small matrices count as larger. */
+enum { MATCHING_SCANS = 100, FEWEST_ENTRIES = 1 << 17 };
+
 /* -infinity for a zero. */
 static double log_magnitude(krill_number a) {
     const double large = fmax(fabs(a.re), fabs(a.im)), small = fmin(fabs(a.re), fabs(a.im));
@@ -108,7 +111,8 @@ krill_status krill_scale_by_matching(krill_pool *pool, const krill_host_matrix *
             cost[k] = (i == j ? 0 : DIAGONAL_BONUS) -
                       (b.size[k] + (scaling->row[i] + scaling->column[j]));
         }
-    const krill_status status = krill_match(pool, a, cost, &matching);
+    const int64_t patience = MATCHING_SCANS * larger(krill_entries_of(a), FEWEST_ENTRIES);
+    const krill_status status = krill_match(pool, a, cost, patience, &matching);
     if (status != KRILL_SUCCESS) return krill_arena_close(&arena, status);
 
     /* A reduced cost is minus the logarithm of the entry, once the prices have joined the factors.
