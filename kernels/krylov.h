@@ -13,6 +13,7 @@ typedef enum krill_halt {
     KRILL_HALT_BREAKDOWN,
     KRILL_HALT_NON_FINITE,
     KRILL_HALT_RESTART, /* GMRES has filled its basis */
+    KRILL_HALT_STALLED, /* by the host, for want of progress */
     KRILL_HALT_STOPPED  /* by the host, for the caller's monitor */
 } krill_halt;
 

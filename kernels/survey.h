@@ -44,11 +44,30 @@ typedef struct krill_settle_fixed_rows_args {
     void *r, *x;
 } krill_settle_fixed_rows_args;
 
+/* A row is coupled if it has a nonzero off the diagonal, and only then is it of the other kinds. */
+enum {
+    KRILL_COUPLED_ROW,
+    KRILL_BALANCED_ROW,    /* it adds up to under 1% of its diagonal, as in an elliptic operator */
+    KRILL_UNDOMINATED_ROW, /* the other magnitudes add up to over 1.3 times the diagonal's */
+    KRILL_NEGATIVE_ROW,    /* on the diagonal, by the real part */
+    KRILL_HOLLOW_ROW,      /* its diagonal is zero */
+    KRILL_ROW_KINDS
+};
+
+/* Takes a hashed row from each stretch of `stride`, and sets a bit for each kind that it is. */
+typedef struct krill_classify_rows_args {
+    krill_csr pattern;
+    const void *values;
+    int64_t stride;
+    uint8_t *kinds;
+} krill_classify_rows_args;
+
 typedef struct krill_survey_kernels {
     KRILL_KERNEL(survey_chunks);     /* over krill_count_chunks */
     KRILL_KERNEL(survey_entries);    /* over entries */
     KRILL_KERNEL(find_fixed_rows);   /* over rows */
     KRILL_KERNEL(settle_fixed_rows); /* over rows */
+    KRILL_KERNEL(classify_rows);     /* over stretches */
 } krill_survey_kernels;
 
 #endif

@@ -1,5 +1,7 @@
 #include "solvers/basis.h"
 
+#include "src/ranks/ranks.h"
+
 /* No memory holds the triangle of a longer basis, and no size here overflows up to it. */
 enum { LONGEST_BASIS = 1 << 24 };
 
@@ -7,16 +9,20 @@ enum { LONGEST_BASIS = 1 << 24 };
 static int64_t restart_for(const krill_space *space) {
     const krill_context *context = space->context;
     const int64_t restart = context->options.restart;
-    const int64_t rows = context->sum_over_ranks ? LONGEST_BASIS : space->length;
+    const int64_t rows = krill_rows_in_all(context, space->length);
     const int64_t most = rows < 1 ? 1 : rows < LONGEST_BASIS ? rows : LONGEST_BASIS;
     return restart < most ? restart : most;
 }
 
-void krill_release_basis(krill_context *context, krill_arnoldi *basis) {
-    krill_give_back(context, basis->v);
-    krill_give_back(context, basis->z);
-    krill_give_back(context, basis->state);
-    *basis = (krill_arnoldi){.restart = 0};
+static void give_back(krill_context *context, const krill_arnoldi *arrays) {
+    krill_give_back(context, arrays->v);
+    krill_give_back(context, arrays->z);
+    krill_give_back(context, arrays->state);
+}
+
+void krill_release_basis(krill_context *context, krill_basis *basis) {
+    give_back(context, &basis->arrays);
+    *basis = (krill_basis){.serial = basis->serial + 1};
 }
 
 /* The small arrays share the block that the state starts. */
@@ -36,7 +42,7 @@ static bool take_small_arrays(krill_context *context, krill_arnoldi *basis) {
     return true;
 }
 
-bool krill_need_basis(const krill_space *space, bool with_z, krill_arnoldi *basis) {
+bool krill_need_basis(const krill_space *space, bool with_z, krill_basis *basis) {
     krill_context *context = space->context;
     const size_t size = krill_element_size(space);
     /* An odd number of slices, so that the vectors do not all fall on the same cache sets. */
@@ -44,14 +50,16 @@ bool krill_need_basis(const krill_space *space, bool with_z, krill_arnoldi *basi
                           .pitch =
                               ((space->length + KRILL_SLICE - 1) / KRILL_SLICE | 1) * KRILL_SLICE};
     const int64_t elements = made.restart * made.pitch;
-    if (made.restart == basis->restart) {
-        if (with_z && !basis->z) basis->z = krill_keep(context, elements, size);
-        return !with_z || basis->z;
+    if (made.restart == basis->arrays.restart) {
+        if (!with_z || basis->arrays.z) return true;
+        basis->arrays.z = krill_keep(context, elements, size);
+        basis->serial++;
+        return basis->arrays.z != NULL;
     }
     made.v = krill_keep(context, elements, size);
     if (made.v && with_z) made.z = krill_keep(context, elements, size);
     const bool is_whole = made.v && (made.z || !with_z) && take_small_arrays(context, &made);
-    krill_release_basis(context, is_whole ? basis : &made);
-    if (is_whole) *basis = made;
+    give_back(context, is_whole ? &basis->arrays : &made);
+    if (is_whole) *basis = (krill_basis){made, basis->serial + 1};
     return is_whole;
 }

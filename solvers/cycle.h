@@ -3,7 +3,7 @@
 #define KRILL_SOLVERS_CYCLE_H
 
 #include "solvers/iteration.h"
-#include "solvers/progress.h"
+#include "solvers/pace.h"
 
 typedef struct krill_cycle {
     void *x;
@@ -13,6 +13,7 @@ typedef struct krill_cycle {
     int64_t expected;       /* a guess at how many this run will take, or 0 */
     int32_t breakdowns;
     const krill_progress *progress;
+    krill_pace *pace;
 } krill_cycle;
 
 /* Iterates until the recurrence halts, brings x up to date, and gives the last state. */

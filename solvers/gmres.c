@@ -20,7 +20,7 @@ static const krill_gmres_kernels *kernels_of(const krill_iteration *it) {
 static krill_gmres_args arguments(const krill_iteration *it) {
     const krill_krylov_vectors *v = &it->vectors;
     const bool fused = it->preconditioner.is_diagonal;
-    krill_gmres_args args = {.arnoldi = it->basis,
+    krill_gmres_args args = {.arnoldi = it->basis.arrays,
                              .krylov = it->state,
                              .diagonal = it->preconditioner.diagonal,
                              .w = v->q,

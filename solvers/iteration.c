@@ -23,7 +23,8 @@ void krill_iteration_record(krill_iteration *iteration) {
     if (!backend->runtime.begin_recording || context->sum_over_ranks || iteration->matrix.waits ||
         iteration->preconditioner.waits)
         return;
+    iteration->batch = iteration->preconditioner.is_diagonal ? KRILL_BATCH : 1;
     backend->runtime.begin_recording(backend);
-    for (int32_t i = 0; i < KRILL_BATCH; i++) iteration->method->iterate(iteration);
+    for (int32_t i = 0; i < iteration->batch; i++) iteration->method->iterate(iteration);
     iteration->recording = backend->runtime.end_recording(backend);
 }

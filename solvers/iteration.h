@@ -6,7 +6,7 @@
 #include "src/operator.h"
 
 /* Iterations in a recording. More would waste more launches after the halt; fewer would spend more
- * on the gaps between replays. */
+ * on the gaps between replays. With a preconditioner that is not diagonal, one is long enough. */
 enum { KRILL_BATCH = 8 };
 
 typedef struct krill_iteration krill_iteration;
@@ -33,9 +33,10 @@ struct krill_iteration {
     const krill_method *method;
     krill_operator matrix, preconditioner;
     krill_krylov_vectors vectors;
-    krill_arnoldi basis; /* for GMRES */
+    krill_basis basis;   /* for GMRES */
     krill_krylov *state; /* in the back end's memory */
     void *recording;     /* of a batch of iterations, or null */
+    int32_t batch;
 };
 
 /* For methods. */

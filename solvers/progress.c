@@ -3,6 +3,7 @@
 #include "src/callback.h"
 #include "src/error.h"
 #include "src/log.h"
+#include "src/ranks/ranks.h"
 #include "src/strided.h"
 
 #include <inttypes.h>
@@ -65,9 +66,10 @@ void krill_note_true_residual(const krill_progress *progress, int64_t iteration,
 }
 
 bool krill_monitor_stops(const krill_progress *progress, int64_t iteration, double residual) {
-    if (!progress->monitor.function) return false;
+    if (!progress->monitor.function)
+        return krill_any_rank_stops(progress->context, iteration, false, false);
     krill_begin_callback(progress->context);
     const int32_t result = progress->monitor.function(progress->monitor.user, iteration, residual);
     krill_end_callback(progress->context);
-    return result != 0;
+    return krill_any_rank_stops(progress->context, iteration, true, result != 0);
 }

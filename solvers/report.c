@@ -1,9 +1,11 @@
 #include "solvers/report.h"
 
 #include "src/call.h"
+#include "src/ranks/ranks.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 _Static_assert(sizeof(krill_report) == 1024, "compiled programs rely on the report's size");
 
@@ -38,6 +40,10 @@ static const char *explanation(const krill_system *system, const krill_verdict *
         system->has_matrix && system->choice.method == KRILL_METHOD_CG &&
         !krill_looks_hermitian(system))
         return "; the matrix is not symmetric or Hermitian, as CG needs, so try method=bicgstab";
+    if (verdict->reason == KRILL_REASON_STAGNATED && !verdict->claimed_success)
+        return system->choice.method == KRILL_METHOD_GMRES
+                   ? "; the residual stopped falling between restarts, which may be too short"
+                   : "; the residual stopped falling";
     return reasons[verdict->reason].explanation;
 }
 
@@ -46,7 +52,8 @@ static void set_name(char *field, const char *name) {
 }
 
 krill_status krill_report_verdict(const krill_system *system, const krill_verdict *verdict,
-                                  double seconds, krill_report *report) {
+                                  const krill_account *account, double seconds,
+                                  krill_report *report) {
     const krill_context *context = system->context;
     const krill_options *options = &context->options;
     const double reference = verdict->b_norm == 0 ? 1 : verdict->b_norm;
@@ -70,6 +77,9 @@ krill_status krill_report_verdict(const krill_system *system, const krill_verdic
                    report->converged ? "" : ")", report->iterations,
                    report->iterations == 1 ? "" : "s", report->method, report->precond,
                    fabs(report->residual), explanation(system, verdict));
+    const size_t used = strlen(text);
+    (void)snprintf(text + used, sizeof text - used, "%.*s", (int)(sizeof text - used - 1),
+                   account->text);
     krill_log(options, KRILL_LOG_SUMMARY, "solve: %s, %.3g s", text, seconds);
     (void)snprintf(report->message, sizeof report->message, "%s%s%s", options->name,
                    options->name[0] ? ": " : "", text);
@@ -99,5 +109,6 @@ krill_status krill_solver_history(krill_solver *solver, krill_array residuals, i
     KRILL_TRY(krill_system_of(solver, &system));
     KRILL_TRY(krill_begin_call(system->context, "history(%s)",
                                krill_shown(system->context, &residuals).text));
+    krill_call_alone(system->context);
     return krill_end_call(system->context, give_history(system, &residuals, count));
 }

@@ -2,13 +2,13 @@
 #ifndef KRILL_SOLVERS_REPORT_H
 #define KRILL_SOLVERS_REPORT_H
 
-#include "solvers/stopping.h"
-#include "solvers/system.h"
+#include "solvers/attempts.h"
 
 /* Fills the report of a solve that ran, all but its set-up time, logs it, and returns the call's
  * status. */
 krill_status krill_report_verdict(const krill_system *system, const krill_verdict *verdict,
-                                  double seconds, krill_report *report);
+                                  const krill_account *account, double seconds,
+                                  krill_report *report);
 
 /* Fills `count` reports, unless they are null, from the thread's message. Returns `status`. */
 krill_status krill_report_error(krill_status status, int64_t count, krill_report *reports);

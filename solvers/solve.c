@@ -1,6 +1,8 @@
 /* The calls that take the caller's vectors: solves, and a solver's operators alone. */
+#include "solvers/equip.h"
 #include "solvers/report.h"
 #include "src/call.h"
+#include "src/ranks/ranks.h"
 
 #include <inttypes.h>
 
@@ -65,21 +67,17 @@ static krill_status solve_and_report(krill_system *system, int32_t operation, ve
 
     krill_null_space null_space;
     KRILL_TRY(null_space_for(system, operation, &null_space));
-    const bool sets_apart =
-        active->facts.has_both_signs && active->choice.method == KRILL_METHOD_CG;
     krill_problem problem = {.iteration = &active->iteration,
                              .null_space = null_space,
-                             .fixed_rows = sets_apart ? active->fixed_rows : NULL,
                              .progress = {context, system->hooks->monitor, &system->history, 1},
-                             .expected = active->last_iterations,
                              .b = pair->staged_in,
                              .x = pair->staged_out};
     krill_verdict verdict;
-    KRILL_TRY(krill_iterate_to_verdict(&problem, &verdict));
+    krill_account account;
+    KRILL_TRY(krill_solve_system(active, &problem, &verdict, &account));
     KRILL_TRY(unstage_pair(&system->iteration.space, pair));
-    active->last_iterations = verdict.iterations;
     const krill_status status =
-        krill_report_verdict(active, &verdict, krill_seconds() - began, report);
+        krill_report_verdict(active, &verdict, &account, krill_seconds() - began, report);
     report->setup_seconds = system->setup_seconds;
     return status;
 }
@@ -118,15 +116,20 @@ static krill_status check_many(const krill_system *system, int64_t count, const 
     const krill_space *space = &system->iteration.space;
     KRILL_TRY(krill_check_size(count, "the number of systems"));
     KRILL_TRY(krill_check_columns_of(b, space->type, count, space->length, "b"));
-    return krill_check_columns_of(x, space->type, count, space->length, "x");
+    KRILL_TRY(krill_check_columns_of(x, space->type, count, space->length, "x"));
+    return krill_check_alike(system->context, count, "the number of systems");
 }
 
 krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_array b,
                                      krill_array x, krill_report *reports) {
     krill_system *system = NULL;
     krill_status status = krill_system_of(solver, &system);
-    if (status == KRILL_SUCCESS)
-        status = krill_named(&system->context->options, check_many(system, count, &b, &x));
+    if (status == KRILL_SUCCESS) {
+        krill_context *context = system->context;
+        krill_enter(context);
+        status =
+            krill_named(&context->options, krill_leave(context, check_many(system, count, &b, &x)));
+    }
     if (status != KRILL_SUCCESS) return krill_report_error(status, count, reports);
 
     krill_report first_failure = {.converged = 0};
@@ -158,16 +161,43 @@ krill_status krill_solve(int64_t n, krill_array row_start, krill_array columns, 
     return status;
 }
 
-static krill_status apply(const krill_system *system, bool precondition, vector_pair *pair) {
+/* A computed preconditioner may work in single precision, so like a solve this brings its input
+ * near 1 first. */
+static krill_status precondition_scaled(const krill_iteration *iteration, const void *x, void *y) {
+    const krill_space *space = &iteration->space;
+    double norm = 0;
+    KRILL_TRY(krill_fetch_norms(space, KRILL_IN_NORM_2, 1, &x, &norm));
+    const double scale = isfinite(norm) ? krill_unit_scale(space->type, norm) : 1;
+    krill_run_scale(space, scale, x, iteration->vectors.r);
+    iteration->preconditioner.apply(&iteration->preconditioner, iteration->vectors.r, y);
+    krill_run_scale(space, 1 / scale, y, y);
+    return KRILL_SUCCESS;
+}
+
+static krill_status apply_preconditioner(krill_system *system, const void *x, void *y) {
     const krill_iteration *iteration = &system->iteration;
-    const krill_operator *map = precondition ? &iteration->preconditioner : &iteration->matrix;
-    KRILL_TRY(stage_pair(&iteration->space, false, pair));
+    KRILL_TRY(krill_make_ready(system));
+    /* The caller's own iterations are not counted, so nothing would show that it has aged. */
+    if (system->computed.kind && system->service.state == KRILL_REUSE_KEEP &&
+        system->context->options.reuse == KRILL_AUTO)
+        KRILL_TRY(krill_rearm(system, KRILL_REUSE_REFRESH));
+    if (system->computed.kind) return precondition_scaled(iteration, x, y);
     /* The operator for no preconditioner has a scale of its own, which is no business of the
      * caller's. */
-    if (precondition && system->choice.precond == KRILL_PRECOND_NONE)
-        krill_run_copy(&iteration->space, pair->staged_in, pair->staged_out);
+    if (system->choice.precond == KRILL_PRECOND_NONE)
+        krill_run_copy(&iteration->space, x, y);
     else
-        map->apply(map, pair->staged_in, pair->staged_out);
+        iteration->preconditioner.apply(&iteration->preconditioner, x, y);
+    return KRILL_SUCCESS;
+}
+
+static krill_status apply(krill_system *system, bool precondition, vector_pair *pair) {
+    const krill_iteration *iteration = &system->iteration;
+    KRILL_TRY(stage_pair(&iteration->space, false, pair));
+    if (precondition)
+        KRILL_TRY(apply_preconditioner(system, pair->staged_in, pair->staged_out));
+    else
+        iteration->matrix.apply(&iteration->matrix, pair->staged_in, pair->staged_out);
     return unstage_pair(&iteration->space, pair);
 }
 

@@ -23,8 +23,8 @@ enum { ROUNDINGS_OF_NULL_PART = 4 };
 typedef struct course {
     int32_t halt; /* of the latest */
     int32_t fruitless;
-    bool exhausted; /* the recurrence had nothing left to work on */
-    bool stopped;   /* by the monitor */
+    bool exhausted;          /* the recurrence had nothing left to work on */
+    double best, best_norm2; /* true residuals */
 } course;
 
 static krill_reason judge(const krill_verdict *verdict, const course *runs,
@@ -35,11 +35,12 @@ static krill_reason judge(const krill_verdict *verdict, const course *runs,
     if (verdict->residual <= verdict->tolerance &&
         (has_settled || verdict->residual == 0 || runs->exhausted))
         return KRILL_REASON_CONVERGED;
-    if (runs->stopped) return KRILL_REASON_STOPPED;
+    if (verdict->is_stopped) return KRILL_REASON_STOPPED;
     if (verdict->indefinite && runs->halt != KRILL_HALT_SMALL) return KRILL_REASON_INDEFINITE;
     if (runs->halt == KRILL_HALT_NON_FINITE) return KRILL_REASON_NON_FINITE;
     if (runs->halt == KRILL_HALT_DIVERGED) return KRILL_REASON_DIVERGED;
     if (verdict->iterations >= options->maxit) return KRILL_REASON_MAX_ITERATIONS;
+    if (runs->halt == KRILL_HALT_STALLED) return KRILL_REASON_STAGNATED;
     if (runs->halt == KRILL_HALT_BREAKDOWN)
         return runs->fruitless >= FRUITLESS_BREAKDOWNS ? KRILL_REASON_BREAKDOWN : GO_ON;
     return runs->fruitless >= FRUITLESS_RUNS ? KRILL_REASON_STAGNATED : GO_ON;
@@ -144,16 +145,90 @@ static krill_status run_and_verify(const krill_problem *problem, krill_cycle *cy
     const double relative = verdict->residual / problem->progress.reference;
     krill_note_true_residual(&problem->progress, state.iterations, relative);
     runs->halt = state.halt;
-    runs->stopped =
-        state.halt == KRILL_HALT_STOPPED ||
-        (advanced && krill_monitor_stops(&problem->progress, state.iterations, relative));
+    /* The monitor has heard of an iteration after which the host halted. */
+    verdict->is_stopped = state.halt == KRILL_HALT_STOPPED ||
+                          (advanced && state.halt != KRILL_HALT_STALLED &&
+                           krill_monitor_stops(&problem->progress, state.iterations, relative));
     verdict->iterations = state.iterations;
     verdict->indefinite = verdict->indefinite || state.indefinite;
     if (advanced) verdict->change = state.change;
     return KRILL_SUCCESS;
 }
 
-static krill_status leave_x_finite(const krill_problem *problem, krill_verdict *verdict) {
+/* Counts the latest run as fruitless, or starts that count again. */
+static krill_status weigh_run(const krill_problem *problem, const krill_cycle *cycle,
+                              const krill_verdict *verdict, course *runs) {
+    const krill_iteration *iteration = problem->iteration;
+    const krill_options *options = &iteration->space.context->options;
+    bool gains = verdict->residual < PROGRESS * runs->best;
+    runs->best = fmin(runs->best, verdict->residual);
+    runs->best_norm2 = fmin(runs->best_norm2, cycle->norm2);
+    if (runs->halt == KRILL_HALT_RESTART) {
+        double norm2 = verdict->residual;
+        if (options->norm != KRILL_IN_NORM_2)
+            KRILL_TRY(norm_of(&iteration->space, KRILL_IN_NORM_2, iteration->vectors.r, &norm2));
+        gains = norm2 < PROGRESS_OF_RESTART * runs->best_norm2;
+    }
+    const bool nears_minit =
+        verdict->iterations > cycle->iterations && verdict->iterations < options->minit;
+    runs->fruitless = gains || nears_minit ? 0 : runs->fruitless + 1;
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_begin_solve(krill_problem *problem, krill_verdict *verdict) {
+    const krill_progress *progress = &problem->progress;
+    progress->history->count = 0;
+    KRILL_TRY(measure_guess(problem, verdict));
+    krill_note_true_residual(progress, 0, verdict->residual / progress->reference);
+    verdict->is_stopped = krill_monitor_stops(progress, 0, verdict->residual / progress->reference);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_attempt(krill_problem *problem, krill_verdict *verdict) {
+    const krill_options *options = &problem->iteration->space.context->options;
+    krill_pace *pace = &problem->pace;
+    course runs = {.best = verdict->residual, .best_norm2 = HUGE_VAL};
+    krill_cycle cycle = {
+        .x = problem->x,
+        .target = verdict->tolerance,
+        .ceiling = options->divtol > 0 ? options->divtol * verdict->initial_residual : HUGE_VAL,
+        .expected = problem->expected,
+        .progress = &problem->progress,
+        .pace = pace};
+    verdict->indefinite = false;
+
+    while ((verdict->reason = judge(verdict, &runs, options)) == GO_ON) {
+        KRILL_TRY(run_and_verify(problem, &cycle, &runs, verdict));
+        KRILL_TRY(weigh_run(problem, &cycle, verdict, &runs));
+        pace->least = fmin(pace->least, runs.best / problem->progress.reference);
+        cycle.breakdowns += runs.halt == KRILL_HALT_BREAKDOWN;
+        if (runs.halt != KRILL_HALT_SMALL) continue;
+        /* From here on the trouble is accuracy, not speed. */
+        cycle.target = SAFETY * verdict->tolerance;
+        pace->next = INT64_MAX;
+    }
+    verdict->has_stalled = runs.halt == KRILL_HALT_STALLED;
+    verdict->claimed_success = runs.halt == KRILL_HALT_SMALL;
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_replace_x(const krill_problem *problem, const void *from,
+                             krill_verdict *verdict) {
+    const krill_iteration *iteration = problem->iteration;
+    const krill_space *space = &iteration->space;
+    if (from)
+        krill_run_copy(space, from, problem->x);
+    else
+        krill_run_zero(space, problem->x);
+    KRILL_TRY(find_residual(problem));
+    KRILL_TRY(
+        norm_of(space, space->context->options.norm, iteration->vectors.r, &verdict->residual));
+    verdict->change = HUGE_VAL;
+    problem->progress.history->last = verdict->residual / problem->progress.reference;
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_leave_x_finite(const krill_problem *problem, krill_verdict *verdict) {
     const krill_space *space = &problem->iteration->space;
     double largest = 0;
     KRILL_TRY(norm_of(space, KRILL_IN_NORM_MAX, problem->x, &largest));
@@ -162,42 +237,4 @@ static krill_status leave_x_finite(const krill_problem *problem, krill_verdict *
     verdict->residual = verdict->b_norm;
     problem->progress.history->last = verdict->residual / problem->progress.reference;
     return KRILL_SUCCESS;
-}
-
-krill_status krill_iterate_to_verdict(krill_problem *problem, krill_verdict *verdict) {
-    const krill_options *options = &problem->iteration->space.context->options;
-    const krill_progress *progress = &problem->progress;
-    progress->history->count = 0;
-    KRILL_TRY(measure_guess(problem, verdict));
-    krill_note_true_residual(progress, 0, verdict->residual / progress->reference);
-    course runs = {.stopped =
-                       krill_monitor_stops(progress, 0, verdict->residual / progress->reference)};
-    krill_cycle cycle = {.x = problem->x,
-                         .target = verdict->tolerance,
-                         .ceiling =
-                             options->divtol > 0 ? options->divtol * verdict->residual : HUGE_VAL,
-                         .expected = problem->expected,
-                         .progress = progress};
-    double best = verdict->residual;
-    double best_norm2 = HUGE_VAL;
-
-    while ((verdict->reason = judge(verdict, &runs, options)) == GO_ON) {
-        KRILL_TRY(run_and_verify(problem, &cycle, &runs, verdict));
-        double norm2 = verdict->residual;
-        if (runs.halt == KRILL_HALT_RESTART && options->norm != KRILL_IN_NORM_2)
-            KRILL_TRY(norm_of(&problem->iteration->space, KRILL_IN_NORM_2,
-                              problem->iteration->vectors.r, &norm2));
-        best_norm2 = fmin(best_norm2, cycle.norm2);
-        const bool gains = runs.halt == KRILL_HALT_RESTART
-                               ? norm2 < PROGRESS_OF_RESTART * best_norm2
-                               : verdict->residual < PROGRESS * best;
-        const bool nears_minit =
-            verdict->iterations > cycle.iterations && verdict->iterations < options->minit;
-        runs.fruitless = gains || nears_minit ? 0 : runs.fruitless + 1;
-        best = fmin(best, verdict->residual);
-        cycle.breakdowns += runs.halt == KRILL_HALT_BREAKDOWN;
-        if (runs.halt == KRILL_HALT_SMALL) cycle.target = SAFETY * verdict->tolerance;
-    }
-    return verdict->reason == KRILL_REASON_CONVERGED ? KRILL_SUCCESS
-                                                     : leave_x_finite(problem, verdict);
 }

@@ -3,7 +3,9 @@
 #ifndef KRILL_SOLVERS_SYSTEM_H
 #define KRILL_SOLVERS_SYSTEM_H
 
+#include "solvers/choice.h"
 #include "solvers/preconditioner.h"
+#include "solvers/reuse.h"
 #include "solvers/stopping.h"
 #include "src/callback.h"
 #include "src/survey.h"
@@ -20,16 +22,11 @@ typedef struct krill_hooks {
     struct krill_connection *connection; /* to the other ranks, or null */
 } krill_hooks;
 
-typedef struct krill_choice {
-    int32_t method, precond; /* option values other than auto */
-} krill_choice;
-
 /* What a recording depends on. */
 typedef struct krill_recorded_work {
     const void *values;
-    krill_choice choice;
-    int64_t max_blocks, builds;
-    int32_t norm;
+    int64_t max_blocks, builds, bases;
+    int32_t method, precond, norm;
     bool bounds_change;
 } krill_recorded_work;
 
@@ -46,11 +43,16 @@ typedef struct krill_system {
     void *inverse_diagonal; /* kept even when unused, since the options may change */
     void *fixed_rows;       /* up to date while the diagonal has both signs */
 
-    krill_choice choice;
+    krill_plan plan;
+    krill_choice choice; /* the latest that was armed */
+    bool is_ready;       /* whether that is the plan's, with all that it needs */
     krill_preconditioner computed;
+    krill_service service;
+    void *best_x;
     krill_iteration iteration;
     krill_recorded_work recorded;
     int64_t last_iterations;
+    int32_t operation; /* of a transposed copy: the one whose values it had last */
 
     /* The rest is unused in a transposed copy, which shares the context and these with its
      * original. */

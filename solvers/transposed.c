@@ -2,6 +2,7 @@
 #include "solvers/system.h"
 #include "src/convert.h"
 #include "src/error.h"
+#include "src/ranks/ranks.h"
 
 #include <inttypes.h>
 
@@ -53,8 +54,16 @@ static krill_status refresh(krill_system *system, int32_t operation) {
             context->backend, entries, &(krill_conjugate_values_args){unloaded, unloaded});
     const krill_array values = krill_array_of(unloaded, type, entries);
     if (!system->transposed) return create(system, &values);
-    const krill_options options = context->options;
-    return krill_system_change(system->transposed, (krill_new_values){1, &values}, &options);
+
+    /* The transpose's preconditioner is no aged form of the adjoint's, so it is never kept. */
+    const krill_options in_force = context->options;
+    krill_options options = in_force;
+    if (system->transposed->operation != operation && options.reuse != KRILL_REUSE_REBUILD)
+        options.reuse = KRILL_REUSE_REFRESH;
+    const krill_status status =
+        krill_system_change(system->transposed, (krill_new_values){1, &values}, &options);
+    krill_context_set_options(context, &in_force);
+    return status;
 }
 
 krill_status krill_system_for(krill_system *system, int32_t operation, krill_system **active) {
@@ -71,12 +80,14 @@ krill_status krill_system_for(krill_system *system, int32_t operation, krill_sys
     if (is_real) operation = KRILL_TRANSPOSE;
     if (system->facts.asymmetry == 0 && (is_real || operation == KRILL_ADJOINT))
         return KRILL_SUCCESS;
+    KRILL_TRY(krill_refuse_ranks(system->context,
+                                 "a transposed solve with a matrix that is not symmetric"));
     if (system->choice.precond == KRILL_PRECOND_CALLBACK)
         return KRILL_FAIL(KRILL_ERROR_STATE,
                           "a transposed solve cannot use the preconditioner callback");
 
     if (system->transposed_holds != operation) KRILL_TRY(refresh(system, operation));
-    system->transposed_holds = operation;
+    system->transposed_holds = system->transposed->operation = operation;
     *active = system->transposed;
     return KRILL_SUCCESS;
 }

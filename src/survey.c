@@ -1,9 +1,12 @@
 #include "src/survey.h"
 
 #include "src/error.h"
+#include "src/ranks/border.h"
+#include "src/ranks/facts.h"
+#include "src/ranks/ranks.h"
 #include "src/vector.h"
 
-enum { ROUNDINGS_OF_ASYMMETRY = 64 };
+enum { ROUNDINGS_OF_ASYMMETRY = 64, LARGEST_SAMPLE = 4096 };
 
 bool krill_is_nearly_hermitian(int32_t type, const krill_value_facts *facts) {
     return facts->asymmetry <= ROUNDINGS_OF_ASYMMETRY * krill_epsilon(type);
@@ -14,13 +17,16 @@ krill_status krill_survey_values(krill_context *context, const krill_prepared_ma
                                  krill_value_facts *facts) {
     krill_backend *backend = context->backend;
     const krill_survey_kernels *kernels = &backend->survey[matrix->type];
-    const bool uneven = matrix->general.layout == KRILL_BALANCED;
-    const krill_survey_chunks_args args = {
-        matrix->pattern,          values,
-        facts->has_no_lone_entry, uneven ? 0 : krill_chunks_in(matrix->general.width),
-        inverse_diagonal,         krill_fresh_findings(context)};
-    kernels->survey_chunks(backend, krill_count_chunks(matrix->pattern.rows, args.chunks), &args);
-    if (uneven) kernels->survey_entries(backend, matrix->pattern.entries, &args);
+    const krill_csr *pattern = krill_whole_pattern(context, matrix);
+    const bool uneven = matrix->general.layout == KRILL_BALANCED || context->ranks;
+    const krill_survey_chunks_args args = {*pattern,
+                                           values,
+                                           facts->has_no_lone_entry,
+                                           uneven ? 0 : krill_chunks_in(matrix->general.width),
+                                           inverse_diagonal,
+                                           krill_fresh_findings(context)};
+    kernels->survey_chunks(backend, krill_count_chunks(pattern->rows, args.chunks), &args);
+    if (uneven) kernels->survey_entries(backend, pattern->entries, &args);
     krill_findings found;
     KRILL_TRY(krill_fetch(context, &found, args.findings, sizeof found));
 
@@ -39,5 +45,28 @@ krill_status krill_survey_values(krill_context *context, const krill_prepared_ma
                                  .has_negative_diagonal = slot[KRILL_ANY_NEGATIVE_DIAGONAL] != 0,
                                  .has_both_signs = slot[KRILL_ANY_POSITIVE_DIAGONAL] &&
                                                    slot[KRILL_ANY_NEGATIVE_DIAGONAL]};
+    return krill_join_facts(context, values, facts);
+}
+
+krill_status krill_take_census(krill_context *context, int32_t type, const krill_csr *pattern,
+                               const void *values, krill_row_census *census) {
+    const int64_t stride = pattern->rows / LARGEST_SAMPLE + 1;
+    const int64_t count = (pattern->rows + stride - 1) / stride;
+    const krill_classify_rows_args args = {*pattern, values, stride,
+                                           krill_borrow(context, count, sizeof(uint8_t))};
+    if (!args.kinds) return KRILL_ERROR_MEMORY;
+    context->backend->survey[type].classify_rows(context->backend, count, &args);
+    uint8_t kinds[LARGEST_SAMPLE];
+    if (count > 0) KRILL_TRY(krill_fetch(context, kinds, args.kinds, (size_t)count));
+    krill_give_back(context, args.kinds);
+
+    double rows[KRILL_ROW_KINDS] = {0};
+    for (int64_t i = 0; i < count; i++)
+        for (uint32_t kind = 0; kind < KRILL_ROW_KINDS; kind++)
+            if ((uint32_t)kinds[i] >> kind & 1U) rows[kind] += (double)stride;
+    KRILL_TRY(krill_sum_over_ranks(context, KRILL_ROW_KINDS, rows));
+    *census = (krill_row_census){rows[KRILL_COUPLED_ROW], rows[KRILL_BALANCED_ROW],
+                                 rows[KRILL_UNDOMINATED_ROW], rows[KRILL_NEGATIVE_ROW],
+                                 rows[KRILL_HOLLOW_ROW]};
     return KRILL_SUCCESS;
 }

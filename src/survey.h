@@ -22,6 +22,15 @@ krill_status krill_survey_values(krill_context *context, const krill_prepared_ma
                                  const void *values, void *inverse_diagonal,
                                  krill_value_facts *facts);
 
+/* Numbers of rows of the kinds in kernels/survey.h, on all ranks. In a large matrix they are
+ * estimated from a fixed sample. */
+typedef struct krill_row_census {
+    double coupled, balanced, undominated, negative, hollow;
+} krill_row_census;
+
+krill_status krill_take_census(krill_context *context, int32_t type, const krill_csr *pattern,
+                               const void *values, krill_row_census *census);
+
 /* Whether the matrix is Hermitian to within the rounding of an assembly in another order. */
 bool krill_is_nearly_hermitian(int32_t type, const krill_value_facts *facts);
 

@@ -20,7 +20,8 @@ KRILL_BODY void survey_entries_at(const krill_survey_entries_args *args, int64_t
         note_first(findings, KRILL_FIRST_NON_FINITE,
                    (int64_t)((uint64_t)row << 31U | (uint64_t)column));
     note_magnitude(findings, KRILL_LARGEST_VALUE, rough_magnitude(value));
-    if (column < row && args->has_no_lone_entry) return;
+    /* The twin of a ghost column is on another rank. */
+    if ((column < row && args->has_no_lone_entry) || column >= pattern.rows) return;
 
     const int64_t at =
         column == row ? k
@@ -82,4 +83,33 @@ KRILL_BODY void settle_fixed_rows_at(const krill_settle_fixed_rows_args *args, i
         x[row] = plus(x[row], times(inverse, r[row]));
     else
         r[row] = zero();
+}
+
+KRILL_BODY uint32_t kind_if(bool holds, uint32_t kind) {
+    return holds ? 1U << kind : 0U;
+}
+
+KRILL_BODY void classify_rows_at(const krill_classify_rows_args *args, int64_t stretch) {
+    const krill_csr pattern = as_assembled(&args->pattern);
+    const int64_t first = stretch * args->stride;
+    const uint64_t length = (uint64_t)smaller(args->stride, pattern.rows - first);
+    const int64_t row = first + (int64_t)(mix_bits((uint64_t)stretch + 1) % length);
+    const int64_t end = index_at(pattern.row_start, row + 1);
+    scalar diagonal = zero(), sum = zero();
+    double others = 0;
+    for (int64_t k = index_at(pattern.row_start, row); k < end; k++) {
+        const scalar value = ((const scalar *)args->values)[k];
+        sum = plus(sum, value);
+        if (index_at(pattern.columns, k) == row)
+            diagonal = value;
+        else
+            others += magnitude(value);
+    }
+    const double size = magnitude(diagonal);
+    const uint32_t kinds = kind_if(true, KRILL_COUPLED_ROW) |
+                           kind_if(magnitude(sum) < 0.01 * size, KRILL_BALANCED_ROW) |
+                           kind_if(others > 1.3 * size, KRILL_UNDOMINATED_ROW) |
+                           kind_if(real_part(diagonal) < 0, KRILL_NEGATIVE_ROW) |
+                           kind_if(size == 0, KRILL_HOLLOW_ROW);
+    args->kinds[stretch] = (uint8_t)(others > 0 ? kinds : 0);
 }

@@ -32,6 +32,7 @@ void add_survey(krill_backend *backend) {
         table.survey_entries = survey_entries<bodies::survey_entries_at>;
         table.find_fixed_rows = each<bodies::find_fixed_rows_at>;
         table.settle_fixed_rows = each<bodies::settle_fixed_rows_at>;
+        table.classify_rows = each<bodies::classify_rows_at>;
     });
 }
 

@@ -1,5 +1,110 @@
-#include "tests/bench/groups.cuh"
+// What `auto` costs beside each setting that a caller might name.
+#include "tests/bench/kernels.cuh"
+#include "tests/bench/table.cuh"
 
-bool run_choice_group(const Bench &) {
-    return false;
+#include <cmath>
+
+namespace {
+
+constexpr double rtol = 1e-8;
+
+// The bar is for the large systems on an H100.
+constexpr double most_over_best = 1.25;
+const std::vector<std::string> large_systems = {"diffusion7:256", "diffusion27:160", "block3:96",
+                                                "cloud:160", "convection7:200"};
+
+const char *const caption =
+    "Set-up of a new solver and a solve from zero to 1e-8, in double precision with device\n"
+    "arrays; the run with the least wall clock in ms, after one that warms up. Over best is the\n"
+    "total over the least of those that converged. A system with several unknowns to a node is\n"
+    "compared once without and once with its block size. ILUT, set up on the host, is left out.";
+
+const Table table = {{"system", -16}, {"block", 5},     {"chosen", -6}, {"method", -8},
+                     {"precond", -7}, {"set-up", 8},    {"its", 5},     {"solve", 8},
+                     {"total", 8},    {"over best", 9}, {"bar", 4},     {"verdict", 7},
+                     {"answer", 6}};
+
+struct Run {
+    bool is_auto = false, is_right = false;
+    double setup = HUGE_VAL, solve = 0;
+    krill_report report = {};
+
+    double total() const {
+        return setup + solve;
+    }
+};
+
+// A setting that is far behind the best so far is not worth repeating.
+Run time_setting(const Bench &bench, const System &system, const std::string &setting,
+                 double best) {
+    const std::string options = "backend=gpu guess=zero" + cell(" rtol=%g", rtol) +
+                                " maxit=" + std::to_string(iteration_limit(bench.request)) +
+                                bench.request.krill_options + " " + setting;
+    const DeviceArray<double> x(system.rows);
+    Run least;
+    for (int64_t round = 0; round <= bench.request.sampling.repeats; round++) {
+        const auto solver = make_solver();
+        Run run;
+        run.setup = wall_seconds([&] {
+            check(krill_solver_setup(solver.get(), system.rows, system.rows,
+                                     system.row_start.view(), system.columns.view(),
+                                     system.values.view(), options.c_str()));
+        });
+        run.solve =
+            wall_seconds([&] { run.report = run_solve(solver.get(), system.b.view(), x.view()); });
+        if (round > 0 && run.total() < least.total()) least = run;
+        if (round > 0 && least.total() > 2 * best) break;
+    }
+    least.is_right = least.report.converged && system.true_residual(x.to_host()) <= 1.001 * rtol;
+    return least;
+}
+
+std::vector<std::string> named_settings(bool is_symmetric) {
+    const std::string usual = is_symmetric ? "method=cg" : "method=bicgstab";
+    std::vector<std::string> settings = {usual + " precond=amg", "method=gmres precond=amg",
+                                         usual + " precond=ilu", usual + " precond=jacobi"};
+    if (is_symmetric) settings.emplace_back("method=bicgstab precond=amg");
+    return settings;
+}
+
+void compare(const Bench &bench, const std::string &name, int block, Judge &judge) {
+    const System &system = shared_system(name);
+    const std::string data = " block=" + std::to_string(block);
+    std::vector<Run> runs = {
+        time_setting(bench, system, "method=auto precond=auto" + data, HUGE_VAL)};
+    runs[0].is_auto = true;
+    double best = HUGE_VAL;
+    for (const std::string &setting : named_settings(name.rfind("convection", 0) != 0)) {
+        const Run &run = runs.emplace_back(time_setting(bench, system, setting + data, best));
+        if (run.is_right) best = std::min(best, run.total());
+    }
+    const bool is_large =
+        std::find(large_systems.begin(), large_systems.end(), name) != large_systems.end();
+    for (const Run &run : runs) {
+        const bool has_bar = run.is_auto && is_large;
+        // A named setting may fail, as long as it says so.
+        const bool is_checked = run.is_auto || run.report.converged;
+        print_row(table,
+                  {name, std::to_string(block), run.is_auto ? "auto" : "named", run.report.method,
+                   run.report.precond, cell("%.1f", 1e3 * run.setup),
+                   std::to_string(run.report.iterations), cell("%.1f", 1e3 * run.solve),
+                   cell("%.1f", 1e3 * run.total()), cell("%.2f", run.total() / best),
+                   has_bar ? cell("%g", most_over_best) : "-",
+                   judge.verdict(has_bar, run.total() <= most_over_best * best, "met", "MISSED"),
+                   judge.verdict(is_checked, run.is_right, "right", "WRONG")});
+    }
+}
+
+} // namespace
+
+bool run_choice_group(const Bench &bench) {
+    Judge judge{bench.request.iteration_limit == 0};
+    print_heading(table, caption);
+    for (const std::string &name : systems_or(bench, large_systems))
+        judge.attempt(name, [&] {
+            const int block = shared_system(name).host->block;
+            compare(bench, name, 1, judge);
+            if (block > 1) compare(bench, name, block, judge);
+        });
+    return judge.passed;
 }

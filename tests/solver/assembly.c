@@ -91,7 +91,7 @@ static void update_lets_auto_choose_the_preconditioner_again(const setting *s) {
     trial *t = set_up(s, a, NULL);
     a->entries[3].value = 0;
     EXPECT_SUCCESS(try_update(t, a, NULL));
-    EXPECT(finds(t, one_two_three, NULL) && ran(t, "bicgstab", "none"));
+    EXPECT(finds(t, one_two_three, NULL) && ran(t, "bicgstab", "ilu"));
     a->entries[3].value = 4;
     EXPECT_SUCCESS(try_update(t, a, NULL));
     EXPECT(finds(t, one_two_three, NULL) && ran(t, "bicgstab", "jacobi"));

@@ -135,7 +135,7 @@ static void empty_rows_are_harmless_where_b_is_zero(const setting *s) {
         a->n += 3;
         trial *t = (k < 2 ? set_up : set_up_coo)(s, a, "rtol=1e-4 maxit=400");
         EXPECT(solve(t, multiply(a, vector_for(s, a->n, 0)), NULL) == KRILL_REASON_CONVERGED);
-        EXPECT(mentions(t->report.precond, "none"));
+        EXPECT(mentions(t->report.precond, k % 2 ? "ilu" : "none"));
     }
 }
 

@@ -149,7 +149,7 @@ static void failure_of_cg_names_a_lack_of_symmetry(const setting *s) {
     EXPECT(!converges(t) && !blames_the_symmetry(t));
     EXPECT_SUCCESS(try_update(t, skewed, tap_small() ? NULL : "maxit=1000"));
     EXPECT(!converges(t) && blames_the_symmetry(t));
-    EXPECT_SUCCESS(try_configure(t, "method=bicgstab maxit=1"));
+    EXPECT_SUCCESS(try_configure(t, "method=bicgstab precond=jacobi maxit=1"));
     EXPECT(!converges(t) && !blames_the_symmetry(t));
 }
 

@@ -1,0 +1,240 @@
+#include "solvers/attempts.h"
+
+#include "solvers/equip.h"
+#include "src/error.h"
+#include "src/log.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Rounding in x leaves a residual of about epsilon |A| |x|. One that is within so many roundings of
+ * that, and has lost most of b, gains nothing from another choice. */
+static const double ROUNDINGS_OF_FLOOR = 64, SHARE_OF_B_AT_FLOOR = 0.01;
+
+typedef struct search {
+    krill_system *system;
+    krill_problem *problem;
+    krill_verdict *verdict;
+
+    double best;   /* the least true residual so far */
+    bool is_saved; /* whether its x is in the system's best_x; if not, it is zero */
+    int32_t recoveries;
+    bool has_moved, was_renewed, has_run_out;
+    krill_plan first;     /* the plan as the solve found it, once it has moved */
+    int32_t most_hopeful; /* of the choices that stalled, or -1 */
+    double its_gain;
+} search;
+
+static double digits_between(const search *s, double from, double to) {
+    const double floor = krill_epsilon(s->system->iteration.space.type) * from;
+    return floor > 0 && isfinite(from) && isfinite(to) ? log10(from / fmax(to, floor)) : 0;
+}
+
+/* What may be done for the preconditioner in use before it is given up; `keep` if nothing. */
+static int32_t renewal(const krill_system *system) {
+    const krill_options *options = &system->context->options;
+    return system->computed.kind && (options->reuse == KRILL_AUTO || options->precond == KRILL_AUTO)
+               ? krill_reuse_for_failure(&system->service)
+               : KRILL_REUSE_KEEP;
+}
+
+static void set_pace(const search *s) {
+    const krill_system *system = s->system;
+    const krill_plan *plan = &system->plan;
+    const krill_verdict *verdict = s->verdict;
+    const krill_progress *progress = &s->problem->progress;
+    krill_pace *pace = &s->problem->pace;
+    *pace = krill_no_pace();
+    pace->target =
+        fmax(verdict->tolerance / progress->reference, krill_epsilon(system->iteration.space.type));
+    int64_t probation = 0;
+    if (system->context->options.reuse == KRILL_AUTO && renewal(system) != KRILL_REUSE_KEEP) {
+        pace->patience = krill_cost_of_renewal(
+            &system->service, digits_between(s, verdict->residual, verdict->tolerance));
+        probation = pace->patience / 2 + 1;
+    } else if (!plan->is_settled && (krill_next_choice(plan) >= 0 || s->most_hopeful >= 0)) {
+        pace->patience = krill_patience(plan);
+        probation = krill_probation(plan);
+        if (probation > pace->patience / 4) probation = pace->patience / 4;
+        /* With the same definite preconditioner, no method does better than CG. */
+        pace->spares_definite = pace->patience == INT64_MAX &&
+                                system->choice.method == KRILL_METHOD_CG &&
+                                !krill_needs_census(&plan->premises) &&
+                                system->choice.precond != KRILL_PRECOND_CALLBACK;
+    }
+    if (probation > 0)
+        krill_start_pace(pace, progress, verdict->iterations,
+                         verdict->residual / progress->reference, probation);
+}
+
+static krill_status attempt(const search *s) {
+    krill_system *system = s->system;
+    krill_verdict *verdict = s->verdict;
+    const bool sets_apart =
+        system->facts.has_both_signs && system->choice.method == KRILL_METHOD_CG;
+    s->problem->fixed_rows = sets_apart ? system->fixed_rows : NULL;
+    s->problem->expected = system->last_iterations;
+    set_pace(s);
+    const int64_t began = verdict->iterations;
+    const double from = verdict->residual;
+    KRILL_TRY(krill_attempt(s->problem, verdict));
+    system->last_iterations = verdict->iterations - began;
+    if (system->computed.kind)
+        krill_note_service(&system->service, system->last_iterations,
+                           digits_between(s, from, verdict->residual));
+    return KRILL_SUCCESS;
+}
+
+/* Whether the attempt failed in a way that another might not. */
+static krill_status deserves_another(const search *s, bool *deserves) {
+    const krill_system *system = s->system;
+    const krill_space *space = &system->iteration.space;
+    const krill_verdict *verdict = s->verdict;
+    *deserves = verdict->reason != KRILL_REASON_CONVERGED && !verdict->is_stopped &&
+                verdict->iterations < space->context->options.maxit && isfinite(verdict->b_norm) &&
+                isfinite(verdict->initial_residual) && !s->has_run_out &&
+                (system->plan.count > 1 || renewal(system) != KRILL_REUSE_KEEP);
+    if (!*deserves || !verdict->claimed_success ||
+        !(verdict->residual <= SHARE_OF_B_AT_FLOOR * verdict->b_norm))
+        return KRILL_SUCCESS;
+    double size = 0;
+    KRILL_TRY(krill_fetch_norms(space, (krill_test_norm)space->context->options.norm, 1,
+                                (const void *[]){s->problem->x}, &size));
+    *deserves = system->has_matrix && verdict->residual > ROUNDINGS_OF_FLOOR *
+                                                              krill_epsilon(space->type) *
+                                                              system->facts.largest * size;
+    return KRILL_SUCCESS;
+}
+
+static void save_x(search *s) {
+    krill_run_copy(&s->system->iteration.space, s->problem->x, s->system->best_x);
+    s->best = s->verdict->residual;
+    s->is_saved = true;
+}
+
+static krill_status return_to_best(const search *s) {
+    if (s->verdict->residual <= s->best) return KRILL_SUCCESS;
+    return krill_replace_x(s->problem, s->is_saved ? s->system->best_x : NULL, s->verdict);
+}
+
+static krill_status go_on_from_best(search *s) {
+    krill_system *system = s->system;
+    s->recoveries++;
+    if (!(s->verdict->residual < s->best)) return return_to_best(s);
+    if (!krill_need_vector(&system->iteration, &system->best_x)) return KRILL_ERROR_MEMORY;
+    save_x(s);
+    return KRILL_SUCCESS;
+}
+
+static const char *fate_of(const krill_verdict *verdict) {
+    if (verdict->reason == KRILL_REASON_INDEFINITE) return "met both signs";
+    if (verdict->reason == KRILL_REASON_BREAKDOWN) return "broke down";
+    if (verdict->reason == KRILL_REASON_NON_FINITE) return "overflowed";
+    return verdict->reason == KRILL_REASON_DIVERGED ? "diverged" : "stalled";
+}
+
+/* The next choice or, when all have failed, the slow one that gained most. False if there is none.
+ */
+static bool step_plan(search *s) {
+    krill_plan *plan = &s->system->plan;
+    const int32_t next = krill_next_choice(plan);
+    plan->is_settled = s->has_run_out = next < 0;
+    if (next < 0 && s->most_hopeful < 0) return false;
+    plan->at = next < 0 ? s->most_hopeful : next;
+    return true;
+}
+
+static void leave_choice(search *s) {
+    krill_plan *plan = &s->system->plan;
+    if (!s->has_moved) {
+        s->first = *plan;
+        if (!plan->tried) plan->trail[0] = '\0';
+    }
+    s->has_moved = true;
+    krill_note_failure(plan, &s->system->context->options, fate_of(s->verdict));
+    if (s->verdict->has_stalled && (s->most_hopeful < 0 || s->problem->pace.gain > s->its_gain)) {
+        s->most_hopeful = plan->at;
+        s->its_gain = s->problem->pace.gain;
+    }
+}
+
+/* Sets *goes_on if there is something to try. A verdict stands if nothing else can be built, unless
+ * it was only that of slowness. */
+static krill_status move_on(search *s, bool *goes_on) {
+    krill_system *system = s->system;
+    krill_plan *plan = &system->plan;
+    leave_choice(s);
+    krill_status status = KRILL_SUCCESS;
+    bool repeats = s->verdict->reason == KRILL_REASON_INDEFINITE && krill_give_up_cg(plan);
+    *goes_on = false;
+    while (!*goes_on && !s->has_run_out && (repeats || step_plan(s))) {
+        repeats = false;
+        status = krill_rearm(system, KRILL_REUSE_KEEP);
+        if (status == KRILL_ERROR_DEVICE) return status;
+        *goes_on = status == KRILL_SUCCESS;
+        if (!*goes_on) krill_note_failure(plan, &system->context->options, "could not be built");
+    }
+    return s->verdict->has_stalled ? status : KRILL_SUCCESS;
+}
+
+static krill_status recover(search *s, bool *goes_on) {
+    krill_system *system = s->system;
+    KRILL_TRY(deserves_another(s, goes_on));
+    if (!*goes_on) return KRILL_SUCCESS;
+    KRILL_TRY(go_on_from_best(s));
+    const int32_t reuse = renewal(system);
+    if (reuse == KRILL_REUSE_KEEP) return move_on(s, goes_on);
+    krill_log(&system->context->options, KRILL_LOG_SUMMARY,
+              "auto: %s the preconditioner after %" PRId64 " iterations",
+              reuse == KRILL_REUSE_REFRESH ? "refreshing" : "rebuilding", s->verdict->iterations);
+    s->was_renewed = true;
+    return krill_rearm(system, reuse);
+}
+
+static krill_status run_attempts(search *s) {
+    krill_system *system = s->system;
+    krill_verdict *verdict = s->verdict;
+    KRILL_TRY(krill_begin_solve(s->problem, verdict));
+    s->best = verdict->b_norm;
+    if (verdict->residual < s->best && krill_saves_guess(system, &system->plan)) save_x(s);
+    for (bool goes_on = true; goes_on;) {
+        KRILL_TRY(attempt(s));
+        KRILL_TRY(recover(s, &goes_on));
+    }
+    if (verdict->reason == KRILL_REASON_CONVERGED) return KRILL_SUCCESS;
+    if (s->recoveries > 0 && !verdict->is_stopped) KRILL_TRY(return_to_best(s));
+    return krill_leave_x_finite(s->problem, verdict);
+}
+
+static void give_account(const search *s, krill_account *account) {
+    const krill_preconditioner *computed = &s->system->computed;
+    char *text = account->text;
+    text[0] = '\0';
+    if (s->system->is_ready && computed->kind && computed->kind->remark)
+        computed->kind->remark(computed->state, text, sizeof account->text);
+    size_t used = strlen(text);
+    if (s->was_renewed)
+        (void)snprintf(text + used, sizeof account->text - used,
+                       "; the preconditioner was renewed within the solve");
+    used = strlen(text);
+    krill_explain_plan(&s->system->plan, !s->has_moved || !s->has_run_out || s->most_hopeful >= 0,
+                       text + used, sizeof account->text - used);
+}
+
+krill_status krill_solve_system(krill_system *system, krill_problem *problem,
+                                krill_verdict *verdict, krill_account *account) {
+    KRILL_TRY(krill_make_ready(system));
+    search s = {.system = system, .problem = problem, .verdict = verdict, .most_hopeful = -1};
+    const krill_status status = run_attempts(&s);
+    give_account(&s, account);
+
+    /* A search that led nowhere says nothing of the next step, whose b may be a better one. */
+    const bool has_found =
+        status == KRILL_SUCCESS && (verdict->reason == KRILL_REASON_CONVERGED || !s.has_run_out);
+    if (s.has_moved && !has_found) {
+        system->plan = s.first;
+        system->is_ready = false;
+    }
+    return status;
+}

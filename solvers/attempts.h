@@ -1,0 +1,17 @@
+/* A whole solve: attempts within one maxit, each from the best x so far, with a renewed
+ * preconditioner or auto's next choice. */
+#ifndef KRILL_SOLVERS_ATTEMPTS_H
+#define KRILL_SOLVERS_ATTEMPTS_H
+
+#include "solvers/system.h"
+
+/* What the report should add about the choice and the preconditioner. */
+typedef struct krill_account {
+    char text[KRILL_MESSAGE_SIZE];
+} krill_account;
+
+/* The problem comes with its null space, progress, b and x. */
+krill_status krill_solve_system(krill_system *system, krill_problem *problem,
+                                krill_verdict *verdict, krill_account *account);
+
+#endif

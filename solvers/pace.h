@@ -1,0 +1,33 @@
+/* Whether an iteration is worth going on with, judged from its residuals at set iterations, so that
+ * neither clocks nor batches play a part. */
+#ifndef KRILL_SOLVERS_PACE_H
+#define KRILL_SOLVERS_PACE_H
+
+#include "solvers/progress.h"
+
+/* Residuals are in the history's units. */
+typedef struct krill_pace {
+    int64_t
+        patience; /* it has stalled if it needs more iterations than this, or than maxit leaves */
+    bool spares_definite; /* whether it goes on all the same while CG meets one sign */
+    double target;
+
+    int64_t began, latest, next; /* the iterations of its start and its checks */
+    double before, least;        /* the least residual at the latest check, and now */
+    double gain;                 /* in the logarithm, per iteration, up to the latest check */
+} krill_pace;
+
+static inline krill_pace krill_no_pace(void) {
+    return (krill_pace){.next = INT64_MAX};
+}
+
+/* For a pace that has its first three members. The first check comes within `probation` iterations,
+ * and each later one after twice as many in all. */
+void krill_start_pace(krill_pace *pace, const krill_progress *progress, int64_t iterations,
+                      double residual, int64_t probation);
+
+/* The check that is due, in a run of the recurrence that began at iteration `run_began`. */
+krill_status krill_check_pace(krill_pace *pace, const krill_progress *progress, int64_t run_began,
+                              const krill_krylov *state, bool *has_stalled);
+
+#endif
