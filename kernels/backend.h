@@ -62,7 +62,7 @@ typedef struct krill_runtime {
 
     void (*zero)(krill_backend *backend, void *data, size_t bytes);
 
-    /* Either end may be in host memory. Unless the host end is pinned, it is free on return. */
+    /* Either end may be in host memory, which is not free until the next wait. */
     void (*copy)(krill_backend *backend, void *to, const void *from, size_t bytes);
     void (*wait)(krill_backend *backend);
 

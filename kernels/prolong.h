@@ -7,8 +7,9 @@
 
 #include "kernels/scale.h"
 
-/* A row of P has `width` entries for each aggregate that it draws on. A byte beside each entry of A
- * says which of those the entry adds to, or else one of these. */
+/* A row of P has `width` entries for each aggregate that it draws on: its own, then the others as
+ * its row of A comes to them. A byte beside each entry of A gives the place in that order to which
+ * the entry adds, or else one of these. */
 enum {
     KRILL_MOST_PLACES = 48,
     KRILL_LUMPED = 253,   /* weak, so it counts as if it were on the diagonal */
@@ -32,8 +33,8 @@ typedef struct krill_find_first_columns_args {
     int32_t *aggregate;
 } krill_find_first_columns_args;
 
-/* Fills `lengths`, or if that is null, the columns of P and the places. Rows of A that are longer
- * than `longest_row` are not smoothed. */
+/* The first kernel fills the places and the `lengths` of P's rows, and the second P's columns. Rows
+ * of A that are longer than `longest_row` are not smoothed. */
 typedef struct krill_find_places_args {
     krill_scaled matrix;
     krill_prolongator prolongator;
@@ -42,6 +43,7 @@ typedef struct krill_find_places_args {
     const int64_t *ghost_numbers; /* global, or null */
     int64_t *lengths;
 } krill_find_places_args;
+typedef krill_find_places_args krill_list_places_args;
 
 typedef struct krill_smooth_prolongator_args {
     krill_scaled matrix;
@@ -72,6 +74,7 @@ typedef struct krill_orthonormalize_args {
 typedef struct krill_prolong_kernels {
     KRILL_KERNEL(find_first_columns); /* over rows */
     KRILL_KERNEL(find_places);        /* over rows */
+    KRILL_KERNEL(list_places);        /* over rows */
     KRILL_KERNEL(smooth_prolongator); /* over rows */
     KRILL_KERNEL(fill_restriction);   /* over entries */
     KRILL_KERNEL(orthonormalize);     /* over aggregates */

@@ -60,7 +60,7 @@ static krill_status plan_mirror(krill_context *context, krill_prepared_matrix *m
                                       .pitch = pitch,
                                       .offsets = kept};
     matrix->mirrored_size = pitch * diagonals;
-    return KRILL_SUCCESS;
+    return krill_wait(context); /* for the copy */
 }
 
 /* Sets *fits if the rows have few enough shapes. */

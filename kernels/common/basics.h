@@ -16,6 +16,11 @@ KRILL_BODY int64_t larger(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+/* For numbers that are not NaN. In C, fmax is a call. */
+KRILL_BODY double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
 /* An index counted from 0. A wild one wraps around, and stays out of range. */
 KRILL_BODY int64_t index_at(krill_indices indices, int64_t i) {
     const int64_t stored =

@@ -23,7 +23,7 @@ KRILL_BODY double size_of_link(const krill_scaled *matrix, int64_t node, int64_t
 KRILL_BODY double weight_of_node(const krill_scaled *matrix, int64_t node) {
     double weight = 0;
     for (int32_t c = 0; c < matrix->block; c++)
-        weight = fmax(weight, magnitude(weight_of_row(matrix, node * matrix->block + c)));
+        weight = greater(weight, magnitude(weight_of_row(matrix, node * matrix->block + c)));
     return weight;
 }
 
@@ -50,7 +50,7 @@ KRILL_BODY void rate_nodes_at(const krill_rate_nodes_args *args, int64_t node) {
     double strongest = 0;
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
         const int32_t other = new_neighbour(matrix, node, span, k);
-        if (other >= 0) strongest = fmax(strongest, size_of_link(matrix, node, other, k));
+        if (other >= 0) strongest = greater(strongest, size_of_link(matrix, node, other, k));
     }
     args->strongest[node] = strongest * weight_of_node(matrix, node);
 }

@@ -24,67 +24,60 @@ KRILL_BODY double least_strong(const krill_find_places_args *args, int64_t row, 
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
         const int32_t column = narrow_column(&args->matrix.pattern, k);
         if (column != row && is_of_same_kind(args, row, column))
-            largest = fmax(largest, magnitude(value_at(&args->matrix, k)));
+            largest = greater(largest, magnitude(value_at(&args->matrix, k)));
     }
     return args->threshold * largest;
 }
 
-/* The first column of P that an entry adds to, or the negative of what becomes of it instead. */
-KRILL_BODY int32_t target_of(const krill_find_places_args *args, int64_t row, int64_t k,
-                             double strong) {
-    const int32_t column = narrow_column(&args->matrix.pattern, k);
-    if (!is_of_same_kind(args, row, column)) return -KRILL_IGNORED;
-    const int32_t first = args->prolongator.first_column[column];
-    if (first < 0) return -KRILL_GROUNDED;
-    return column == row || magnitude(value_at(&args->matrix, k)) <= strong ? -KRILL_LUMPED : first;
-}
-
-/* How many of the sorted targets are less than this one. */
-KRILL_BODY int32_t rank_among(const int32_t *targets, int32_t count, int32_t target) {
-    int32_t rank = 0;
-    while (rank < count && targets[rank] < target) rank++;
-    return rank;
-}
-
-/* Adds the row's targets to its own. Returns how many there are, or 0 if there are too many. */
-KRILL_BODY int32_t list_targets(const krill_find_places_args *args, int64_t row, row_span span,
-                                double strong, int32_t *targets) {
-    int32_t count = 1;
-    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
-        const int32_t target = target_of(args, row, k, strong);
-        if (target < 0) continue;
-        const int32_t rank = rank_among(targets, count, target);
-        if (rank < count && targets[rank] == target) continue;
-        if (count == KRILL_MOST_PLACES) return 0;
-        for (int32_t t = count++; t > rank; t--) targets[t] = targets[t - 1];
-        targets[rank] = target;
-    }
-    return count;
+/* The place of a target among the first `*count`, which it joins if it is new and there is room. */
+KRILL_BODY int32_t place_among(int32_t *targets, int32_t *count, int32_t target) {
+    int32_t place = 0;
+    targets[*count] = target;
+    while (targets[place] != target) place++;
+    if (place == KRILL_MOST_PLACES) return KRILL_LUMPED;
+    *count += place == *count;
+    return place;
 }
 
 KRILL_BODY void find_places_at(const krill_find_places_args *args, int64_t row) {
     const krill_prolongator *prolongator = &args->prolongator;
     const row_span span = span_of(&args->matrix.pattern, row);
-    const int32_t own = prolongator->first_column[row];
-    int32_t targets[KRILL_MOST_PLACES];
-    targets[0] = own;
-    const bool may_smooth = own >= 0 && span.length <= args->longest_row;
-    const double strong = may_smooth ? least_strong(args, row, span) : 0;
-    const int32_t listed = may_smooth ? list_targets(args, row, span, strong, targets) : 0;
-    const int32_t count = listed > 0 ? listed : own >= 0;
-    if (args->lengths) {
-        args->lengths[row] = (int64_t)count * prolongator->width;
-        return;
-    }
-    int32_t *columns = (int32_t *)prolongator->pattern.columns.data +
-                       index_at(prolongator->pattern.row_start, row);
-    for (int32_t t = 0; t < count; t++)
-        for (int32_t m = 0; m < prolongator->width; m++)
-            *columns++ = (listed ? targets[t] : own) + m;
+    int32_t targets[KRILL_MOST_PLACES + 1];
+    targets[0] = prolongator->first_column[row];
+    int32_t count = targets[0] >= 0;
+    const bool is_smoothed = count > 0 && span.length <= args->longest_row;
+    const double strong = is_smoothed ? least_strong(args, row, span) : 0;
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
-        const int32_t target = listed ? target_of(args, row, k, strong) : -KRILL_IGNORED;
-        prolongator->place[k] =
-            (uint8_t)(target < 0 ? -target : rank_among(targets, count, target));
+        const int32_t column = narrow_column(&args->matrix.pattern, k);
+        int32_t place = KRILL_IGNORED;
+        if (is_smoothed && is_of_same_kind(args, row, column)) {
+            const int32_t target = prolongator->first_column[column];
+            const bool is_weak = column == row || magnitude(value_at(&args->matrix, k)) <= strong;
+            place = target < 0 ? KRILL_GROUNDED
+                    : is_weak  ? KRILL_LUMPED
+                               : place_among(targets, &count, target);
+        }
+        prolongator->place[k] = (uint8_t)place;
+    }
+    args->lengths[row] = (int64_t)count * prolongator->width;
+}
+
+KRILL_BODY void list_place(const krill_prolongator *prolongator, int64_t first, int64_t column) {
+    for (int32_t m = 0; m < prolongator->width; m++)
+        ((int32_t *)prolongator->pattern.columns.data)[first + m] =
+            prolongator->first_column[column] + m;
+}
+
+KRILL_BODY void list_places_at(const krill_list_places_args *args, int64_t row) {
+    const krill_prolongator *prolongator = &args->prolongator;
+    const row_span room = span_of(&prolongator->pattern, row);
+    if (room.length == 0) return;
+    list_place(prolongator, room.begin, row);
+    int64_t k = span_of(&args->matrix.pattern, row).begin;
+    for (int64_t place = 1; place * prolongator->width < room.length; place++) {
+        while (prolongator->place[k] != place) k++;
+        list_place(prolongator, room.begin + place * prolongator->width,
+                   narrow_column(&args->matrix.pattern, k));
     }
 }
 
@@ -96,7 +89,7 @@ KRILL_BODY real diffusive_share(const krill_scaled *matrix, int64_t row, int64_t
     const scalar entry = times(weight_of_row(matrix, row), value_at(matrix, k));
     const scalar twin = times(weight_of_row(matrix, column), element_at(matrix, column, row));
     if ((real_part(entry) < 0) != (real_part(twin) < 0) || is_zero(entry)) return 0;
-    return (real)fmin(1, magnitude(twin) / magnitude(entry));
+    return (real)fmin(1.0, magnitude(twin) / magnitude(entry));
 }
 
 /* sums += value times a row of T */
@@ -145,10 +138,7 @@ KRILL_BODY void smooth_prolongator_at(const krill_smooth_prolongator_args *args,
     const scalar step =
         scaled(-weight, times(scale_at(matrix->in, row), scale_at(matrix->out, row)));
     for (int64_t p = 0; p < room.length; p++) sums[p] = times(step, sums[p]);
-    const int64_t own = lower_bound(prolongator->pattern.columns, room.begin,
-                                    room.begin + room.length, prolongator->first_column[row]);
-    add_tentative(prolongator, plus(make_scalar(1, 0), times(step, lumped)), row,
-                  (scalar *)args->values + own);
+    add_tentative(prolongator, plus(make_scalar(1, 0), times(step, lumped)), row, sums);
 }
 
 KRILL_BODY void fill_restriction_at(const krill_fill_restriction_args *args, int64_t k) {

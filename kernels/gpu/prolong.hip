@@ -22,6 +22,7 @@ void add_prolong(krill_backend *backend) {
         krill_prolong_kernels &table = backend->prolong[type];
         table.find_first_columns = each<bodies::find_first_columns_at>;
         table.find_places = each<bodies::find_places_at>;
+        table.list_places = each<bodies::list_places_at>;
         table.smooth_prolongator = each<bodies::smooth_prolongator_at>;
         table.fill_restriction = each<bodies::fill_restriction_at>;
         table.orthonormalize = each<bodies::orthonormalize_at>;

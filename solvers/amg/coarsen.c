@@ -86,8 +86,7 @@ static krill_status plan_prolongation(const krill_hierarchy *hierarchy, krill_le
     *own = (krill_csr){.rows = rows, .cols = cols, .row_start = {starts, true, 0}};
     KRILL_TRY(krill_fetch(context, &own->entries, starts + rows, sizeof own->entries));
     KRILL_TRY(keep_columns(context, own));
-    args.lengths = NULL;
-    kernels->find_places(context->backend, rows, &args);
+    kernels->list_places(context->backend, rows, &args);
     return krill_extend_pattern(context, level, *own, &down->p, NULL);
 }
 
