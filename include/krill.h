@@ -10,6 +10,7 @@
 #include <krill/hooks.h>
 #include <krill/matrix.h>
 #include <krill/modes.h>
+#include <krill/options.h>
 #include <krill/prepared.h>
 #include <krill/product.h>
 #include <krill/solver.h>

@@ -4,6 +4,8 @@
 #include "src/error.h"
 #include "src/words.h"
 
+#include <krill/options.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <stddef.h>
@@ -32,46 +34,72 @@ static const char *const log_names[] = {"none", "summary", "iterations", "calls"
 typedef enum option_kind { CHOICE, TOLERANCE, FRACTION, COUNT, SIZE, LABEL } option_kind;
 
 typedef struct option {
-    const char *key;
     size_t offset;
-    const char *const *choices;
+    krill_option_description about;
     option_kind kind;
     bool describes_data; /* only the program can know it, so the environment may not set it */
 } option;
 
-#define FIELD(name) #name, offsetof(krill_options, name)
+#define ROW(key, kind, choices, by_default, describes_data, help)                                  \
+    { offsetof(krill_options, key), {#key, choices, by_default, help}, kind, describes_data }
+
 static const option table[] = {
-    {FIELD(backend), krill_backend_names, CHOICE, false},
-    {FIELD(method), krill_method_names, CHOICE, false},
-    {FIELD(precond), krill_precond_names, CHOICE, false},
-    {FIELD(rtol), NULL, TOLERANCE, false},
-    {FIELD(atol), NULL, TOLERANCE, false},
-    {FIELD(maxit), NULL, COUNT, false},
-    {FIELD(minit), NULL, COUNT, false},
-    {FIELD(dxtol), NULL, TOLERANCE, false},
-    {FIELD(divtol), NULL, TOLERANCE, false},
-    {FIELD(norm), norm_names, CHOICE, false},
-    {FIELD(relative_to), reference_names, CHOICE, false},
-    {FIELD(reuse), reuse_names, CHOICE, false},
-    {FIELD(restart), NULL, SIZE, false},
-    {FIELD(modified), NULL, FRACTION, false},
-    {FIELD(fill), NULL, TOLERANCE, false},
-    {FIELD(trisolve), trisolve_names, CHOICE, false},
-    {FIELD(hierarchy), hierarchy_names, CHOICE, false},
-    {FIELD(block), NULL, SIZE, true},
-    {FIELD(nullspace), nullspace_names, CHOICE, true},
-    {FIELD(stored), stored_names, CHOICE, true},
-    {FIELD(guess), guess_names, CHOICE, true},
-    {FIELD(base), base_names, CHOICE, true},
-    {FIELD(name), NULL, LABEL, false},
-    {FIELD(log), log_names, CHOICE, false},
-    {FIELD(device), NULL, COUNT, false},
-    {FIELD(gpu_aware), gpu_aware_names, CHOICE, false},
-    {FIELD(check), check_names, CHOICE, false},
-    {FIELD(debug), debug_names, CHOICE, false},
-    {FIELD(max_blocks), NULL, COUNT, false},
+    ROW(backend, CHOICE, krill_backend_names, "auto", false,
+        "Where to solve; auto takes a GPU if there is one and it pays"),
+    ROW(method, CHOICE, krill_method_names, "auto", false,
+        "The Krylov method; cg needs a symmetric or Hermitian definite matrix"),
+    ROW(precond, CHOICE, krill_precond_names, "auto", false,
+        "The preconditioner; callback is one that a program supplies"),
+    ROW(rtol, TOLERANCE, NULL, NULL, false,
+        "Converged means |b - Ax| <= max(rtol * reference, atol); by default 1e-8, or 1e-5 in "
+        "single precision"),
+    ROW(atol, TOLERANCE, NULL, "0", false, "The absolute tolerance of that test"),
+    ROW(maxit, COUNT, NULL, "10000", false, "The most iterations in one solve"),
+    ROW(minit, COUNT, NULL, "0", false, "The fewest iterations before a solve may converge"),
+    ROW(dxtol, TOLERANCE, NULL, "0", false,
+        "Unless 0, the most that the last iteration may change an element of x"),
+    ROW(divtol, TOLERANCE, NULL, "0", false,
+        "Unless 0, the growth of the residual at which a solve has diverged"),
+    ROW(norm, CHOICE, norm_names, "2", false, "The norm of the test and of the report"),
+    ROW(relative_to, CHOICE, reference_names, "b", false,
+        "The reference of rtol: b, or the initial residual"),
+    ROW(reuse, CHOICE, reuse_names, "auto", false,
+        "What an update of the values does to the preconditioner"),
+    ROW(restart, SIZE, NULL, "30", false, "The iterations between restarts of GMRES"),
+    ROW(modified, FRACTION, NULL, "0", false,
+        "For ilu, the share of the dropped fill that goes to the diagonal, from 0 to 1"),
+    ROW(fill, TOLERANCE, NULL, "10", false,
+        "For ilut, the most entries in the factors, as a multiple of the matrix's"),
+    ROW(trisolve, CHOICE, trisolve_names, "auto", false,
+        "How a triangular solve orders its rows: level by level, or by waiting on flags"),
+    ROW(hierarchy, CHOICE, hierarchy_names, "auto", false,
+        "The precision in which amg keeps its levels"),
+    ROW(block, SIZE, NULL, "1", true, "The unknowns per node, interleaved"),
+    ROW(nullspace, CHOICE, nullspace_names, "none", true,
+        "The null space of a singular matrix, which is removed from b and x"),
+    ROW(stored, CHOICE, stored_names, "full", true,
+        "The part of the matrix that is given; the rest is its conjugate transpose"),
+    ROW(guess, CHOICE, guess_names, "x", true, "Start from x, or from zero without reading x"),
+    ROW(base, CHOICE, base_names, NULL, true, "The first index; by default 1 in Fortran, 0 in C"),
+    ROW(name, LABEL, NULL, NULL, false, "A label for messages, logs and KRILL_OPTIONS"),
+    ROW(log, CHOICE, log_names, "none", false, "What to print on standard error"),
+    ROW(device, COUNT, NULL, NULL, false,
+        "The GPU's number; by default the one that holds the values, or the current one"),
+    ROW(gpu_aware, CHOICE, gpu_aware_names, "auto", false,
+        "Whether MPI may be given device memory"),
+    ROW(check, CHOICE, check_names, "auto", false,
+        "When the kernels check indices; a solver always does"),
+    ROW(debug, CHOICE, debug_names, "off", false,
+        "Wait after every GPU launch, so that a failure shows where it happens"),
+    /* One without help is for Krill's own tests, and is listed nowhere. Those come last. */
+    ROW(max_blocks, COUNT, NULL, "0", false, NULL),
 };
 enum { OPTIONS = sizeof table / sizeof table[0], LIST_SIZE = 384 };
+
+const krill_option_description *krill_option_describe(int32_t number) {
+    return number >= 0 && number < OPTIONS && table[number].about.help ? &table[number].about
+                                                                       : NULL;
+}
 
 krill_options krill_default_options(void) {
     return (krill_options){
@@ -87,21 +115,21 @@ static krill_status find_option(const char *key, const option **found) {
     char keys[LIST_SIZE] = "";
     for (size_t o = 0; o < OPTIONS; o++) {
         *found = &table[o];
-        if (krill_same_word(key, table[o].key)) return KRILL_SUCCESS;
-        add_to_list(keys, table[o].key);
+        if (krill_same_word(key, table[o].about.key)) return KRILL_SUCCESS;
+        if (table[o].about.help) add_to_list(keys, table[o].about.key);
     }
     return KRILL_FAIL(KRILL_ERROR_OPTION, "unknown option '%s'; the options are %s", key, keys);
 }
 
 static krill_status set_choice(const option *row, const char *value, int32_t *field) {
     char choices[LIST_SIZE] = "";
-    for (int32_t c = 0; row->choices[c]; c++) {
+    for (int32_t c = 0; row->about.choices[c]; c++) {
         *field = c;
-        if (krill_same_word(value, row->choices[c])) return KRILL_SUCCESS;
-        add_to_list(choices, row->choices[c]);
+        if (krill_same_word(value, row->about.choices[c])) return KRILL_SUCCESS;
+        add_to_list(choices, row->about.choices[c]);
     }
     return KRILL_FAIL(KRILL_ERROR_OPTION, "unknown value '%s' for %s; the choices are %s", value,
-                      row->key, choices);
+                      row->about.key, choices);
 }
 
 static bool is_whole(const option *row) {
@@ -113,16 +141,17 @@ static krill_status set_number(const option *row, const char *value, void *field
     const int32_t least = row->kind == SIZE ? 1 : 0;
     if (!isfinite(number) || number < least || (is_whole(row) && number != floor(number)))
         return KRILL_FAIL(KRILL_ERROR_OPTION,
-                          "%s must be a %s number, %" PRId32 " or more, not '%s'", row->key,
+                          "%s must be a %s number, %" PRId32 " or more, not '%s'", row->about.key,
                           is_whole(row) ? "whole" : "finite", least, value);
     if (row->kind == FRACTION && number > 1)
-        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s must be from 0 to 1, not '%s'", row->key, value);
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s must be from 0 to 1, not '%s'", row->about.key,
+                          value);
     if (is_whole(row) && number >= 0x1p63)
-        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s is too large: '%s'", row->key, value);
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "%s is too large: '%s'", row->about.key, value);
     if (is_whole(row))
         *(int64_t *)field = (int64_t)number;
     else
-        *(double *)field = number;
+        *(double *)field = fabs(number); /* -0 would pass for one that is not set */
     return KRILL_SUCCESS;
 }
 
@@ -131,8 +160,8 @@ static krill_status set_option(const option *row, const char *value, krill_optio
     if (row->kind == CHOICE) return set_choice(row, value, field);
     if (row->kind != LABEL) return set_number(row, value, field);
     if (snprintf(field, KRILL_LABEL_SIZE, "%s", value) < KRILL_LABEL_SIZE) return KRILL_SUCCESS;
-    return KRILL_FAIL(KRILL_ERROR_OPTION, "%s '%s' is longer than %d characters", row->key, value,
-                      KRILL_LABEL_SIZE - 1);
+    return KRILL_FAIL(KRILL_ERROR_OPTION, "%s '%s' is longer than %d characters", row->about.key,
+                      value, KRILL_LABEL_SIZE - 1);
 }
 
 static krill_status apply_program(const char *text, krill_options *options) {
@@ -156,7 +185,7 @@ static krill_status apply_environment(const char *text, const char *name, krill_
         if (row->describes_data)
             return KRILL_FAIL(KRILL_ERROR_OPTION,
                               "%s describes the program's data, so only the program may set it",
-                              row->key);
+                              row->about.key);
         if (dot) *dot = '\0';
         const bool applies = name ? dot && krill_same_word(setting.key, name) : !dot;
         krill_options unused = *options;
@@ -190,7 +219,8 @@ krill_status krill_read_options(const char *text, krill_options *given, krill_op
 static bool option_text(const option *row, const krill_options *options, char *value) {
     const void *field = (const char *)options + row->offset;
     if (row->kind == CHOICE)
-        return snprintf(value, KRILL_WORD_SIZE, "%s", row->choices[*(const int32_t *)field]) > 0;
+        return snprintf(value, KRILL_WORD_SIZE, "%s", row->about.choices[*(const int32_t *)field]) >
+               0;
     if (is_whole(row)) (void)snprintf(value, KRILL_WORD_SIZE, "%" PRId64, *(const int64_t *)field);
     if (row->kind == TOLERANCE || row->kind == FRACTION)
         krill_number_to_word(*(const double *)field, value);
@@ -208,6 +238,6 @@ void krill_options_text(const krill_options *options, char *text, size_t size) {
         char value[KRILL_WORD_SIZE] = "";
         const size_t used = strlen(text);
         if (option_text(&table[o], options, value))
-            (void)snprintf(text + used, size - used, "%s=%s\n", table[o].key, value);
+            (void)snprintf(text + used, size - used, "%s=%s\n", table[o].about.key, value);
     }
 }

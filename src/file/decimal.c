@@ -60,12 +60,12 @@ static bool round_quickly(const krill_powers *powers, const decimal *number, dou
 
 /* Without a decimal point, strtod reads the same in every locale. No tie between doubles has more
  * than 768 significant digits, so past those it only matters whether any is not 0. */
-static double round_exactly(const decimal *number) {
+__attribute__((noinline)) static double round_exactly(decimal number) {
     enum { KEPT_DIGITS = 800 };
     char text[KEPT_DIGITS + 32];
     size_t length = 0;
-    int64_t exponent = number->exponent;
-    for (const char *at = number->first; at < number->last; at++) {
+    int64_t exponent = number.exponent;
+    for (const char *at = number.first; at < number.last; at++) {
         if (*at == '.' || (*at == '0' && length == 0)) continue;
         if (length < KEPT_DIGITS) {
             text[length++] = *at;
@@ -87,6 +87,16 @@ static inline const char *take_digits(const char *at, decimal *number) {
     return at;
 }
 
+/* It is after the point that numbers are long. */
+static inline const char *take_fraction(const char *at, decimal *number) {
+    for (; number->leading < UINT64_C(100000000000); at += 8) {
+        const uint64_t digits = krill_load_digits(at);
+        if (krill_non_digits(digits)) break;
+        number->leading = number->leading * 100000000 + krill_value_of_digits(digits);
+    }
+    return take_digits(at, number);
+}
+
 /* Fortran marks an exponent with D or Q too, and with its sign alone when it has three digits. */
 static const char *take_exponent(const char *start, bool has_point, decimal *number) {
     const int letter = *start | ('a' - 'A');
@@ -105,7 +115,7 @@ static const char *take_exponent(const char *start, bool has_point, decimal *num
 
 bool krill_starts_with(const char *text, const char *word) {
     for (; *word; word++, text++)
-        if (*word != (*text >= 'A' && *text <= 'Z' ? *text + ('a' - 'A') : *text)) return false;
+        if (*word != krill_lower_case(*text)) return false;
     return true;
 }
 
@@ -120,14 +130,14 @@ static const char *read_magnitude(const krill_powers *powers, const char *text, 
     decimal number = {.first = text};
     const char *point = take_digits(text, &number);
     const bool has_point = *point == '.';
-    number.last = has_point ? take_digits(point + 1, &number) : point;
+    number.last = has_point ? take_fraction(point + 1, &number) : point;
     if (number.last - text == has_point) return read_non_finite(text, value);
     number.exponent = point + has_point - number.last;
     const char *end = take_exponent(number.last, has_point, &number);
-    if (number.leading == 0)
-        *value = 0;
+    if (number.leading == 0 || (number.exponent == 0 && number.leading >> 53 == 0))
+        *value = (double)(int64_t)number.leading;
     else if (!round_quickly(powers, &number, value))
-        *value = round_exactly(&number);
+        *value = round_exactly(number);
     return isinf(*value) ? NULL : end;
 }
 

@@ -2,8 +2,9 @@
 #ifndef KRILL_SRC_FILE_DECIMAL_H
 #define KRILL_SRC_FILE_DECIMAL_H
 
+#include "src/file/digits.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 
 enum { KRILL_LEAST_POWER = -330, KRILL_GREATEST_POWER = 308 };
 
@@ -22,8 +23,17 @@ static inline bool krill_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline char krill_lower_case(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool krill_is_letter(char c) {
+    return krill_lower_case(c) >= 'a' && krill_lower_case(c) <= 'z';
+}
+
 /* Reads the number at the start of `text`, which may be inf or nan. Returns its end, or null if
- * there is none or it overflows. The floating-point environment must be the default one. */
+ * there is none or it overflows. The text is padded as digits.h says, and the floating-point
+ * environment is the default one. */
 const char *krill_read_decimal(const krill_powers *powers, const char *text, double *value);
 
 /* Whether `text` starts with a lower-case `word`, in any case. strncasecmp heeds the locale. */

@@ -1,14 +1,16 @@
 #include "src/file/input.h"
 
+#include "src/file/digits.h"
 #include "src/file/failure.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 17, MAX_LINE_BYTES = 1 << 20 };
+enum { MAX_LINE_BYTES = 1 << 20 };
 
 static krill_status check_stream(gzFile stream) {
     const int error = errno;
@@ -32,16 +34,27 @@ static krill_status narrow(krill_input *input, char *from) {
     return KRILL_SUCCESS;
 }
 
+/* A pipe has no position, so there it is the text that counts. */
+static int64_t bytes_read(const krill_input *input) {
+    return input->size > 0 ? gzoffset(input->stream) : gztell(input->stream);
+}
+
 /* Moves the unread text to the front of the buffer, and adds a chunk to it. */
 static krill_status refill(krill_input *input) {
-    const size_t kept = (size_t)(input->end - input->next);
-    input->next = memmove(input->buffer, input->next, kept);
-    const int added = gzread(input->stream, input->buffer + kept, CHUNK_BYTES);
-    input->exhausted = added < CHUNK_BYTES;
-    input->end = input->buffer + kept + (added > 0 ? added : 0);
-    *input->end = '\0';
+    const size_t kept = input->next ? (size_t)(input->end - input->next) : 0;
+    if (kept > 0) memmove(input->buffer.items, input->next, kept);
+    const int64_t needed = (int64_t)kept + KRILL_CHUNK_BYTES + 1 + KRILL_TEXT_PADDING;
+    if (needed > input->buffer.room)
+        KRILL_TRY(krill_list_reserve(&input->buffer, needed + needed / 2, 1));
+    input->next = input->buffer.items;
+    const int added = gzread(input->stream, input->next + kept, KRILL_CHUNK_BYTES);
+    input->exhausted = added < KRILL_CHUNK_BYTES;
+    input->end = input->next + kept + (added > 0 ? added : 0);
+    memset(input->end, 0, 1 + KRILL_TEXT_PADDING);
     KRILL_TRY(check_stream(input->stream));
-    return narrow(input, input->buffer + kept);
+    if (input->monitor && input->monitor(input->monitor_user, bytes_read(input), input->size) != 0)
+        return KRILL_FAIL(KRILL_ERROR_CALLBACK, "the monitor stopped the reading");
+    return narrow(input, input->next + kept);
 }
 
 static bool has_signature(const krill_input *input, size_t offset, const char *signature) {
@@ -75,16 +88,19 @@ static krill_status take_byte_order_mark(krill_input *input) {
     return narrow(input, input->next);
 }
 
-krill_status krill_input_open(krill_input *input, const char *path) {
-    *input = (krill_input){0};
+krill_status krill_input_open(krill_input *input, const char *path, krill_file_monitor *monitor,
+                              void *user) {
+    *input = (krill_input){.monitor = monitor, .monitor_user = user};
     const int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                   : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return KRILL_SYSTEM_FAIL("open", errno);
+    struct stat file;
+    if (fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode)) input->size = file.st_size;
     input->stream = gzdopen(descriptor, "rb");
-    if (!input->stream) (void)close(descriptor);
-    input->buffer = input->next = input->end = malloc(MAX_LINE_BYTES + CHUNK_BYTES + 1);
-    if (!input->stream || !input->buffer)
+    if (!input->stream) {
+        (void)close(descriptor);
         return KRILL_FAIL(KRILL_ERROR_MEMORY, "no memory for a buffer");
+    }
     KRILL_TRY(refill(input));
     KRILL_TRY(refuse_archives(input));
     return take_byte_order_mark(input);
@@ -92,18 +108,22 @@ krill_status krill_input_open(krill_input *input, const char *path) {
 
 void krill_input_close(krill_input *input) {
     if (input->stream) (void)gzclose(input->stream);
-    free(input->buffer);
+    krill_list_free(&input->buffer);
     *input = (krill_input){0};
+}
+
+const char *krill_input_peek(krill_input *input) {
+    if (input->after_return && input->next < input->end) {
+        input->next += *input->next == '\n';
+        input->after_return = false;
+    }
+    return input->next;
 }
 
 krill_status krill_input_line(krill_input *input, const char **line) {
     size_t length = 0;
     for (;;) {
-        if (input->after_return && input->next < input->end) {
-            input->next += *input->next == '\n';
-            input->after_return = false;
-        }
-        length = strcspn(input->next, "\r\n");
+        length = strcspn(krill_input_peek(input), "\r\n");
         if (input->next + length < input->end || input->exhausted || length > MAX_LINE_BYTES) break;
         KRILL_TRY(refill(input));
     }
@@ -111,13 +131,14 @@ krill_status krill_input_line(krill_input *input, const char **line) {
     if (input->next == input->end) return KRILL_SUCCESS;
     input->line++;
     if (length > MAX_LINE_BYTES)
-        return KRILL_MALFORMED("the line is longer than %d bytes", MAX_LINE_BYTES);
+        return KRILL_MALFORMED("the line is longer than the limit of %d bytes", MAX_LINE_BYTES);
     char *stop = input->next + length;
     if (*stop == '\0' && stop < input->end)
-        return KRILL_MALFORMED("a zero byte: this is not Matrix Market text, or it is damaged");
+        return KRILL_MALFORMED("a zero byte: this is not text, or it is damaged");
     *line = input->next;
     input->after_return = *stop == '\r';
-    input->next = stop + (stop < input->end);
+    input->lacks_line_end = stop == input->end;
+    input->next = stop + !input->lacks_line_end;
     *stop = '\0';
     return KRILL_SUCCESS;
 }

@@ -1,6 +1,6 @@
 #include "src/file/matrix_market.h"
 
-#include "src/file/scanner.h"
+#include "src/file/plain_lines.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,7 +9,7 @@
 typedef enum field { FIELD_REAL, FIELD_INTEGER, FIELD_COMPLEX, FIELD_PATTERN } field;
 
 typedef struct reader {
-    krill_scanner scanner;
+    krill_scanner *scanner;
     krill_file *file;
     int is_vector, is_array;
     field field;
@@ -45,18 +45,10 @@ static const banner_word symmetries = {"symmetry",
                                         {"skew-symmetric", KRILL_SKEW_SYMMETRIC},
                                         {"hermitian", KRILL_HERMITIAN}}};
 
-static bool take_word(krill_scanner *scanner, const char *word) {
-    if (krill_scan_word_length(scanner) != strlen(word) || !krill_starts_with(scanner->at, word))
-        return false;
-    scanner->at += strlen(word);
-    krill_scan_separators(scanner);
-    return true;
-}
-
 static krill_status choose(krill_scanner *scanner, const banner_word *place, int *meaning) {
     for (int k = 0; place->choices[k].word; k++) {
         *meaning = place->choices[k].meaning;
-        if (take_word(scanner, place->choices[k].word)) return KRILL_SUCCESS;
+        if (krill_scan_word(scanner, place->choices[k].word)) return KRILL_SUCCESS;
     }
     if (krill_scan_line_done(scanner))
         return KRILL_MALFORMED("the banner lacks the %s: %s", place->name, place->listed);
@@ -69,50 +61,26 @@ static krill_status end_line(const krill_scanner *scanner, const char *after) {
     return KRILL_MALFORMED("unexpected '%s' after %s", krill_scan_excerpt(scanner).text, after);
 }
 
-/* Moves past the word %%MatrixMarket, which only blank lines and comments may precede. */
-static krill_status find_banner(krill_scanner *scanner) {
-    for (;;) {
-        KRILL_TRY(krill_input_line(scanner->input, &scanner->at));
-        if (!scanner->at) break;
-        krill_scan_separators(scanner);
-        if (!krill_scan_line_done(scanner)) break;
-        scanner->at += strspn(scanner->at, "% ");
-        if (take_word(scanner, "matrixmarket")) return KRILL_SUCCESS;
-    }
-    return KRILL_MALFORMED("this is not a Matrix Market file: %s",
-                           scanner->input->line == 0
-                               ? "it is empty"
-                               : "it does not start with a %%MatrixMarket banner");
-}
-
 static krill_status read_banner(reader *r) {
     int kind = 0, symmetry = 0;
-    KRILL_TRY(find_banner(&r->scanner));
-    KRILL_TRY(choose(&r->scanner, &objects, &r->is_vector));
-    KRILL_TRY(choose(&r->scanner, &formats, &r->is_array));
-    KRILL_TRY(choose(&r->scanner, &fields, &kind));
-    KRILL_TRY(choose(&r->scanner, &symmetries, &symmetry));
+    KRILL_TRY(choose(r->scanner, &objects, &r->is_vector));
+    KRILL_TRY(choose(r->scanner, &formats, &r->is_array));
+    KRILL_TRY(choose(r->scanner, &fields, &kind));
+    KRILL_TRY(choose(r->scanner, &symmetries, &symmetry));
     r->field = (field)kind;
     r->file->is_complex = r->field == FIELD_COMPLEX;
     r->file->symmetry = (krill_symmetry)symmetry;
     if (r->field == FIELD_PATTERN && (r->is_array || symmetry == KRILL_SKEW_SYMMETRIC))
         return KRILL_MALFORMED("a pattern has no values, so it cannot be %s",
                                r->is_array ? "an array" : "skew-symmetric");
-    return end_line(&r->scanner, "the banner");
-}
-
-static krill_status read_dimension(reader *r, const char *name, int64_t *size) {
-    KRILL_TRY(krill_scan_count(&r->scanner, name, size));
-    if (*size <= INT32_MAX) return KRILL_SUCCESS;
-    return KRILL_FAIL(KRILL_ERROR_TOO_LARGE, "the %s %" PRId64 " is past the limit of %" PRId32,
-                      name, *size, INT32_MAX);
+    return end_line(r->scanner, "the banner");
 }
 
 /* Lis ends the size line with two flags, which say whether b and x follow. */
 static krill_status read_vector_flags(reader *r) {
     int64_t has_b = 0, has_x = 0;
-    if (krill_scan_count(&r->scanner, "flag", &has_b) != KRILL_SUCCESS ||
-        krill_scan_count(&r->scanner, "flag", &has_x) != KRILL_SUCCESS || has_b > 1 || has_x > 1)
+    if (krill_scan_count(r->scanner, "flag", &has_b) != KRILL_SUCCESS ||
+        krill_scan_count(r->scanner, "flag", &has_x) != KRILL_SUCCESS || has_b > 1 || has_x > 1)
         return KRILL_MALFORMED("the size line must give the rows, the columns and the entries");
     r->appended_vectors = has_b + has_x;
     return KRILL_SUCCESS;
@@ -127,36 +95,36 @@ static int64_t first_stored_row(const krill_file *file, int64_t column) {
 static krill_status read_entry_count(reader *r) {
     const krill_file *file = r->file;
     /* Lis gives a coordinate vector no count, and lists all its elements. */
-    if (r->is_array || (r->is_vector && krill_scan_line_done(&r->scanner))) {
+    if (r->is_array || (r->is_vector && krill_scan_line_done(r->scanner))) {
         const int64_t longest = file->rows - first_stored_row(file, 0);
         r->declared =
             file->symmetry == KRILL_GENERAL ? file->rows * file->cols : longest * (longest + 1) / 2;
-        return end_line(&r->scanner, "the size of an array, which has no number of entries");
+        return end_line(r->scanner, "the size of an array, which has no number of entries");
     }
-    KRILL_TRY(krill_scan_count(&r->scanner, "number of entries", &r->declared));
-    if (!r->is_vector && !krill_scan_line_done(&r->scanner)) KRILL_TRY(read_vector_flags(r));
-    return end_line(&r->scanner, "the sizes");
+    KRILL_TRY(krill_scan_count(r->scanner, "number of entries", &r->declared));
+    if (!r->is_vector && !krill_scan_line_done(r->scanner)) KRILL_TRY(read_vector_flags(r));
+    return end_line(r->scanner, "the sizes");
 }
 
 static krill_status read_sizes(reader *r) {
     krill_file *file = r->file;
-    KRILL_TRY(krill_scan_line(&r->scanner));
-    if (!r->scanner.at) return KRILL_MALFORMED("the file ends before its size line");
-    r->size_line = r->scanner.input->line;
+    KRILL_TRY(krill_scan_line(r->scanner));
+    if (!r->scanner->at) return KRILL_MALFORMED("the file ends before its size line");
+    r->size_line = r->scanner->input->line;
     /* A comma could be a decimal mark, except in a file whose sizes are separated by commas. */
-    r->scanner.commas = r->scanner.at[strcspn(r->scanner.at, ",%")] == ',';
-    KRILL_TRY(read_dimension(r, "number of rows", &file->rows));
+    r->scanner->commas = r->scanner->at[strcspn(r->scanner->at, ",%")] == ',';
+    KRILL_TRY(krill_scan_dimension(r->scanner, "number of rows", &file->rows));
     file->cols = 1;
-    if (!r->is_vector) KRILL_TRY(read_dimension(r, "number of columns", &file->cols));
-    if (file->symmetry != KRILL_GENERAL && file->rows != file->cols)
-        return KRILL_MALFORMED("a %" PRId64 " by %" PRId64 " matrix is not square, so it cannot "
-                               "be %s",
-                               file->rows, file->cols, symmetries.choices[file->symmetry].word);
+    if (!r->is_vector)
+        KRILL_TRY(krill_scan_dimension(r->scanner, "number of columns", &file->cols));
+    KRILL_TRY(krill_contents_check_shape(file));
+    file->is_dense = r->is_array && file->symmetry == KRILL_GENERAL;
+    file->entries_per_line = 1;
     return read_entry_count(r);
 }
 
 static krill_status read_index(reader *r, const char *name, int64_t size, int64_t *index) {
-    KRILL_TRY(krill_scan_count(&r->scanner, name, index));
+    KRILL_TRY(krill_scan_count(r->scanner, name, index));
     if (*index < 1 || *index > size)
         return KRILL_MALFORMED("the %s %" PRId64 " is outside 1 to %" PRId64 "%s", name, *index,
                                size, *index == 0 ? "; Matrix Market counts from 1" : "");
@@ -167,40 +135,51 @@ static krill_status read_index(reader *r, const char *name, int64_t size, int64_
 /* Reads the rest of an entry's line. */
 static krill_status read_value(reader *r, krill_file_value *value) {
     *value = (krill_file_value){1, 0};
-    if (r->field == FIELD_PATTERN) return end_line(&r->scanner, "the indices of a pattern entry");
+    if (r->field == FIELD_PATTERN) return end_line(r->scanner, "the indices of a pattern entry");
     if (r->field == FIELD_COMPLEX) {
-        KRILL_TRY(krill_scan_complex(&r->scanner, value));
-        return end_line(&r->scanner, "the complex value; each entry takes a line of its own");
+        KRILL_TRY(krill_scan_complex(r->scanner, value));
+        return end_line(r->scanner, "the complex value; each entry takes a line of its own");
     }
-    KRILL_TRY(krill_scan_real(&r->scanner, "value", &value->real));
+    KRILL_TRY(krill_scan_real(r->scanner, "value", &value->real));
     if (r->field == FIELD_INTEGER && value->real != floor(value->real))
         return KRILL_MALFORMED("the value is not a whole number, though the banner says integer");
-    return end_line(&r->scanner, "the real value; each entry takes a line of its own");
+    return end_line(r->scanner, "the real value; each entry takes a line of its own");
 }
 
 static krill_status start_line(reader *r, int64_t done, int64_t wanted, const char *what) {
-    KRILL_TRY(krill_scan_line(&r->scanner));
-    if (r->scanner.at) return KRILL_SUCCESS;
+    KRILL_TRY(krill_scan_line(r->scanner));
+    if (r->scanner->at) return KRILL_SUCCESS;
     return KRILL_MALFORMED("the file ends after %" PRId64 " of the %" PRId64
                            " %s that line %" PRId64 " declares",
                            done, wanted, what, r->size_line);
 }
 
-static krill_status read_entries(reader *r) {
+/* In an array with a symmetry, *row and *column come in as those of the entry before. */
+static krill_status read_entry(reader *r, int64_t *row, int64_t *column) {
     krill_file *file = r->file;
-    int64_t row = first_stored_row(file, 0), column = 0;
-    for (int64_t k = 0; k < r->declared; k++, row++) {
-        KRILL_TRY(start_line(r, k, r->declared, "entries"));
-        if (!r->is_array) {
-            KRILL_TRY(read_index(r, "row index", file->rows, &row));
-            if (!r->is_vector) KRILL_TRY(read_index(r, "column index", file->cols, &column));
-        } else if (row == file->rows) {
-            row = first_stored_row(file, ++column);
-        }
-        krill_file_value value;
-        KRILL_TRY(read_value(r, &value));
-        KRILL_TRY(
-            krill_contents_add(file, (int32_t)row, (int32_t)column, value, r->scanner.input->line));
+    KRILL_TRY(start_line(r, file->values.count, r->declared, "entries"));
+    if (!r->is_array) {
+        KRILL_TRY(read_index(r, "row index", file->rows, row));
+        if (!r->is_vector) KRILL_TRY(read_index(r, "column index", file->cols, column));
+    } else if (++*row == file->rows) {
+        *row = first_stored_row(file, ++*column);
+    }
+    krill_file_value value;
+    KRILL_TRY(read_value(r, &value));
+    if (file->is_dense) return krill_contents_add_value(file, value);
+    return krill_contents_add(file, *row, *column, value, r->scanner->input->line);
+}
+
+static krill_status read_entries(reader *r) {
+    const krill_line_form form = {r->is_array ? 0 : 2 - r->is_vector,
+                                  (r->field != FIELD_PATTERN) + (r->field == FIELD_COMPLEX),
+                                  r->field == FIELD_INTEGER};
+    KRILL_TRY(krill_contents_expect(r->file, r->declared, r->scanner->input->size));
+    int64_t row = first_stored_row(r->file, 0) - 1, column = 0;
+    while (r->file->values.count < r->declared) {
+        KRILL_TRY(read_entry(r, &row, &column));
+        if (!r->is_array || r->file->is_dense)
+            KRILL_TRY(krill_read_plain_lines(r->scanner, form, r->declared, r->file));
     }
     return KRILL_SUCCESS;
 }
@@ -218,15 +197,14 @@ static krill_status skip_appended_vectors(reader *r) {
     return KRILL_SUCCESS;
 }
 
-krill_status krill_read_matrix_market(krill_input *input, krill_file *file) {
-    reader r = {.scanner = {.input = input, .commas = true}, .file = file};
-    krill_powers_compute(&r.scanner.powers);
+krill_status krill_read_matrix_market(krill_scanner *scanner, krill_file *file) {
+    reader r = {.scanner = scanner, .file = file};
     KRILL_TRY(read_banner(&r));
     KRILL_TRY(read_sizes(&r));
     KRILL_TRY(read_entries(&r));
     KRILL_TRY(skip_appended_vectors(&r));
-    KRILL_TRY(krill_scan_line(&r.scanner));
-    if (!r.scanner.at) return KRILL_SUCCESS;
+    KRILL_TRY(krill_scan_line(scanner));
+    if (!scanner->at) return KRILL_SUCCESS;
     return KRILL_MALFORMED("the file goes on past the %" PRId64 " entries that line %" PRId64
                            " declares",
                            r.declared, r.size_line);

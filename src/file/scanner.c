@@ -10,17 +10,21 @@ static const bool separators[UCHAR_MAX + 1] = {
     [' '] = true, ['\t'] = true, ['\f'] = true, [';'] = true,
     ['"'] = true, [0x1a] = true, [0xc2] = true, [0xa0] = true};
 
-static inline bool is_separator(const krill_scanner *scanner, char c) {
-    return separators[(unsigned char)c] || (c == ',' && scanner->commas);
+static inline bool is_separator(char c, bool commas) {
+    return separators[(unsigned char)c] || (c == ',' && commas);
 }
 
 static inline bool ends_word(const krill_scanner *scanner, char c) {
-    return c == '\0' || is_separator(scanner, c);
+    return c == '\0' || is_separator(c, scanner->commas);
+}
+
+const char *krill_skip_separators(const char *text, bool commas) {
+    while (is_separator(*text, commas)) text++;
+    return text;
 }
 
 static inline void move_past(krill_scanner *scanner, const char *at) {
-    while (is_separator(scanner, *at)) at++;
-    scanner->at = at;
+    scanner->at = krill_skip_separators(at, scanner->commas);
 }
 
 void krill_scan_separators(krill_scanner *scanner) {
@@ -37,9 +41,21 @@ krill_excerpt krill_scan_excerpt(const krill_scanner *scanner) {
     return krill_excerpt_of(scanner->at, krill_scan_word_length(scanner));
 }
 
+void krill_scan_skip_word(krill_scanner *scanner) {
+    move_past(scanner, scanner->at + krill_scan_word_length(scanner));
+}
+
+bool krill_scan_word(krill_scanner *scanner, const char *word) {
+    if (krill_scan_word_length(scanner) != strlen(word) || !krill_starts_with(scanner->at, word))
+        return false;
+    krill_scan_skip_word(scanner);
+    return true;
+}
+
 krill_status krill_scan_line(krill_scanner *scanner) {
     do {
-        KRILL_TRY(krill_input_line(scanner->input, &scanner->at));
+        KRILL_TRY(krill_input_line(scanner->input, &scanner->line));
+        scanner->at = scanner->line;
         if (!scanner->at) break;
         move_past(scanner, scanner->at);
     } while (krill_scan_line_done(scanner));
@@ -50,14 +66,15 @@ static krill_status refuse_word(const krill_scanner *scanner, const char *name,
                                 const char *wanted) {
     if (krill_scan_line_done(scanner)) return KRILL_MALFORMED("the %s is missing", name);
     const krill_excerpt word = krill_scan_excerpt(scanner);
-    return KRILL_MALFORMED("the %s '%s' is not %s%s", name, word.text, wanted,
-                           strchr(word.text, ',') ? "; write numbers with a decimal point and no "
-                                                    "commas, and separate them with blanks"
-                                                  : "");
+    const char *advice = strstr(word.text, "\\x") ? "; digits and signs must be plain ASCII" : "";
+    if (strchr(word.text, ','))
+        advice =
+            "; write numbers with a decimal point and no commas, and separate them with blanks";
+    return KRILL_MALFORMED("the %s '%s' is not %s%s", name, word.text, wanted, advice);
 }
 
 krill_status krill_scan_count(krill_scanner *scanner, const char *name, int64_t *count) {
-    const int64_t limit = INT64_C(1) << 53;
+    const int64_t limit = KRILL_MAX_COUNT;
     const char *end = scanner->at;
     int64_t whole = 0;
     for (; krill_is_digit(*end) && whole < limit / 10; end++) whole = whole * 10 + (*end - '0');
@@ -74,6 +91,11 @@ krill_status krill_scan_count(krill_scanner *scanner, const char *name, int64_t 
     *count = whole;
     move_past(scanner, end);
     return KRILL_SUCCESS;
+}
+
+krill_status krill_scan_dimension(krill_scanner *scanner, const char *name, int64_t *size) {
+    KRILL_TRY(krill_scan_count(scanner, name, size));
+    return krill_contents_check_dimension(name, *size);
 }
 
 krill_status krill_scan_real(krill_scanner *scanner, const char *name, double *value) {

@@ -1,8 +1,8 @@
 #include "src/file/write.h"
 
+#include "kernels/environment.h"
 #include "src/array.h"
 #include "src/file/elements.h"
-#include "src/file/environment.h"
 #include "src/file/failure.h"
 
 #include <locale.h>
@@ -82,9 +82,9 @@ krill_status krill_print_matrix(krill_output *output, const krill_file_matrix *a
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return KRILL_FAIL(KRILL_ERROR_MEMORY, "no memory for the C locale");
     locale_t callers_locale = uselocale(plain);
-    const fenv_t callers = krill_enter_default_environment();
+    const fenv_t callers = krill_hold_fenv();
     const krill_status status = print_matrix(output, a);
-    (void)fesetenv(&callers);
+    krill_restore_fenv(&callers);
     (void)uselocale(callers_locale);
     freelocale(plain);
     return status;

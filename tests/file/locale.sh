@@ -26,7 +26,7 @@ passes_with_comma() (
     exits 0 "tests/file/$1" && grep -q 'one half prints as 0,5' out
 )
 
-for topic in read numbers write set; do
+for topic in read boeing numbers write set; do
     if test -f comma/LC_NUMERIC; then
         check "the $topic tests pass with a decimal comma" passes_with_comma $topic
     else

@@ -10,10 +10,21 @@
 static const struct {
     const char *name, *text, *message;
 } cases[] = {
-    {"an empty file", "", "a.mtx: this is not a Matrix Market file: it is empty"},
-    {"another format", "A title   KEY\n 5 1 1 3 0\nRUA 3 3 3 0\n",
-     "line 1: this is not a Matrix Market file"},
-    {"a missing banner", "% note\n1 1 1\n1 1 1\n", "line 2: this is not a Matrix Market file"},
+    {"an empty file", "", "Rutherford-Boeing file, or a column of numbers: it is empty"},
+    {"prose", "Dear all,\nhere it is.\n", "a.mtx: line 2: this is not a Matrix Market,"},
+    {"a missing banner", "% note\n1 1 1\n1 1 1\n",
+     "line 3: several columns of numbers need a %%Matr"},
+    {"a misspelt banner", "%%Matrix Market vector array real general\n1\n5\n",
+     "line 1: the banner must"},
+    {"a column with a decimal comma", "1\n1,5\n", "line 2: the value '1,5' is not"},
+    {"a column with its indices", "1\n2 7.5\n", "line 2: several columns"},
+    {"a column with an empty cell", "1\n\"\"\n3\n", "line 3: the cell above is empty"},
+    {"a column with a failed formula", "b\n#DIV/0!\n3\n", "line 2: the value '#DIV/0!' is not"},
+    {"a column with a missing number", "NA\n3\n", "line 1: the value 'NA' is not"},
+    {"a column with a remark on a value", "b\nabout 2\n3\n",
+     "the line above could be a damaged value"},
+    {"a column of mixed types", "(1,2)\n3 4\n", "line 2: the value '3' is not of the form"},
+    {"a typeset minus", "\xe2\x88\x92.5\n", "must be plain ASCII"},
     {"an unknown field", BANNER "coordinate float general\n",
      "line 1: the banner's field is 'float' but must be real,"},
     {"a short banner", BANNER "coordinate real\n", "line 1: the banner lacks the symmetry"},
@@ -74,34 +85,27 @@ static const struct {
      "line 3: a diagonal entry of a Hermitian"},
 };
 
-static bool refuses(const void *bytes, size_t size, krill_status status, const char *message) {
-    krill_file *file = NULL;
-    const bool right = failed_with(scratch_open(&file, bytes, size), status, message) && !file;
-    krill_file_close(&file);
-    return right;
-}
-
 static void test_limits(void) {
     static const char rows[] = GENERAL "2147483648 1 0\n",
                       entries[] = GENERAL "1 1 99999999999999999999\n";
-    tap_ok(refuses(rows, strlen(rows), KRILL_ERROR_TOO_LARGE, "line 2: the number of rows"),
+    tap_ok(is_refused(rows, strlen(rows), KRILL_ERROR_TOO_LARGE, "line 2: the number of rows"),
            "refuses 2^31 rows");
-    tap_ok(
-        refuses(entries, strlen(entries), KRILL_ERROR_TOO_LARGE, "line 2: the number of entries"),
-        "refuses a count that wraps 64 bits");
+    tap_ok(is_refused(entries, strlen(entries), KRILL_ERROR_TOO_LARGE,
+                      "line 2: the number of entries"),
+           "refuses a count that wraps 64 bits");
     static char endless[3 << 20];
     memset(endless, '%', sizeof endless);
-    tap_ok(refuses(endless, sizeof endless, KRILL_ERROR_FORMAT, "line 1: the line is longer"),
+    tap_ok(is_refused(endless, sizeof endless, KRILL_ERROR_FORMAT, "line 1: the line is longer"),
            "refuses an endless line");
 }
 
 static void test_binary_files(void) {
     static const char zeroed[] = ONE_ENTRY "1 1 1\0\0\n", zip[] = "PK\3\4\0";
     static const char tar[512] = {[257] = 'u', 's', 't', 'a', 'r'};
-    tap_ok(refuses(zeroed, sizeof zeroed - 1, KRILL_ERROR_FORMAT, "line 3: a zero byte"),
+    tap_ok(is_refused(zeroed, sizeof zeroed - 1, KRILL_ERROR_FORMAT, "line 3: a zero byte"),
            "refuses a value cut by zero bytes");
-    tap_ok(refuses(zip, sizeof zip, KRILL_ERROR_FORMAT, "zip archive") &&
-               refuses(tar, sizeof tar, KRILL_ERROR_FORMAT, "tar archive"),
+    tap_ok(is_refused(zip, sizeof zip, KRILL_ERROR_FORMAT, "zip archive") &&
+               is_refused(tar, sizeof tar, KRILL_ERROR_FORMAT, "tar archive"),
            "names an archive as such");
 }
 
@@ -113,10 +117,10 @@ static void test_damaged_gzip(void) {
     const size_t size = scratch_read("a.gz", packed, sizeof packed);
     bool right = size > 18;
     for (size_t cut = 2; cut < size; cut++)
-        right = right && refuses(packed, cut, KRILL_ERROR_FORMAT, "gzip data is truncated");
+        right = right && is_refused(packed, cut, KRILL_ERROR_FORMAT, "gzip data is truncated");
     tap_ok(right, "refuses gzip that is cut anywhere");
     packed[size - 8] ^= 1;
-    tap_ok(refuses(packed, size, KRILL_ERROR_FORMAT, "gzip data is corrupt"),
+    tap_ok(is_refused(packed, size, KRILL_ERROR_FORMAT, "gzip data is corrupt"),
            "refuses gzip with a wrong checksum");
 }
 
@@ -138,8 +142,9 @@ static void test_paths(void) {
 int main(void) {
     scratch_enter();
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
-        tap_ok(refuses(cases[k].text, strlen(cases[k].text), KRILL_ERROR_FORMAT, cases[k].message),
-               "refuses %s", cases[k].name);
+        tap_ok(
+            is_refused(cases[k].text, strlen(cases[k].text), KRILL_ERROR_FORMAT, cases[k].message),
+            "refuses %s", cases[k].name);
     test_limits();
     test_binary_files();
     test_damaged_gzip();

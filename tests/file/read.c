@@ -2,16 +2,10 @@
 #include "tests/file/scratch.h"
 #include "tests/support/tap.h"
 
-#include <complex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
-
-typedef struct small_matrix {
-    int rows, cols, entries;
-    double complex by_row[9];
-} small_matrix;
 
 static const small_matrix plain = {2, 3, 3, {1.5, 0, -2, 0, 4, 0}};
 static const small_matrix full = {2, 3, 6, {1, 3, 5, 2, 4, 6}};
@@ -27,17 +21,8 @@ static const small_matrix vector = {3, 1, 3, {7, 0, 9}};
 
 static void check_path(const char *name, const char *path, const small_matrix *expected) {
     krill_file *file = NULL;
-    double complex dense[9];
     if (krill_file_open(&file, path) != KRILL_SUCCESS) tap_note("%s", krill_message());
-    bool right = krill_file_get_dense(file, KRILL_ARRAY(dense, 9)) == KRILL_SUCCESS &&
-                 krill_file_rows(file) == expected->rows &&
-                 krill_file_cols(file) == expected->cols &&
-                 krill_file_entries(file) == expected->entries;
-    for (int i = 0; i < expected->rows; i++)
-        for (int j = 0; j < expected->cols; j++)
-            right =
-                right && dense[j * expected->rows + i] == expected->by_row[i * expected->cols + j];
-    tap_ok(right, "reads %s", name);
+    tap_ok(holds_matrix(file, expected), "reads %s", name);
     krill_file_close(&file);
 }
 
@@ -112,6 +97,17 @@ static void test_spellings(void) {
           &(small_matrix){1, 1, 1, {4503599627370498.0}});
 }
 
+static void test_plain_vectors(void) {
+    check("a column of numbers", "7\n0\n9\n", &vector);
+    check("a column from Fortran or NumPy", "# b\n  7.0D+00\r\n\n 0.0 # none\n9e0", &vector);
+    check("a column from a spreadsheet", "Step 5,,\n\"\"\nb,,\n7,,\n\"0\"\n9;\n,,\n", &vector);
+    check("a row of numbers", " 7.0  0.0\t9.0\n", &vector);
+    check("a column of complex numbers", " (1.0,2.0)\n( 3, -4 )\n",
+          &(small_matrix){2, 1, 2, {1 + 2 * I, 3 - 4 * I}});
+    check("a title above the banner", "Step 5\n" VECTOR "array real general\n3\n7\n0\n9\n",
+          &vector);
+}
+
 static void test_utf16(int low_byte) {
     static const char text[] = "\xff" PLAIN;
     char wide[2 * sizeof text] = {0};
@@ -163,6 +159,55 @@ static bool reads_shuffled(int spread, int padding) {
     return right && failed_with(krill_file_open(&file, "a.mtx"), KRILL_ERROR_FORMAT, "line 12010:");
 }
 
+/* Its duplicates of 1e16, 1 and -1e16 sum to 0 only in the file's order. */
+static void test_long_row(void) {
+    enum { COLUMNS = 700 };
+    static double complex found[COLUMNS];
+    FILE *stream = fopen("a.mtx", "wb");
+    if (!stream) tap_bail("cannot write a.mtx");
+    fprintf(stream, "%scoordinate complex general\n1 %d %d\n", BANNER, COLUMNS, 3 * COLUMNS);
+    const char *const terms[] = {"1e16", "1", "-1e16"};
+    for (int k = 0; k < 3 * COLUMNS; k++) {
+        const int column = k * 331 % COLUMNS + 1;
+        fprintf(stream, "1 %d %s %d\n", column, terms[k / COLUMNS], column);
+    }
+    fclose(stream);
+    krill_file *file = NULL;
+    bool right = krill_file_open(&file, "a.mtx") == KRILL_SUCCESS &&
+                 krill_file_entries(file) == COLUMNS &&
+                 krill_file_get_dense(file, KRILL_ARRAY(found, COLUMNS)) == KRILL_SUCCESS;
+    for (int k = 0; k < COLUMNS; k++) right = right && found[k] == 3.0 * (k + 1) * I;
+    tap_ok(right, "sorts a long row, and sums its duplicates in order");
+    krill_file_close(&file);
+}
+
+typedef struct watch {
+    int64_t calls, done, total, stop_at;
+} watch;
+
+static int32_t note_progress(void *user, int64_t done, int64_t total) {
+    watch *seen = user;
+    *seen = (watch){seen->calls + 1, done, total, seen->stop_at};
+    return seen->calls == seen->stop_at;
+}
+
+static void test_monitor(void) {
+    static char text[200000];
+    for (size_t k = 0; k < sizeof text; k++) text[k] = k % 2 ? '\n' : '1';
+    scratch_write("a.txt", text, sizeof text);
+    watch whole = {0}, stopped = {.stop_at = 2};
+    krill_file *file = NULL;
+    tap_ok(krill_file_open_monitored(&file, "a.txt", note_progress, &whole) == KRILL_SUCCESS &&
+               krill_file_rows(file) == sizeof text / 2 && whole.calls > 2 &&
+               whole.done == sizeof text && whole.total == sizeof text,
+           "tells a monitor how far it has read");
+    krill_file_close(&file);
+    tap_ok(failed_with(krill_file_open_monitored(&file, "a.txt", note_progress, &stopped),
+                       KRILL_ERROR_CALLBACK, "monitor") &&
+               !file && stopped.calls == 2,
+           "stops when the monitor says so");
+}
+
 static void test_long_files(void) {
     bool right = true;
     for (int padding = 0; padding < 16; padding++) right = right && reads_shuffled(1, padding);
@@ -175,9 +220,12 @@ int main(void) {
     test_forms();
     test_symmetry();
     test_spellings();
+    test_plain_vectors();
     test_utf16(0);
     test_utf16(1);
     test_sources();
     test_long_files();
+    test_long_row();
+    test_monitor();
     return tap_finish();
 }

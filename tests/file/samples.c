@@ -49,15 +49,30 @@ static void test_sample(char *line) {
         if (!expected[k]) tap_bail("reference.tsv has a short line");
     }
     krill_file *file = NULL;
-    const krill_status status = krill_file_open(&file, expected[NAME]);
-    if (strstr(expected[NAME], ".mtx")) {
-        if (status != KRILL_SUCCESS) tap_note("%s", krill_message());
-        tap_ok(file && agrees(file, expected), "%s gives its reference values", expected[NAME]);
-    } else {
-        tap_ok(failed_with(status, KRILL_ERROR_FORMAT, "not a Matrix Market file"),
-               "%s is seen to be in another format", expected[NAME]);
-    }
+    if (krill_file_open(&file, expected[NAME]) != KRILL_SUCCESS) tap_note("%s", krill_message());
+    tap_ok(file && agrees(file, expected), "%s gives its reference values", expected[NAME]);
     krill_file_close(&file);
+}
+
+static void test_right_hand_sides(const char *name, int64_t rows, int64_t cols, double sum,
+                                  double norm) {
+    krill_file *file = NULL;
+    double *values = calloc((size_t)(rows * cols), sizeof *values), found_sum = 0, found_norm = 0;
+    if (!values) tap_bail("out of memory");
+    if (krill_file_open(&file, name) != KRILL_SUCCESS) tap_note("%s", krill_message());
+    const krill_file *rhs = krill_file_vectors(file, KRILL_FILE_RHS);
+    const bool copied =
+        krill_file_rows(rhs) == rows && krill_file_cols(rhs) == cols &&
+        krill_file_get_dense(rhs, KRILL_ARRAY(values, rows * cols)) == KRILL_SUCCESS;
+    for (int64_t k = 0; k < rows * cols; k++) {
+        found_sum += values[k];
+        found_norm = hypot(found_norm, values[k]);
+    }
+    const double tolerance = (double)rows * DBL_EPSILON * norm;
+    tap_ok(copied && fabs(found_sum - sum) <= tolerance && fabs(found_norm - norm) <= tolerance,
+           "%s gives its right-hand sides", name);
+    krill_file_close(&file);
+    free(values);
 }
 
 int main(void) {
@@ -72,5 +87,9 @@ int main(void) {
         tap_bail("cannot read %s/formats/reference.tsv", data);
     while (fgets(line, sizeof line, table)) test_sample(line);
     fclose(table);
+    test_right_hand_sides("illc1033.rra", 1033, 1, 115167.2826605685, 6597.7921542969525);
+    test_right_hand_sides("lp_afiro.rra", 27, 1, 1814, 837.15948301384003);
+    test_right_hand_sides("utm300.rua", 300, 1, -0.00086870337443919869, 0.00085677575706847437);
+    test_right_hand_sides("mahindas.rua", 1258, 55, 54, 12.727922061357855);
     return tap_finish();
 }

@@ -70,6 +70,26 @@ bool failed_with(krill_status status, krill_status expected, const char *words) 
     return right;
 }
 
+bool is_refused(const void *bytes, size_t size, krill_status expected, const char *words) {
+    krill_file *file = NULL;
+    const bool right = failed_with(scratch_open(&file, bytes, size), expected, words) && !file;
+    krill_file_close(&file);
+    return right;
+}
+
+bool holds_matrix(const krill_file *file, const small_matrix *expected) {
+    double complex dense[9] = {0};
+    bool right = krill_file_get_dense(file, KRILL_ARRAY(dense, 9)) == KRILL_SUCCESS &&
+                 krill_file_rows(file) == expected->rows &&
+                 krill_file_cols(file) == expected->cols &&
+                 krill_file_entries(file) == expected->entries;
+    for (int i = 0; i < expected->rows; i++)
+        for (int j = 0; j < expected->cols; j++)
+            right =
+                right && dense[j * expected->rows + i] == expected->by_row[i * expected->cols + j];
+    return right;
+}
+
 bool same_bits(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }

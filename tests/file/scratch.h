@@ -4,6 +4,7 @@
 
 #include <krill.h>
 
+#include <complex.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -28,6 +29,16 @@ krill_status scratch_open(krill_file **file, const void *bytes, size_t size);
 
 /* Whether a call failed with this status, and with `words` in its message. Notes why not. */
 bool failed_with(krill_status status, krill_status expected, const char *words);
+
+/* Whether a file of these bytes fails so, and gives no handle. */
+bool is_refused(const void *bytes, size_t size, krill_status expected, const char *words);
+
+typedef struct small_matrix {
+    int rows, cols, entries;
+    double complex by_row[9];
+} small_matrix;
+
+bool holds_matrix(const krill_file *file, const small_matrix *expected);
 
 /* Whether both have the same bits, so that -0 differs from 0. */
 bool same_bits(const void *a, const void *b, size_t size);
