@@ -1,4 +1,5 @@
-/* The keys of an options string, for a program that shows them to its users. */
+/* The keys of an options string, and the GPUs that it can name, for a program that shows them to
+ * its users. */
 #ifndef KRILL_OPTIONS_H
 #define KRILL_OPTIONS_H
 
@@ -21,6 +22,10 @@ typedef struct krill_option_description {
 /* The option with this number, from 0, out of the table that the parser uses; null past the last.
  * The description lasts for good. */
 KRILL_API const krill_option_description *krill_option_describe(int32_t number);
+
+/* Writes the name and the memory of the GPU with this number into `size` bytes of text, cut to fit.
+ * If there is no such GPU the status is KRILL_ERROR_NO_GPU, and the message says why. */
+KRILL_API krill_status krill_device_describe(int32_t device, char *text, int64_t size);
 
 #ifdef __cplusplus
 }

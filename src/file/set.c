@@ -11,8 +11,9 @@
 enum { FORMAT_VERSION = 1 };
 
 /* In the order in which they take their names. */
-enum { MATRIX, RHS, GUESS, NULL_SPACE, OPTIONS, MEMBERS };
-static const char *const suffixes[MEMBERS] = {".mtx", "_b.mtx", "_x.mtx", "_null.mtx", ".options"};
+enum { MATRIX, RHS, GUESS, NULL_SPACE, MODES, COORDINATES, OPTIONS, MEMBERS };
+static const char *const suffixes[MEMBERS] = {".mtx",       "_b.mtx",   "_x.mtx",  "_null.mtx",
+                                              "_modes.mtx", "_xyz.mtx", ".options"};
 
 typedef struct member {
     char path[PATH_MAX];
@@ -21,6 +22,8 @@ typedef struct member {
 } member;
 
 static bool belongs(const krill_file_set *set, int which) {
+    if (which == MODES) return set->near_null_space.extent[1] > 0;
+    if (which == COORDINATES) return set->coordinates.extent[1] > 0;
     return which != NULL_SPACE || set->null_vectors > 0;
 }
 
@@ -44,11 +47,14 @@ static krill_file_matrix dense(int64_t rows, int64_t cols, const krill_array *va
 
 static krill_status print_member(krill_output *output, const krill_file_set *set, int which) {
     const int64_t n = set->rows;
+    const krill_array *modes = &set->near_null_space, *places = &set->coordinates;
     const krill_file_matrix matrices[OPTIONS] = {
         [MATRIX] = {n, n, set->entries, 0, &set->row_start, &set->columns, &set->values},
         [RHS] = dense(n, 1, &set->b),
         [GUESS] = dense(n, 1, &set->x),
-        [NULL_SPACE] = dense(n, set->null_vectors, &set->null_space)};
+        [NULL_SPACE] = dense(n, set->null_vectors, &set->null_space),
+        [MODES] = dense(modes->extent[0], modes->extent[1], modes),
+        [COORDINATES] = dense(places->extent[0], places->extent[1], places)};
     return which == OPTIONS ? print_options(output, set)
                             : krill_print_matrix(output, &matrices[which]);
 }
