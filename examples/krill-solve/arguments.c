@@ -7,73 +7,70 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define USAGE                                                                                      \
-    "usage: krill-solve MATRIX [--rhs FILE] [--guess FILE] [-o FILE] [--json] [--info]\n"          \
-    "                   [key=value ...]\n"                                                         \
-    "       krill-solve --replay PREFIX [the same flags] [key=value ...]"
+#define AT(member) offsetof(arguments, member)
+const flag flags[] = {
+    {"--rhs", "FILE", AT(rhs),
+     "b; or 'ones'; or 'own', for the one in a Harwell-Boeing MATRIX. By default A*ones, or a "
+     "model "
+     "problem's own"},
+    {"--guess", "FILE", AT(guess), "The starting guess, or 'own'; by default zero"},
+    {"--column", "K", AT(column_word), "Which of several right-hand sides and guesses, from 1"},
+    {"-o", "FILE", AT(output), "Write x as a Matrix Market array"},
+    {"--history", "FILE", AT(history), "Write the residual of each iteration as CSV"},
+    {"--info", NULL, AT(info), "Describe and draw the matrix, and solve nothing"},
+    {"--compare", NULL, AT(compare),
+     "Time the sensible methods and preconditioners, and print the fastest"},
+    {"--replay", "PREFIX", AT(replay),
+     "Solve what krill_solver_write saved, with its b, guess, options and precision; flags and "
+     "options override those"},
+    {"--json", NULL, AT(json), "Print the result as one JSON object"},
+    {"--quiet", NULL, AT(quiet), "Show no progress and no plot on a terminal"},
+    {"--help", NULL, AT(help), "Print this text"},
+    {"--version", NULL, AT(version), "Print the version, the back ends and the GPUs"},
+    {NULL, NULL, 0, NULL}};
 
-void arguments_print_help(void) {
-    puts(USAGE "\n\n"
-               "Solves the sparse linear system Ax = b.\n\n"
-               "MATRIX is a Matrix Market file, gzipped or not, or a model problem: poisson7:M,\n"
-               "diffusion7:M, diffusion27:M, block3:M, convection7:M or cloud:M on M^3 cells, or\n"
-               "powerlaw:N. The file - is standard input or output.\n\n"
-               "  --replay PREFIX\n"
-               "                solve what krill_solver_write saved, with its b, guess, options\n"
-               "                and precision; flags and key=value words override those\n"
-               "  --rhs FILE    b, or 'ones'; by default A*ones, or a model problem's own\n"
-               "  --guess FILE  the starting guess; by default zero\n"
-               "  -o FILE       write x as a Matrix Market array\n"
-               "  --json        print the result as one JSON object\n"
-               "  --info        describe the matrix, and solve nothing\n"
-               "  --help        print this text\n"
-               "  --version     print the version\n"
-               "  key=value     an option of the library, as in: method=cg precond=jacobi\n"
-               "                rtol=1e-10 maxit=500 backend=gpu log=iterations\n\n"
-               "Exit status: 0 converged, 1 not converged, 2 bad input or usage.");
+static const char *const fixed_keys[] = {"base", "stored"};
+
+bool is_dash(const char *path) {
+    return is(path, "-");
 }
 
-bool arguments_have_rhs_file(const arguments *parsed) {
-    return parsed->rhs && strcmp(parsed->rhs, "ones") != 0;
+bool is_own(const char *path) {
+    return is(path, "own");
 }
 
-static bool *switch_named(arguments *parsed, const char *word) {
-    if (strcmp(word, "--json") == 0) return &parsed->json;
-    if (strcmp(word, "--info") == 0) return &parsed->info;
-    if (strcmp(word, "--version") == 0) return &parsed->version;
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 ? &parsed->help : NULL;
+const char *arguments_rhs_file(const arguments *parsed) {
+    return is(parsed->rhs, "ones") || is_own(parsed->rhs) ? NULL : parsed->rhs;
 }
 
-/* Takes the flag at words[*at], and its file, which follows it after = or as the next word. */
+const char *arguments_guess_file(const arguments *parsed) {
+    return is_own(parsed->guess) ? NULL : parsed->guess;
+}
+
+/* Takes the flag at words[*at], and its value, which follows it after = or as the next word. */
 static bool take_flag(arguments *parsed, int count, char **words, int *at) {
-    const char *word = words[*at];
-    bool *on = switch_named(parsed, word);
-    if (on) return *on = true;
-    const struct {
-        const char *name, **file;
-    } flags[] = {{"--rhs", &parsed->rhs},
-                 {"--guess", &parsed->guess},
-                 {"-o", &parsed->output},
-                 {"--replay", &parsed->replay}};
+    const char *word = is(words[*at], "-h") ? "--help" : words[*at];
     const size_t length = strcspn(word, "=");
-    for (size_t k = 0; k < sizeof flags / sizeof *flags; k++) {
-        const char *name = flags[k].name;
-        if (strlen(name) != length || strncmp(word, name, length) != 0) continue;
-        if (*flags[k].file) return FAILURE("%s is given twice", name);
-        const char *file = "";
-        if (word[length] == '=')
-            file = word + length + 1;
-        else if (*at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0)
-            file = words[++*at];
-        *flags[k].file = file;
-        return *file || FAILURE("%s needs a file name", name);
+    const flag *f = flags;
+    while (f->name && (strlen(f->name) != length || strncmp(word, f->name, length) != 0)) f++;
+    if (!f->name) return FAILURE("unknown flag %s; --help lists them\n" USAGE, word);
+    void *member = (char *)parsed + f->offset;
+    if (!f->value) {
+        *(bool *)member = true;
+        return !word[length] || FAILURE("%s takes no value", f->name);
     }
-    return FAILURE("unknown flag %s\n" USAGE, word);
+    const char **value = member;
+    if (*value) return FAILURE("%s is given twice", f->name);
+    *value = "";
+    if (word[length] == '=')
+        *value = word + length + 1;
+    else if (*at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0)
+        *value = words[++*at];
+    return **value || FAILURE("%s needs a %s", f->name, is(f->value, "K") ? "number" : "file name");
 }
 
 /* A file's name may contain = too, as in runs/dt=0.1/a.mtx. */
@@ -106,11 +103,12 @@ static bool take_words(arguments *parsed, int count, char **words, FILE *options
 }
 
 /* The key must come before an = outside quotes. */
-bool options_have_key(const char *options, const char *key) {
+const char *options_value(const char *options, const char *key) {
+    const char *value = NULL;
     static const char blanks[] = " \t\r\n";
     const size_t length = strlen(key);
     char quote = '\0';
-    for (const char *at = options; *at; at++) {
+    for (const char *at = options; at && *at; at++) {
         if (*at == quote)
             quote = '\0';
         else if (!quote && (*at == '"' || *at == '\''))
@@ -118,32 +116,52 @@ bool options_have_key(const char *options, const char *key) {
         const bool starts_word = at == options || at[-1] == ',' || isspace((unsigned char)at[-1]);
         if (!quote && starts_word && strncasecmp(at, key, length) == 0 &&
             at[length + strspn(at + length, blanks)] == '=')
-            return true;
+            value = strchr(at, '=') + 1;
     }
-    return false;
+    return value;
+}
+
+bool is_key_set(const arguments *parsed, const char *key) {
+    const char *typed = parsed->typed_options ? parsed->typed_options : parsed->options;
+    return options_value(typed, key) || options_value(getenv("KRILL_OPTIONS"), key);
+}
+
+bool is_fixed_key(const char *key) {
+    return is(key, fixed_keys[0]) || is(key, fixed_keys[1]);
 }
 
 const char *options_fixed_key(const char *options) {
-    if (options_have_key(options, "base")) return "base";
-    return options_have_key(options, "stored") ? "stored" : NULL;
+    if (options_value(options, fixed_keys[0])) return fixed_keys[0];
+    return options_value(options, fixed_keys[1]) ? fixed_keys[1] : NULL;
 }
 
-static bool is_dash(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
-static bool is_same_file(const char *input, const struct stat *output) {
-    struct stat file;
-    if (!input || (is_dash(input) ? fstat(STDIN_FILENO, &file) : stat(input, &file)) != 0)
+/* Whether writing to `output` would replace the file `other`. Either may be null. */
+static bool overwrites(const char *output, const char *other) {
+    struct stat target, file;
+    if (!output || !other || is_dash(output) || stat(output, &target) != 0 ||
+        (is_dash(other) ? fstat(STDIN_FILENO, &file) : stat(other, &file)) != 0)
         return false;
-    return S_ISREG(file.st_mode) && file.st_dev == output->st_dev && file.st_ino == output->st_ino;
+    return S_ISREG(file.st_mode) && file.st_dev == target.st_dev && file.st_ino == target.st_ino;
 }
 
 bool arguments_spare_input(const arguments *parsed, const char *input) {
-    const char *path = parsed->output;
-    struct stat file;
-    if (!path || is_dash(path) || stat(path, &file) != 0) return true;
-    return !is_same_file(input, &file) || FAILURE("-o %s would overwrite an input", path);
+    if (overwrites(parsed->output, input))
+        return FAILURE("-o %s would overwrite an input", parsed->output);
+    return !overwrites(parsed->history, input) ||
+           FAILURE("--history %s would overwrite an input", parsed->history);
+}
+
+/* Whether two outputs, which need not exist yet, have one name in one folder. */
+static bool have_one_place(const char *a, const char *b) {
+    char *copies[] = {strdup(a), strdup(b), strdup(a), strdup(b)};
+    struct stat first, second;
+    const bool same = copies[0] && copies[1] && copies[2] && copies[3] &&
+                      is(basename(copies[0]), basename(copies[1])) &&
+                      stat(dirname(copies[2]), &first) == 0 &&
+                      stat(dirname(copies[3]), &second) == 0 && first.st_dev == second.st_dev &&
+                      first.st_ino == second.st_ino;
+    for (size_t k = 0; k < sizeof copies / sizeof *copies; k++) free(copies[k]);
+    return same;
 }
 
 /* A mistyped folder should not come to light only after a long solve. */
@@ -155,15 +173,34 @@ static bool check_output_folder(const char *path) {
            FAILURE("%s: cannot create a file in its folder: %s", path, strerror(error));
 }
 
-static bool check_output(const arguments *parsed) {
-    const char *path = parsed->output;
-    if (is_dash(path)) return !parsed->json || FAILURE("-o - and --json both need standard output");
+static bool check_output(const arguments *parsed, const char *name, const char *path) {
+    if (!path) return true;
+    if (is_dash(path))
+        return !parsed->json || FAILURE("%s - and --json both need standard output", name);
     struct stat file;
     if (stat(path, &file) != 0) return check_output_folder(path);
-    if (S_ISDIR(file.st_mode)) return FAILURE("-o %s names a folder", path);
-    return arguments_spare_input(parsed, parsed->matrix) &&
-           arguments_spare_input(parsed, parsed->guess) &&
-           (!arguments_have_rhs_file(parsed) || arguments_spare_input(parsed, parsed->rhs));
+    return !S_ISDIR(file.st_mode) || FAILURE("%s %s names a folder", name, path);
+}
+
+static bool check_outputs(const arguments *parsed) {
+    const char *x = parsed->output, *history = parsed->history;
+    if (x && history &&
+        (have_one_place(x, history) || (!is_dash(history) && overwrites(x, history))))
+        return FAILURE("-o and --history name the same file");
+    return check_output(parsed, "-o", x) && check_output(parsed, "--history", history) &&
+           arguments_spare_input(parsed, parsed->matrix) &&
+           arguments_spare_input(parsed, arguments_guess_file(parsed)) &&
+           arguments_spare_input(parsed, arguments_rhs_file(parsed));
+}
+
+static bool read_column(arguments *parsed) {
+    if (!parsed->column_word) return true;
+    char *end = NULL;
+    parsed->column = strtoll(parsed->column_word, &end, 10);
+    if (*end || parsed->column < 1)
+        return FAILURE("--column must be a whole number from 1, not '%s'", parsed->column_word);
+    return arguments_rhs_file(parsed) || is_own(parsed->rhs) || parsed->guess ||
+           FAILURE("--column needs a file to choose from, with --rhs or --guess");
 }
 
 static bool check_combination(const arguments *parsed) {
@@ -174,9 +211,15 @@ static bool check_combination(const arguments *parsed) {
         return FAILURE("only one file can come from standard input");
     const char *fixed = options_fixed_key(parsed->options);
     if (fixed) return FAILURE("the option '%s' does not apply: a file's format fixes it", fixed);
-    if (parsed->info && (parsed->rhs || parsed->guess || parsed->output))
-        return FAILURE("--info solves nothing, so it takes no --rhs, --guess or -o");
-    return !parsed->output || check_output(parsed);
+    const bool writes = parsed->output || parsed->history;
+    if (parsed->info && (parsed->rhs || parsed->guess || writes || parsed->compare))
+        return FAILURE("--info solves nothing, so it takes no --rhs, --guess, -o, --history or "
+                       "--compare");
+    if (parsed->compare && writes)
+        return FAILURE("--compare makes many solves, so it takes no -o or --history");
+    if (parsed->compare && is_key_set(parsed, "method") && is_key_set(parsed, "precond"))
+        return FAILURE("with both method and precond set, --compare has nothing to compare");
+    return check_outputs(parsed);
 }
 
 bool arguments_parse(int count, char **words, arguments *parsed) {
@@ -186,5 +229,6 @@ bool arguments_parse(int count, char **words, arguments *parsed) {
     if (!options) return FAILURE("out of memory");
     const bool taken = take_words(parsed, count, words, options);
     if (fclose(options) != 0) return FAILURE("out of memory");
-    return taken && (parsed->help || parsed->version || check_combination(parsed));
+    return taken &&
+           (parsed->help || parsed->version || (check_combination(parsed) && read_column(parsed)));
 }

@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define TITLE "# Krill system, format "
 #define FORMAT "1"
@@ -13,17 +12,13 @@
 
 enum { LONGEST_OPTIONS_FILE = 1 << 14 };
 
-static const char *const suffixes[SET_FILES] = {".mtx", "_b.mtx", "_x.mtx", "_null.mtx",
-                                                ".options"};
+static const char *const suffixes[SET_FILES] = {".mtx",       "_b.mtx",   "_x.mtx",  "_null.mtx",
+                                                "_modes.mtx", "_xyz.mtx", ".options"};
 
 /* The parts of an options file. A comment line that is absent is "". */
 typedef struct description {
     const char *backend, *precision, *files, *note, *options;
 } description;
-
-static bool is(const char *text, const char *wanted) {
-    return strcmp(text, wanted) == 0;
-}
 
 static bool read_text(const char *path, char text[LONGEST_OPTIONS_FILE + 1]) {
     FILE *stream = fopen(path, "rb");
@@ -52,6 +47,15 @@ static void match(const char *line, const char *label, const char **value) {
     if (strncmp(line, label, strlen(label)) == 0) *value = line + strlen(label);
 }
 
+/* The usual files, and then any of the others in their order. */
+static bool lists_known_files(const char *files) {
+    const char *rest = NULL;
+    match(files, USUAL_FILES, &rest);
+    for (int file = SET_NULL_SPACE; rest && file < SET_OPTIONS; file++)
+        if (*rest == ' ') match(rest + 1, suffixes[file], &rest);
+    return is(rest, "");
+}
+
 /* Comments end at the first option, since a quoted value may have a line that starts with #. */
 static bool parse(const char *path, char *text, description *found) {
     *found = (description){"", "", "", "", ""};
@@ -71,8 +75,9 @@ static bool parse(const char *path, char *text, description *found) {
     found->options = text;
     if (!is(found->precision, "single") && !is(found->precision, "double"))
         return FAILURE("%s needs the line '# precision: single' or '# precision: double'", path);
-    if (!is(found->files, USUAL_FILES) && !is(found->files, USUAL_FILES " _null.mtx"))
-        return FAILURE("%s needs the line '# files: " USUAL_FILES "', which may add _null.mtx",
+    if (!lists_known_files(found->files))
+        return FAILURE("%s needs the line '# files: " USUAL_FILES "', which may add _null.mtx, "
+                       "_modes.mtx and _xyz.mtx",
                        path);
     return true;
 }
@@ -98,7 +103,7 @@ static bool check_saved_options(const char *path, const char *options) {
 
 /* Only the back end that the program ran on gives the same bits. */
 static const char *choose_backend(const arguments *given, const char *path, const char *original) {
-    if (options_have_key(given->options, "backend") || options_have_key(given->options, "device"))
+    if (options_value(given->options, "backend") || options_value(given->options, "device"))
         return "";
     if (is(original, "cpu")) return "backend=cpu";
     if (!is(original, "gpu")) return "";
@@ -116,8 +121,12 @@ static bool complete_command(const arguments *given, const description *saved, r
 
     if (!given->rhs) command->rhs = set->paths[SET_RHS];
     if (!given->guess) command->guess = set->paths[SET_GUESS];
-    if (!is(saved->files, USUAL_FILES) && !options_have_key(given->options, "nullspace"))
+    if (strstr(saved->files, suffixes[SET_NULL_SPACE]) &&
+        !options_value(given->options, "nullspace"))
         command->null_space = set->paths[SET_NULL_SPACE];
+    if (strstr(saved->files, suffixes[SET_MODES])) command->modes = set->paths[SET_MODES];
+    if (strstr(saved->files, suffixes[SET_COORDINATES]))
+        command->coordinates = set->paths[SET_COORDINATES];
     if (*saved->note) print_message("%s: %s", path, saved->note);
     command->options = new_text("%s\n%s\n%s\n%s", choose_backend(given, path, saved->backend),
                                 saved->options, given->guess ? "guess=x" : "", given->options);
@@ -127,6 +136,7 @@ static bool complete_command(const arguments *given, const description *saved, r
 bool replay_open(const arguments *given, replay *set) {
     *set = (replay){.command = *given};
     set->command.options = NULL;
+    set->command.typed_options = given->options;
     for (int file = 0; file < SET_FILES; file++) {
         set->paths[file] = new_text("%s%s", given->replay, suffixes[file]);
         if (!set->paths[file] || !arguments_spare_input(given, set->paths[file])) return false;

@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+enum { KEY_WIDTH = 17 };
+
 void print_message(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -27,6 +29,12 @@ char *new_text(const char *format, ...) {
     va_end(again);
     va_end(arguments);
     return text;
+}
+
+void *allocate(int64_t count, int32_t type) {
+    void *memory = calloc((size_t)count + 1, (size_t)krill_type_size(type));
+    if (!memory) print_message("out of memory for an array of %" PRId64 " elements", count);
+    return memory;
 }
 
 /* The bytes in the well-formed UTF-8 character at `text`, or 0 if there is none. */
@@ -64,13 +72,16 @@ static void start_field(record *out, const char *key) {
     if (out->json)
         fprintf(out->stream, "%s\"%s\": ", out->started ? ", " : "{", key);
     else
-        fprintf(out->stream, "%s%-17s", out->started ? "\n" : "", key);
+        fprintf(out->stream, "%s%-*s", out->started ? "\n" : "",
+                out->key_width ? out->key_width : KEY_WIDTH, key);
     out->started = true;
 }
 
 void record_text(record *out, const char *key, const char *text) {
     start_field(out, key);
-    if (out->json)
+    if (!text)
+        fputs(out->json ? "null" : "none", out->stream);
+    else if (out->json)
         print_json_string(out->stream, text);
     else
         fputs(text, out->stream);

@@ -2,57 +2,15 @@
 # krill-solve, as a user runs it.
 # shellcheck source=tests/file/tap.sh
 . "$(dirname "$0")/tap.sh"
-unset KRILL_OPTIONS
+# shellcheck source=tests/file/solving.sh
+. "$tests/solving.sh"
 
-# file NAME 'FORMAT FIELD SYMMETRY' LINE...
-file() {
-    path=$1 kind=$2
-    shift 2
-    printf '%s\n' "%%MatrixMarket matrix $kind" "$@" >"$path"
-}
-
-# t is tridiag(-1, 2, -1), and t * (1, 2, 3) = b.
-file t.mtx 'coordinate real symmetric' '3 3 5' '1 1 2' '2 1 -1' '2 2 2' '3 2 -1' '3 3 2'
-file b.mtx 'array real general' '3 1' 0 0 4
 file ib.mtx 'coordinate complex general' '1 3 1' '1 3 0 4'
 file z.mtx 'coordinate complex general' '2 2 2' '1 1 0 1' '2 2 2 0'
 file wide.mtx 'coordinate real general' '2 3 2' '1 1 3e200' '2 3 4e200'
 file vast.mtx 'coordinate real general' '2000000000 2000000000 1' '7 7 -2'
-file hole.mtx 'coordinate real general' '2 2 3' '1 1 2' '1 2 1' '2 1 1'
-file nan.mtx 'array real general' '3 1' 0 nan 4
 file bad.mtx 'coordinate real general' '2 2 1' '0 1 1'
 gzip -c t.mtx >packed
-
-# prints STATUS PATTERN ARGUMENT...
-prints() {
-    status=$1 pattern=$2
-    shift 2
-    exits "$status" krill-solve "$@" && grep -q -e "$pattern" out
-}
-
-# holds FILE 'NUMBER...': whether the values of an array file are close to these.
-holds() {
-    awk -v wanted="$2" 'BEGIN { n = split(wanted, w) }
-        NR > 2 { for (i = 1; i <= NF; i++) if (($i - w[++k]) ^ 2 < 1e-12 && $i !~ /n/) near++ }
-        END { exit k != n || near != n }' "$1"
-}
-
-# finds 'NUMBER...' ARGUMENT...
-finds() {
-    solution=$1
-    shift
-    rm -f x.mtx
-    exits 0 krill-solve -o x.mtx "$@" && holds x.mtx "$solution"
-}
-
-# refuses MESSAGE ARGUMENT...: status 2, only the message, and the files as they were.
-refuses() {
-    message=$1
-    shift
-    before=$(cksum ./*.mtx)
-    exits 2 krill-solve "$@" && grep -q -e "$message" err && test ! -s out &&
-        test "$(cksum ./*.mtx)" = "$before"
-}
 
 check 'b is A times ones by default' finds '1 1 1' t.mtx
 check '--rhs ones is a vector of ones' finds '1.5 2 1.5' t.mtx --rhs ones
@@ -65,6 +23,29 @@ check 'a file may have = in its name' finds '1 1 1' rtol=1e-9 dt=0.1.mtx
 check 'a model problem takes --rhs' finds 0.1666667 poisson7:1 --rhs ones
 file one.mtx 'array complex general' '1 1' '6 12'
 check 'a model problem takes a complex b' finds '1 2' poisson7:1 --rhs one.mtx
+
+printf '%s\n' b 0 0 4 >b.csv
+check 'b may be a plain column' finds '1 2 3' t.mtx --rhs b.csv
+printf '%s\n' title '7 1 1 1 4' 'RSA 3 3 5 0' '(4I2) (5I1) (5F3.0) (6F3.0)' 'FGX 2 0' ' 1 3 5 6' \
+    12233 ' 2.-1. 2.-1. 2.' ' 0. 0. 4. 4. 0. 0.' ' 1. 2. 3. 0. 0. 0.' ' 1. 2. 3. 3. 2. 2.' >t.rsa
+gzip -c t.rsa >packed.rsa
+mentions_own() {
+    finds '1 1 1' t.rsa && grep -q -e '--rhs own' err
+}
+check 'a Harwell-Boeing file is solved for A times ones, with a hint' mentions_own
+takes_first() {
+    finds '1 2 3' - --rhs own <packed.rsa && grep -q 'has 2 right-hand sides' err
+}
+check '--rhs own takes its first right-hand side, and says so' takes_first
+check '--column takes another' finds '3 2 1' t.rsa --rhs own --column 2
+check 'x is compared with its solution' prints 0 '^error  *0.333$' t.rsa --rhs own --column=2
+check '--guess own takes its guess' prints 0 '^iterations  *0$' t.rsa --rhs own --guess own
+check 'such a file gives b to another matrix' finds '1 2 3' t.mtx --rhs t.rsa
+check '--column chooses from any matrix' finds '0 1 0' t.mtx --rhs t.mtx --column 2
+check 'refuses a column past the last' refuses 'has only 2' t.rsa --rhs own --column 3
+check 'refuses column 0' refuses 'whole number from 1' t.rsa --rhs own --column 0
+check 'refuses a column of nothing' refuses 'needs a file to choose' t.rsa --column 1
+check 'refuses vectors that a file lacks' refuses 'comes with no guess' t.mtx --guess own
 
 restarts() {
     exits 0 krill-solve diffusion7:8 -o first.mtx &&
@@ -90,7 +71,6 @@ check '--json has every field' prints 0 '^{"matrix": "t.mtx", "rows": 3, "cols":
 '"reason": "converged", "iterations": [1-3], "residual": '"$number"', '\
 '"setup_seconds": '"$number"', "solve_seconds": '"$number"'}$' \
     t.mtx --json backend=cpu 'METHOD=BiCGStab, precond' = none
-file closed.mtx 'coordinate real symmetric' '2 2 3' '1 1 1' '2 1 -1' '2 2 1'
 file flux.mtx 'array real general' '2 1' 7 -1
 check 'the null part of b is reported' prints 0 '^removed  *0.6$' \
     closed.mtx --rhs flux.mtx nullspace=constant
@@ -100,6 +80,10 @@ odd=$(printf 'a"\\\n\377\303\251')
 cp t.mtx "$odd"
 check 'any file name is a JSON string' prints 0 \
     "\"a.u0022.u005c.u000a.ufffd$(printf '\303\251')\"," "$odd" --info --json
+
+cp t.mtx 12
+check 'a name like a number and a message are JSON strings' prints 1 \
+    '^{"matrix": "12", .*"message": "[^"][^"]*"}$' 12 --json maxit=0
 
 keeps_old_x() {
     cp b.mtx x.mtx &&

@@ -116,7 +116,7 @@ check '--rhs overrides the saved b' takes_rhs
 
 describes() {
     fresh '' single && exits 0 krill-solve --replay=s --info --json &&
-        grep -q '^{"matrix": "s.mtx", "rows": 64, .*"precision": "single", "frobenius": [1-9]' out
+        grep -q '^{"matrix": "s.mtx", "rows": 64, .*"precision": "single", .*"frobenius": [1-9]' out
 }
 check '--info describes the matrix of a set' describes
 

@@ -1,6 +1,8 @@
 # shellcheck shell=sh
 # TAP for shell tests. Sourcing it moves into a scratch folder that is removed at exit.
 
+# shellcheck disable=SC2034 # for the scripts that source more
+tests=$(cd "$(dirname "$0")" && pwd)
 build=${top_builddir:-$PWD}
 scratch=$(mktemp -d) && cd "$scratch" || exit 1
 trap 'cd / && rm -rf "$scratch"' EXIT
