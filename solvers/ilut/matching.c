@@ -61,7 +61,8 @@ static void reach_from(search *s, int32_t row, double distance_so_far) {
     s->patience -= s->pattern->start[row + 1] - s->pattern->start[row];
     for (int64_t k = s->pattern->start[row]; k < s->pattern->start[row + 1]; k++) {
         const int32_t column = s->pattern->columns[k];
-        const double distance = distance_so_far + fmax(reduced_cost(s, row, k), 0);
+        const double step = reduced_cost(s, row, k); /* negative only by rounding */
+        const double distance = step > 0 ? distance_so_far + step : distance_so_far;
         const int32_t place = s->place[column];
         if (distance >= s->length || place == SETTLED ||
             (place != UNSEEN && distance >= s->distance[column]))

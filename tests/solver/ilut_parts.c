@@ -1,0 +1,333 @@
+/* The steps of ILUT's set-up, which all run on the host, against brute force and dense algebra. */
+#include "solvers/ilut/matching.h"
+#include "solvers/ilut/ordering.h"
+#include "solvers/ilut/search.h"
+#include "solvers/ilut/thinning.h"
+#include "tests/support/scratch.h"
+#include "tests/support/tap.h"
+
+#include <complex.h>
+
+static krill_pool *pool;
+
+static double uniform(void) {
+    static uint64_t drawn;
+    return (double)(mix_bits(++drawn) >> 11U) * 0x1p-53;
+}
+
+static void require(krill_status status) {
+    if (status != KRILL_SUCCESS) tap_bail("%s", krill_message());
+}
+
+/* Matrices start as n * n values, row after row, whose zeros are not stored. */
+typedef double complex element;
+
+static krill_host_matrix sparse(int32_t n, int32_t width, const element *full) {
+    const int64_t size = (int64_t)n * n;
+    const krill_host_matrix a = {n, width, SCRATCH(int64_t, n + 1), SCRATCH(int32_t, size),
+                                 SCRATCH(double, width *size)};
+    for (int64_t k = 0, count = 0; k < size; k++) {
+        if (full[k] != 0) {
+            a.columns[count] = (int32_t)(k % n);
+            set_number(a.values, width, count++, number(creal(full[k]), cimag(full[k])));
+        }
+        a.start[k / n + 1] = count;
+    }
+    return a;
+}
+
+static element element_of(const krill_host_matrix *a, int32_t row, int32_t column) {
+    for (int64_t k = a->start[row]; k < a->start[row + 1]; k++) {
+        const krill_number value = number_at(a->values, a->width, k);
+        if (a->columns[k] == column) return value.re + value.im * I;
+    }
+    return 0;
+}
+
+static element *scattered(int32_t n, int32_t width, double density) {
+    element *full = SCRATCH(element, (int64_t)n * n);
+    for (int32_t k = 0; k < n * n; k++)
+        if (uniform() < density) full[k] = uniform() - 0.5 + (width - 1) * uniform() * I;
+    return full;
+}
+
+/* Five points on a square, Hermitian and definite. */
+static element *grid(int32_t side, int32_t width) {
+    const int64_t n = (int64_t)side * side;
+    element *full = SCRATCH(element, n * n);
+    const element coupling = width == 2 ? -0.6 + 0.8 * I : -1;
+    for (int64_t i = 0; i < n; i++) {
+        full[i * n + i] = 4;
+        if (i % side > 0) full[(i - 1) * n + i] = conj(full[i * n + i - 1] = coupling);
+        if (i >= side) full[(i - side) * n + i] = full[i * n + i - side] = -1;
+    }
+    return full;
+}
+
+static bool is_permutation(int32_t n, const int32_t *indices) {
+    bool *seen = SCRATCH(bool, n);
+    for (int32_t k = 0; k < n; k++) {
+        if (indices[k] < 0 || indices[k] >= n || seen[indices[k]]) return false;
+        seen[indices[k]] = true;
+    }
+    return true;
+}
+
+enum { ABSENT_COST = 1000 };
+
+static double cost_of(const krill_host_matrix *a, int32_t row, int32_t column) {
+    const double value = creal(element_of(a, row, column));
+    return value == 0 ? ABSENT_COST : value;
+}
+
+static double least_cost(const krill_host_matrix *a, int32_t row, uint32_t taken) {
+    double least = row == a->rows ? 0 : HUGE_VAL;
+    for (int32_t j = 0; row < a->rows && j < a->rows; j++)
+        if (!(taken >> j & 1U))
+            least = fmin(least, cost_of(a, row, j) + least_cost(a, row + 1, taken | 1U << j));
+    return least;
+}
+
+static bool matches_best(const krill_host_matrix *a, int32_t *singular) {
+    const int32_t n = a->rows;
+    krill_matching m = {SCRATCH(int32_t, n), 0, SCRATCH(double, n), SCRATCH(double, n)};
+    const double least = least_cost(a, 0, 0);
+
+    /* Even in haste it finds as many pairs as there are. */
+    const int64_t patiences[] = {0, 3, INT64_MAX};
+    for (int32_t k = 0; k < 3; k++) {
+        require(krill_match(pool, a, a->values, patiences[k], &m));
+        if (!is_permutation(n, m.row_of) || m.missing != lround(least / ABSENT_COST)) return false;
+    }
+    *singular += m.missing > 0;
+    if (m.missing > 0) return true;
+    double total = 0, prices = 0, lowest = 0;
+    for (int32_t j = 0; j < n; j++) {
+        total += cost_of(a, m.row_of[j], j);
+        prices += m.row_price[j] + m.column_price[j];
+        for (int32_t i = 0; i < n; i++)
+            lowest = fmin(lowest, cost_of(a, i, j) - m.row_price[i] - m.column_price[j]);
+    }
+    return fabs(total - least) < 1e-12 && fabs(prices - least) < 1e-12 && lowest > -1e-12;
+}
+
+static bool matching_is_optimal(void) {
+    enum { ROUNDS = 300 };
+    int32_t singular = 0;
+    for (int32_t round = 0; round < ROUNDS; round++) {
+        const int32_t n = 1 + round % 7;
+        const krill_host_matrix a = sparse(n, 1, scattered(n, 1, 0.3 + 0.5 * uniform()));
+        for (int64_t k = 0; round % 2 && k < krill_entries_of(&a); k++)
+            a.values[k] = ceil(3 * fabs(a.values[k])); /* many ties */
+        if (!matches_best(&a, &singular)) return false;
+    }
+    return singular > 0 && singular < ROUNDS / 2;
+}
+
+static krill_proposals arranged(krill_arena *arena, krill_host_matrix a, bool is_hermitian) {
+    krill_arrangement arrangement = {.type = a.width == 2 ? KRILL_COMPLEX128 : KRILL_REAL64,
+                                     .is_hermitian = is_hermitian};
+    krill_proposals proposals;
+    require(krill_arrange(arena, &a, &arrangement, &proposals));
+    return proposals;
+}
+
+/* Rounding the factors, the diagonal's bonus and the tolerance each allow a doubling or so. */
+static bool scaling_makes_the_diagonal_large(void) {
+    enum { N = 60 };
+    element *full = scattered(N, 2, 0.1);
+    for (int32_t i = 0; i < N; i++) full[i * N + (i + 7) % N] = 1e-3;
+    for (int32_t i = 0; i < N; i++) {
+        const double by_row = pow(10, 200 * uniform() - 100), by_column = pow(10, -50 * uniform());
+        for (int32_t j = 0; j < N; j++) {
+            full[i * N + j] *= by_row;
+            full[j * N + i] *= by_column;
+        }
+    }
+    krill_arena arena = {.pool = pool};
+    const krill_proposals proposals = arranged(&arena, sparse(N, 2, full), false);
+    const krill_host_matrix *a = &proposals.inputs[proposals.count - 1].by_rows;
+    bool holds = true;
+    for (int32_t k = 0; k < N * N; k++) {
+        const double size = cabs(element_of(a, k / N, k % N));
+        holds = holds && size <= 4 && (k / N != k % N || size >= 0.25);
+    }
+    return krill_arena_close(&arena, KRILL_SUCCESS) == KRILL_SUCCESS && holds;
+}
+
+/* The entries of the complete factors, or -1 if `order` is not an order. Null is the natural one.
+ */
+static int64_t fill_of(int32_t n, const element *full, const int32_t *order) {
+    if (order && !is_permutation(n, order)) return -1;
+    bool *has = SCRATCH(bool, (int64_t)n *n);
+    for (int32_t k = 0; k < n * n; k++)
+        has[k] = k / n == k % n || full[order ? order[k / n] * n + order[k % n] : k] != 0;
+    for (int32_t k = 0; k < n; k++)
+        for (int32_t i = k + 1; i < n; i++)
+            for (int32_t j = k + 1; has[i * n + k] && j < n; j++)
+                has[i * n + j] = has[i * n + j] || has[k * n + j];
+    int64_t count = 0;
+    for (int32_t k = 0; k < n * n; k++) count += has[k];
+    return count;
+}
+
+static int64_t ordered_fill(int32_t n, const element *full) {
+    const krill_host_matrix a = sparse(n, 1, full);
+    int32_t *order = SCRATCH(int32_t, n);
+    require(krill_order_pivots(pool, &a, NULL, order));
+    return fill_of(n, full, order);
+}
+
+static bool ordering_halves_a_grids_fill(void) {
+    const element *full = grid(24, 1);
+    const int64_t fill = ordered_fill(24 * 24, full);
+    return fill > 0 && 2 * fill < fill_of(24 * 24, full, NULL);
+}
+
+static bool trees_arrows_and_triangles_get_no_fill(void) {
+    enum { N = 200 };
+    element *arrow = scattered(N, 1, 0), *triangle = scattered(N, 1, 0);
+    int64_t arrow_entries = 0, triangle_entries = N;
+    for (int32_t i = 1; i < N; i++) {
+        const int32_t parent = (int32_t)(uniform() * i);
+        arrow[i * N + parent] = arrow[parent * N + i] = arrow[i] = arrow[(int64_t)i * N] = 1;
+        for (int32_t j = 0; j < i; j++) triangle[i * 37 % N * N + j * 37 % N] = uniform() < 0.05;
+    }
+    for (int32_t k = 0; k < N * N; k++) {
+        arrow_entries += arrow[k] != 0 || k / N == k % N;
+        triangle_entries += triangle[k] != 0;
+    }
+    return ordered_fill(N, arrow) == arrow_entries && ordered_fill(N, triangle) == triangle_entries;
+}
+
+static bool any_pattern_gets_an_order(void) {
+    for (int32_t n = 1; n < 130; n += 3)
+        if (ordered_fill(n, scattered(n, 1, 8 * uniform() / n)) < 0) return false;
+    return true;
+}
+
+static bool fill_is_foreseen_exactly(void) {
+    const element *full = grid(9, 1);
+    const krill_host_matrix a = sparse(81, 1, full);
+    const int64_t fill = fill_of(81, full, NULL);
+    bool fits = false, fits_in_less = true;
+    require(krill_may_fit(pool, &a, fill, &fits));
+    require(krill_may_fit(pool, &a, fill - 1, &fits_in_less));
+    return fits && !fits_in_less;
+}
+
+/* The largest entry of (I + L) D (I + U) - A. */
+static double error_of(const krill_host_matrix *a, const krill_host_factors *factors) {
+    const krill_host_matrix *f = &factors->entries;
+    double error = is_permutation(a->rows, factors->column_at) ? 0 : HUGE_VAL;
+    for (int32_t i = 0; i < a->rows; i++)
+        for (int32_t j = 0; j < a->rows; j++) {
+            element sum = -element_of(a, i, factors->column_at[j]);
+            for (int32_t k = 0; k <= i && k <= j; k++)
+                sum += (k == i ? 1 : element_of(f, i, k)) * element_of(f, k, k) *
+                       (k == j ? 1 : element_of(f, k, j));
+            error = cabs(sum) <= error ? error : cabs(sum);
+        }
+    return error;
+}
+
+static bool pivoting_factors_a_zero_diagonal(void) {
+    enum { N = 40 };
+    bool holds = true;
+    for (int32_t width = 1; width <= 2; width++) {
+        element *full = scattered(N, width, 0.3);
+        for (int32_t i = 0; i < N; i++) full[i * N + i] = 0;
+        krill_arena arena = {.pool = pool};
+        krill_crout_input input = {.by_rows = sparse(N, width, full), .epsilon = 0x1p-52};
+        krill_host_factors factors;
+        krill_crout_end end = KRILL_CROUT_BREAKDOWN;
+        holds = holds && krill_host_transpose(&arena, &input.by_rows, NULL, &input.by_columns);
+        require(krill_crout(&arena, &input, &(krill_crout_plan){0, 0, (int64_t)N * N, true},
+                            &factors, &end));
+        holds = holds && end == KRILL_CROUT_DONE && factors.replaced == 0 &&
+                error_of(&input.by_rows, &factors) < 1e-10;
+        require(krill_arena_close(&arena, KRILL_SUCCESS));
+    }
+    return holds;
+}
+
+static bool is_hermitian_and_definite(const krill_host_matrix *f) {
+    for (int32_t i = 0; i < f->rows; i++)
+        for (int64_t k = f->start[i]; k < f->start[i + 1]; k++)
+            if (element_of(f, i, f->columns[k]) != conj(element_of(f, f->columns[k], i)) ||
+                creal(element_of(f, i, i)) <= 0)
+                return false;
+    return true;
+}
+
+/* The entries that the search finds within a bound, or -1 if the factors are not as they should be.
+ */
+static int64_t searched(const krill_proposals *proposals, int64_t bound, bool is_wary,
+                        bool should_be_exact) {
+    krill_arena arena = {.pool = pool};
+    krill_best_factors best;
+    require(krill_search_factors(&arena, proposals, bound, is_wary, &best));
+    const krill_crout_input *input = &proposals->inputs[best.proposal];
+    const bool holds = (error_of(&input->by_rows, &best.factors) < 1e-12) == should_be_exact &&
+                       (input->sign == 0 || is_hermitian_and_definite(&best.factors.entries));
+    const int64_t entries = krill_entries_of(&best.factors.entries);
+    require(krill_arena_close(&arena, KRILL_SUCCESS));
+    return holds ? entries : -1;
+}
+
+static bool factors_keep_the_bound_and_are_exact_if_they_fit(void) {
+    enum { SIDE = 8, N = SIDE * SIDE };
+    bool holds = true;
+    for (int32_t variant = 0; variant < 8; variant++) {
+        const int32_t width = 1 + variant % 2;
+        const bool is_hermitian = variant / 2 % 2, is_wary = variant / 4;
+        const element *full = grid(SIDE, width);
+        krill_arena arena = {.pool = pool};
+        const krill_proposals proposals = arranged(&arena, sparse(N, width, full), is_hermitian);
+        const int64_t complete = fill_of(N, full, proposals.pivots[0].row_at);
+        holds = holds && searched(&proposals, complete, is_wary, true) == complete;
+        for (int64_t bound = N; bound < complete; bound += (complete - N) / 3 - 1) {
+            const int64_t entries = searched(&proposals, bound, is_wary, false);
+            holds = holds && entries <= bound && 10 * entries >= 7 * bound;
+        }
+        require(krill_arena_close(&arena, KRILL_SUCCESS));
+    }
+    return holds;
+}
+
+static bool thinning_keeps_what_is_worth_most(void) {
+    /* The first pivot is small, so its entries count for a hundredth. */
+    const element before[] = {1e-4, 5, 20, 5, 1, 0.1, 1, 0.5, 1};
+    const element after[] = {1e-4, 0, 20, 0, 1, 0, 0, 0.5, 1};
+    krill_host_matrix f = sparse(3, 1, before);
+    require(krill_thin(pool, &f, 5));
+    bool holds = krill_entries_of(&f) == 5;
+    for (int32_t k = 0; k < 9; k++) holds = holds && element_of(&f, k / 3, k % 3) == after[k];
+    return holds;
+}
+
+static void check(bool (*holds)(void), const char *name) {
+    tap_ok(holds(), "%s", name);
+    scratch_release();
+}
+#define CHECK(function) check(function, #function)
+
+int main(void) {
+    static krill_backend host;
+    if (krill_cpu_open(&host)) tap_bail("cannot open the CPU back end");
+    static krill_pool memory;
+    memory.backend = &host;
+    pool = &memory;
+    CHECK(matching_is_optimal);
+    CHECK(scaling_makes_the_diagonal_large);
+    CHECK(ordering_halves_a_grids_fill);
+    CHECK(trees_arrows_and_triangles_get_no_fill);
+    CHECK(any_pattern_gets_an_order);
+    CHECK(fill_is_foreseen_exactly);
+    CHECK(pivoting_factors_a_zero_diagonal);
+    CHECK(factors_keep_the_bound_and_are_exact_if_they_fit);
+    CHECK(thinning_keeps_what_is_worth_most);
+    krill_pool_destroy(pool);
+    host.runtime.close(&host);
+    return tap_finish();
+}
