@@ -1,10 +1,12 @@
 #include "solvers/modes.h"
 
 #include "src/error.h"
+#include "src/ranks/ranks.h"
 #include "src/strided.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 krill_array krill_view_of_modes(const krill_modes *modes) {
     const int32_t type = modes->parts == 2 ? KRILL_COMPLEX128 : KRILL_REAL64;
@@ -54,36 +56,24 @@ static krill_status check_finite(const krill_modes *modes, int64_t base) {
     return KRILL_SUCCESS;
 }
 
-/* About a far origin, a rotation is a translation to within rounding. */
 static void measure_coordinates(krill_modes *modes) {
-    double reach = 0;
-    for (int64_t axis = 0; axis < modes->length; axis++) {
-        double low = HUGE_VAL;
-        double high = -HUGE_VAL;
-        for (int64_t node = 0; node < modes->count; node++) {
-            const double place = modes->values[node * modes->length + axis];
-            if (place < low) low = place;
-            if (place > high) high = place;
-        }
-        modes->centre[axis] = low / 2 + high / 2;
-        reach = fmax(reach, high / 2 - low / 2);
+    for (int64_t e = 0; e < 2 * modes->length; e++) {
+        const double sign = e % 2 == 0 ? 1 : -1;
+        double most = -HUGE_VAL;
+        for (int64_t k = e / 2; k < modes->count * modes->length; k += modes->length)
+            if (sign * modes->values[k] > most) most = sign * modes->values[k];
+        modes->extremes[e] = most;
     }
-    modes->scale[0] = krill_unit_scale(KRILL_REAL64, reach);
 }
 
-static krill_status measure_vectors(krill_modes *modes, int64_t base) {
+static void measure_vectors(krill_modes *modes) {
     const int64_t doubles = modes->length * modes->parts;
     for (int64_t v = 0; v < modes->count; v++) {
-        double largest = 0;
+        double most = 0;
         for (int64_t k = v * doubles; k < (v + 1) * doubles; k++)
-            if (fabs(modes->values[k]) > largest) largest = fabs(modes->values[k]);
-        if (largest == 0 && doubles > 0)
-            return KRILL_FAIL(KRILL_ERROR_VALUE,
-                              "near-null vector %" PRId64 " (counted from %" PRId64 ") is zero",
-                              v + base, base);
-        modes->scale[v] = krill_unit_scale(KRILL_REAL64, largest);
+            if (fabs(modes->values[k]) > most) most = fabs(modes->values[k]);
+        modes->extremes[v] = most;
     }
-    return KRILL_SUCCESS;
 }
 
 krill_status krill_copy_modes(krill_context *context, const krill_array *array, bool by_columns,
@@ -101,8 +91,7 @@ krill_status krill_copy_modes(krill_context *context, const krill_array *array, 
                                    modes->values + v * modes->length * modes->parts));
     }
     KRILL_TRY(check_finite(modes, context->options.base));
-    if (!modes->are_coordinates) return measure_vectors(modes, context->options.base);
-    measure_coordinates(modes);
+    (modes->are_coordinates ? measure_coordinates : measure_vectors)(modes);
     return KRILL_SUCCESS;
 }
 
@@ -146,44 +135,86 @@ krill_status krill_check_modes(const krill_modes *modes, const krill_space *spac
                       modes->length, space->length);
 }
 
-static void make_vectors(const krill_modes *modes, const double *staged, const krill_space *space,
-                         int64_t block, char *vectors) {
-    krill_backend *backend = space->context->backend;
-    const krill_modes_kernels *kernels = &backend->modes[space->type];
-    const int64_t rows = space->length;
-    if (modes->are_coordinates) {
-        const krill_rigid_modes_args args = {staged,
-                                             rows,
-                                             (int32_t)modes->length,
-                                             (int32_t)block,
-                                             {modes->centre[0], modes->centre[1], modes->centre[2]},
-                                             modes->scale[0],
-                                             vectors};
-        kernels->rigid_modes(backend, rows, &args);
-        return;
+/* Turns a double's bits into an integer that is ordered as the double is, and back. */
+static int64_t flipped(int64_t bits) {
+    return bits < 0 ? bits ^ INT64_MAX : bits;
+}
+
+/* Gives `modes` the extremes over all ranks, and sets the count of vectors that they agree on. A
+ * rank with no rows need not have been given any. */
+static krill_status join_ranks(const krill_space *space, int64_t block, krill_modes *modes,
+                               int64_t *count) {
+    enum { COUNT = KRILL_MOST_MODES, DIMENSIONS, WORDS };
+    const int64_t own = modes->count > 0 ? count_of_vectors(modes, block) : 0;
+    const int64_t dimensions = modes->are_coordinates ? modes->length : 0;
+    int64_t most[WORDS] = {[COUNT] = own, [DIMENSIONS] = dimensions};
+    memcpy(most, modes->extremes, sizeof modes->extremes);
+    for (int32_t e = 0; e < KRILL_MOST_MODES; e++) most[e] = own > 0 ? flipped(most[e]) : INT64_MIN;
+    KRILL_TRY(krill_max_over_ranks(space->context, WORDS, most));
+    for (int32_t e = 0; e < KRILL_MOST_MODES; e++) most[e] = flipped(most[e]);
+    memcpy(modes->extremes, most, sizeof modes->extremes);
+    *count = most[COUNT];
+    if (space->length == 0 || (own == most[COUNT] && dimensions == most[DIMENSIONS]))
+        return KRILL_SUCCESS;
+    return KRILL_FAIL(KRILL_ERROR_SIZE, "every rank with rows must give as many near-null vectors, "
+                                        "or coordinates in as many dimensions");
+}
+
+/* They turn about the middle of the box around the nodes. About a far origin, a rotation would be a
+ * translation to within rounding. */
+static void make_rigid_modes(const krill_modes *modes, const double *staged,
+                             const krill_space *space, int64_t block, void *vectors) {
+    krill_rigid_modes_args args = {.coordinates = staged,
+                                   .rows = space->length,
+                                   .dimensions = (int32_t)modes->length,
+                                   .block = (int32_t)block,
+                                   .vectors = vectors};
+    double reach = 0;
+    for (int64_t axis = 0; axis < modes->length; axis++) {
+        const double high = modes->extremes[2 * axis];
+        const double low = -modes->extremes[2 * axis + 1];
+        args.centre[axis] = high / 2 + low / 2;
+        reach = fmax(reach, high / 2 - low / 2);
     }
-    for (int64_t v = 0; v < modes->count; v++, vectors += (size_t)rows * krill_element_size(space))
-        kernels->round_mode(backend, rows,
-                            &(krill_round_mode_args){staged + v * rows * modes->parts, modes->parts,
-                                                     modes->scale[v], vectors});
+    args.scale = krill_unit_scale(KRILL_REAL64, reach);
+    krill_backend *backend = space->context->backend;
+    backend->modes[space->type].rigid_modes(backend, space->length, &args);
+}
+
+static void round_modes(const krill_modes *modes, const double *staged, const krill_space *space,
+                        void *vectors) {
+    krill_backend *backend = space->context->backend;
+    for (int64_t v = 0; v < modes->count; v++) {
+        const int64_t first = v * space->length;
+        const krill_round_mode_args args = {staged + first * modes->parts, modes->parts,
+                                            krill_unit_scale(KRILL_REAL64, modes->extremes[v]),
+                                            (char *)vectors +
+                                                (size_t)first * krill_element_size(space)};
+        backend->modes[space->type].round_mode(backend, space->length, &args);
+    }
 }
 
 krill_status krill_mode_vectors(const krill_modes *modes, const krill_space *space, int64_t block,
                                 int64_t *count, void **vectors) {
+    krill_context *context = space->context;
+    krill_modes joined = *modes;
     *count = 0;
     *vectors = NULL;
-    if (modes->count == 0) return KRILL_SUCCESS;
     KRILL_TRY(krill_check_modes(modes, space, block));
-    krill_context *context = space->context;
+    KRILL_TRY(join_ranks(space, block, &joined, count));
+    if (*count == 0) return KRILL_SUCCESS;
+    *vectors = krill_borrow(context, *count * space->length, krill_element_size(space));
+    if (!*vectors) return KRILL_ERROR_MEMORY;
+    if (space->length == 0) return KRILL_SUCCESS;
+
     const krill_array given = krill_view_of_modes(modes);
     void *staged = NULL;
     KRILL_TRY(
         krill_stage(context, &given, modes->count * modes->length, KRILL_STAGE_CONTENTS, &staged));
-    const int64_t made = count_of_vectors(modes, block);
-    *vectors = krill_borrow(context, made * space->length, krill_element_size(space));
-    if (!*vectors) return KRILL_ERROR_MEMORY;
-    make_vectors(modes, staged, space, block, *vectors);
+    if (modes->are_coordinates)
+        make_rigid_modes(&joined, staged, space, block, *vectors);
+    else
+        round_modes(&joined, staged, space, *vectors);
     krill_give_back(context, staged);
-    *count = made;
     return KRILL_SUCCESS;
 }

@@ -11,11 +11,12 @@ enum { KRILL_MOST_MODES = 8 };
 typedef struct krill_modes {
     int64_t serial; /* changes whenever the rest does */
     bool are_coordinates;
-    int64_t count, length;          /* vectors and their rows, or nodes and their dimensions */
-    int32_t parts;                  /* doubles in an element: 2 if it is complex, else 1 */
-    double *values;                 /* finite, and otherwise as they came */
-    double centre[3];               /* of the box around the nodes */
-    double scale[KRILL_MOST_MODES]; /* brings each vector near 1; the first, that box */
+    int64_t count, length; /* vectors and their rows, or nodes and their dimensions */
+    int32_t parts;         /* doubles in an element: 2 if it is complex, else 1 */
+    double *values;        /* finite, and otherwise as they came */
+
+    /* The largest magnitude in each vector. Of nodes, the largest x, -x, y, -y, z and -z. */
+    double extremes[KRILL_MOST_MODES];
 } krill_modes;
 
 /* Fills `*modes`, which has only its kind and sizes, from a checked array. Its columns are the
@@ -27,7 +28,8 @@ krill_status krill_copy_modes(krill_context *context, const krill_array *array, 
 krill_status krill_check_modes(const krill_modes *modes, const krill_space *space, int64_t block);
 
 /* Borrows `*count` vectors of the space, one after another, for `block` unknowns to a node. The
- * count is 0 if the caller gave nothing. No element is much above 1, and they may be dependent. */
+ * count is 0 if the caller gave nothing. No element is much above 1, and they may be dependent.
+ * Across ranks it is collective, and each gets its rows of the same vectors. */
 krill_status krill_mode_vectors(const krill_modes *modes, const krill_space *space, int64_t block,
                                 int64_t *count, void **vectors);
 

@@ -42,7 +42,16 @@ static krill_status check_coordinates(const krill_modes *modes, const krill_arra
     return krill_check_array(array, array->type, modes->count * modes->length, name);
 }
 
-static krill_status copy_checked(krill_context *context, const krill_system *system,
+static krill_status refuse_zero_vectors(const krill_modes *modes, int64_t base) {
+    for (int64_t v = 0; !modes->are_coordinates && modes->length > 0 && v < modes->count; v++)
+        if (modes->extremes[v] == 0)
+            return KRILL_FAIL(KRILL_ERROR_VALUE,
+                              "near-null vector %" PRId64 " (counted from %" PRId64 ") is zero",
+                              v + base, base);
+    return KRILL_SUCCESS;
+}
+
+static krill_status copy_checked(krill_context *context, const krill_solver *solver,
                                  const krill_array *array, krill_modes *modes) {
     KRILL_TRY(krill_check_size(modes->count, modes->are_coordinates
                                                  ? "the number of nodes"
@@ -54,27 +63,30 @@ static krill_status copy_checked(krill_context *context, const krill_system *sys
     KRILL_TRY(modes->are_coordinates ? check_coordinates(modes, array)
                                      : check_vectors(modes, array));
     KRILL_TRY(krill_copy_modes(context, array, has_columns(modes, array), modes));
+    /* One rank's part of a vector may well be zero. */
+    if (!solver->hooks.connection) KRILL_TRY(refuse_zero_vectors(modes, context->options.base));
+    const krill_system *system = solver->system;
     return system ? krill_check_modes(modes, &system->iteration.space, context->options.block)
                   : KRILL_SUCCESS;
 }
 
-static krill_status copy_through(krill_context *context, const krill_system *system,
+static krill_status copy_through(krill_context *context, const krill_solver *solver,
                                  const krill_array *array, krill_modes *modes) {
     const bool are_coordinates = modes->are_coordinates;
     KRILL_TRY(krill_begin_call(context, "%s(%" PRId64 ", %" PRId64 ", %s)",
                                are_coordinates ? "set_coordinates" : "set_near_null_space",
                                modes->length, modes->count, krill_shown(context, array).text));
-    return krill_end_call(context, copy_checked(context, system, array, modes));
+    return krill_end_call(context, copy_checked(context, solver, array, modes));
 }
 
 /* Before set-up there is no context yet, so one is opened for the copy alone. */
-static krill_status copy_before_setup(const krill_hooks *hooks, const krill_array *array,
+static krill_status copy_before_setup(const krill_solver *solver, const krill_array *array,
                                       krill_modes *modes) {
     const krill_options options = krill_default_options();
     krill_context *context = NULL;
     KRILL_TRY(krill_context_open(&options, false, KRILL_ON_HOST, &context));
-    if (hooks->has_stream) krill_use_stream(context, hooks->stream);
-    const krill_status status = copy_through(context, NULL, array, modes);
+    if (solver->hooks.has_stream) krill_use_stream(context, solver->hooks.stream);
+    const krill_status status = copy_through(context, solver, array, modes);
     krill_context_destroy(&context);
     return status;
 }
@@ -90,9 +102,12 @@ static void exchange(krill_modes *in_force, krill_modes *other) {
 static krill_status set_modes(krill_solver *solver, krill_modes modes, const krill_array *array) {
     if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
     const krill_system *system = solver->system;
-    krill_status status = system ? copy_through(system->context, system, array, &modes)
-                                 : copy_before_setup(&solver->hooks, array, &modes);
-    if (status == KRILL_SUCCESS && (modes.count > 0 || solver->hooks.modes.count > 0)) {
+    krill_status status = system ? copy_through(system->context, solver, array, &modes)
+                                 : copy_before_setup(solver, array, &modes);
+    /* A rank with nothing to give must still rebuild with the others. */
+    const bool changes =
+        modes.count > 0 || solver->hooks.modes.count > 0 || solver->hooks.connection;
+    if (status == KRILL_SUCCESS && changes) {
         exchange(&solver->hooks.modes, &modes);
         if (system) status = krill_solver_configure(solver, NULL);
         if (status != KRILL_SUCCESS) exchange(&solver->hooks.modes, &modes);

@@ -8,7 +8,10 @@
  *
  * KRILL_ERROR_VALUE names a number that is not finite. What does not fit the matrix is an error of
  * this call if the solver is set up, and else of the set-up. So for a new mesh, take a new solver
- * or remove them first. A call that fails leaves the old ones. */
+ * or remove them first. A call that fails leaves the old ones.
+ *
+ * Under MPI each rank gives those of its own rows, after the communicator is set. On a solver that
+ * is set up, all ranks make the call together. */
 #ifndef KRILL_MODES_H
 #define KRILL_MODES_H
 
