@@ -4,6 +4,7 @@
 #include "src/error.h"
 #include "src/file/set.h"
 #include "src/log.h"
+#include "src/ranks/ranks.h"
 #include "src/strided.h"
 #include "src/words.h"
 
@@ -45,6 +46,15 @@ static const char *what_a_replay_lacks(const krill_system *system) {
         system->choice.precond != KRILL_PRECOND_NONE)
         return "under reuse=keep the program's preconditioner may stem from earlier values, which "
                "a replay cannot have";
+    /* The others' structure follows from the pattern, so that a refresh is as good as new. */
+    const bool has_old_structure =
+        system->service.state == KRILL_REUSE_REFRESH &&
+        (system->computed.kind == &krill_amg || system->computed.kind == &krill_ilut);
+    if (has_old_structure || (system->computed.kind && system->service.state == KRILL_REUSE_KEEP))
+        return "the program's preconditioner was kept or refreshed from earlier values, and a "
+               "replay builds it anew";
+    if (system->plan.at > 0)
+        return "in the program auto had moved on from its first choice, where a replay starts";
     return NULL;
 }
 
@@ -95,6 +105,7 @@ static krill_status write_from_host(krill_context *context, const char *prefix,
 
 static krill_status write_system(const krill_system *system, const char *prefix,
                                  const krill_array *b, const krill_array *x) {
+    KRILL_TRY(krill_refuse_ranks(system->context, "writing a system to files"));
     if (!system->has_matrix)
         return KRILL_FAIL(KRILL_ERROR_STATE, "a matrix-free solver has no matrix to write");
     if (!prefix || !*prefix) return KRILL_FAIL(KRILL_ERROR_NULL, "the prefix is null or empty");
