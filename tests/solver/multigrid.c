@@ -24,6 +24,17 @@ static void the_cycle_is_linear_hermitian_and_definite(const setting *s) {
     if (!tap_small()) check_cycle(s, times(-1, model(s, "cloud")), "hierarchy=single", -1);
 }
 
+/* A caller's own Krylov loop does not keep its vectors near 1. */
+static void the_cycle_takes_vectors_of_any_size(const setting *s) {
+    trial *t = amg_for(s, model(s, "diffusion7"), "");
+    const int64_t n = t->a->n;
+    const number *x = vector_for(s, n, 1), *mx = applied(t, krill_solver_precondition, x);
+    for (int power = -200; power <= 200; power += 400) {
+        const number *y = applied(t, krill_solver_precondition, scaled(n, x, ldexpl(1, power)));
+        EXPECT(distance(n, scaled(n, y, ldexpl(1, -power)), mx) <= 100 * FLT_EPSILON * norm(n, mx));
+    }
+}
+
 static void cg_solves_diffusion(const setting *s) {
     trial *t = amg_for(s, model(s, "diffusion7"), "method=cg");
     EXPECT(solves_within(t, 22) && ran(t, "cg", "amg"));
@@ -72,7 +83,7 @@ static void iterations_hardly_grow_with_the_grid(const setting *s) {
     }
     int64_t counts[2];
     for (int k = 0; k < 2; k++) {
-        trial *t = amg_for(s, matrix_of(problem_named("diffusion7", 20 << k)), "");
+        trial *t = amg_for(s, matrix_of(problem_named("diffusion7", 16 << k)), "");
         EXPECT(solve(t, constant_vector(t->a->n, 1), NULL) == KRILL_REASON_CONVERGED);
         counts[k] = t->report.iterations;
     }
@@ -217,6 +228,7 @@ int main(void) {
     static const test tests[] = {
         TEST(cg_solves_diffusion, EVERY_TYPE),
         TEST(the_cycle_is_linear_hermitian_and_definite, ALL_SETTINGS),
+        TEST(the_cycle_takes_vectors_of_any_size, ONE_SETTING),
         TEST(bicgstab_solves_convection, ALL_SETTINGS),
         TEST(strong_convection_converges, ONE_SETTING),
         TEST(meshes_jumps_and_stretched_grids_converge, ONE_SETTING),

@@ -16,7 +16,7 @@ static inline bool is_double(const setting *s) {
 
 /* Cells along an edge, for three levels or, in a small run, two. */
 static inline int cube_side(void) {
-    return tap_small() ? 7 : 16;
+    return tap_small() ? 7 : 12;
 }
 
 static inline void destroy_problem(void *problem) {

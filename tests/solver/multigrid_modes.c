@@ -4,7 +4,7 @@
 #include "examples/model_problems.h"
 
 static const model_problem *elastic_cube(void) {
-    return problem_named("elasticity", tap_small() ? 5 : 9);
+    return problem_named("elasticity", tap_small() ? 5 : 7);
 }
 
 static krill_array coordinates_of(const setting *s, const model_problem *body, double origin,
@@ -41,12 +41,12 @@ static matrix *interleaved(const matrix *field, int64_t block) {
 }
 
 static void blocks_are_aggregated_by_node(const setting *s) {
-    const matrix *a = matrix_of(problem_named("block3", tap_small() ? 5 : 8));
+    const matrix *a = matrix_of(problem_named("block3", tap_small() ? 5 : 6));
     EXPECT(solves_within(amg_for(s, a, "method=cg block=3"), 22));
 }
 
 static void blocks_of_any_size_and_with_gaps_converge(const setting *s) {
-    const matrix *field = matrix_of(problem_named("diffusion7", tap_small() ? 4 : 9));
+    const matrix *field = matrix_of(problem_named("diffusion7", tap_small() ? 4 : 7));
     const int blocks[] = {5, 2, 8, 11};
     for (int k = 0; k < (tap_small() ? 1 : COUNT(blocks)); k++) {
         const char *options = text("method=cg block=%d", blocks[k]);

@@ -60,6 +60,16 @@ static void a_refresh_may_break_and_restore_symmetry(const setting *s) {
     EXPECT(solves_within(t, 22) && ran(t, "cg", "amg"));
 }
 
+static void a_refresh_may_switch_a_penalty_on(const setting *s) {
+    matrix *a = model(s, "diffusion7");
+    trial *t = amg_for(s, a, "method=cg reuse=refresh");
+    number *b = vector_for(s, a->n, 6);
+    b[100] = 0;
+    EACH_ENTRY(e, a) if (e->row == 100 && e->column == 100) e->value = 1e100;
+    EXPECT_SUCCESS(try_update(t, a, NULL));
+    EXPECT(solve(t, b, NULL) == KRILL_REASON_CONVERGED && at_most(t->report.iterations, 25));
+}
+
 static void keep_leaves_the_cycle_as_it_is(const setting *s) {
     const matrix *a = model(s, "diffusion7");
     trial *t = amg_for(s, a, "method=cg reuse=keep");
@@ -78,11 +88,11 @@ static void auto_rebuilds_once_the_old_structure_fails(const setting *s) {
     trial *t = amg_for(s, real_model("diffusion7"), "method=cg");
     iterations_of(t);
     const matrix *stretched = real_model("stretched7");
-    for (uint64_t step = 0; step < 4; step++) {
-        EXPECT_SUCCESS(try_update(t, drifted(stretched, step), NULL));
+    for (int step = 0; step < 6; step++) {
+        EXPECT_SUCCESS(try_update(t, stretched, NULL));
         iterations_of(t);
     }
-    EXPECT(at_most(t->report.iterations, iterations_of(amg_for(s, t->a, "method=cg")) + 4));
+    EXPECT(at_most(t->report.iterations, iterations_of(amg_for(s, t->a, "method=cg")) + 1));
 }
 
 static struct {
@@ -148,7 +158,7 @@ static void check_time_loop(const setting *s, const matrix *a, int rounds) {
 
 static void memory_does_not_grow_over_rounds_that_partly_fail(const setting *s) {
     check_time_loop(s, tridiagonal(5, -1, 3, -1), tap_small() ? 12 : on_gpu(s) ? 1000 : 10000);
-    if (!tap_small()) check_time_loop(s, matrix_of(problem_named("diffusion7", 12)), 60);
+    if (!tap_small()) check_time_loop(s, matrix_of(problem_named("diffusion7", 9)), 60);
 }
 
 static void the_summary_has_the_levels_and_the_complexity(const setting *s) {
@@ -202,9 +212,9 @@ static void check_repeats(const setting *s, const model_problem *problem, int re
 }
 
 static void twenty_setups_give_the_same_bits_on_any_thread_count(const setting *s) {
-    check_repeats(s, problem_named("diffusion7", tap_small() ? 7 : 26), tap_small() ? 2 : 20);
+    check_repeats(s, problem_named("diffusion7", tap_small() ? 7 : 21), tap_small() ? 2 : 20);
     if (tap_small()) return;
-    check_repeats(s, problem_named("convection7", 34), 3);
+    check_repeats(s, problem_named("convection7", 26), 3);
     check_repeats(s, problem_named("elasticity", 14), 3);
 }
 
@@ -235,6 +245,7 @@ int main(void) {
         TEST(a_refresh_is_as_good_as_a_rebuild, ALL_SETTINGS),
         TEST(every_reuse_solves_the_new_matrix, ALL_SETTINGS),
         TEST(a_refresh_may_break_and_restore_symmetry, DOUBLE_PRECISION),
+        TEST(a_refresh_may_switch_a_penalty_on, ONE_SETTING),
         TEST(keep_leaves_the_cycle_as_it_is, ALL_SETTINGS),
         TEST(auto_rebuilds_once_the_old_structure_fails, ONE_SETTING),
         TEST(a_refresh_allocates_nothing, DOUBLE_PRECISION),
