@@ -12,6 +12,10 @@
  * that, and has lost most of b, gains nothing from another choice. */
 static const double ROUNDINGS_OF_FLOOR = 64, SHARE_OF_B_AT_FLOOR = 0.01;
 
+/* Plain CG solves an indefinite matrix by long plateaus and sudden falls, and what follows it
+ * seldom does better. It gets so many probations. */
+enum { GRACE = 2 };
+
 typedef struct search {
     krill_system *system;
     krill_problem *problem;
@@ -21,9 +25,13 @@ typedef struct search {
     bool is_saved; /* whether its x is in the system's best_x; if not, it is zero */
     int32_t recoveries;
     bool has_moved, was_renewed, has_run_out;
-    krill_plan first;     /* the plan as the solve found it, once it has moved */
-    int32_t most_hopeful; /* of the choices that stalled, or -1 */
+    krill_plan first; /* the plan as the solve found it, once it has moved */
+
+    /* Of the choices that stalled, or -1: the one that gained most, and plain CG. */
+    int32_t fastest, steadiest;
     double its_gain;
+    bool would_do;    /* whether that gain would reach the tolerance within maxit */
+    bool is_on_trial; /* whether that one runs again, with plain CG still behind it */
 } search;
 
 static double digits_between(const search *s, double from, double to) {
@@ -53,7 +61,8 @@ static void set_pace(const search *s) {
         pace->patience = krill_cost_of_renewal(
             &system->service, digits_between(s, verdict->residual, verdict->tolerance));
         probation = pace->patience / 2 + 1;
-    } else if (!plan->is_settled && (krill_next_choice(plan) >= 0 || s->most_hopeful >= 0)) {
+    } else if (plan->is_settled ? s->is_on_trial && !s->has_run_out
+                                : krill_next_choice(plan) >= 0 || s->fastest >= 0) {
         pace->patience = krill_patience(plan);
         probation = krill_probation(plan);
         if (probation > pace->patience / 4) probation = pace->patience / 4;
@@ -62,6 +71,7 @@ static void set_pace(const search *s) {
                                 system->choice.method == KRILL_METHOD_CG &&
                                 !krill_needs_census(&plan->premises) &&
                                 system->choice.precond != KRILL_PRECOND_CALLBACK;
+        if (krill_is_plain_cg(system->choice)) pace->grace = GRACE * krill_probation(plan);
     }
     if (probation > 0)
         krill_start_pace(pace, progress, verdict->iterations,
@@ -134,15 +144,31 @@ static const char *fate_of(const krill_verdict *verdict) {
     return verdict->reason == KRILL_REASON_DIVERGED ? "diverged" : "stalled";
 }
 
-/* The next choice or, when all have failed, the slow one that gained most. False if there is none.
- */
+/* The next choice or, when all have failed, a slow one, which may now take its time. CG speeds up
+ * after a plateau, as the other methods do not, so it comes last. False if there is none. */
 static bool step_plan(search *s) {
     krill_plan *plan = &s->system->plan;
-    const int32_t next = krill_next_choice(plan);
-    plan->is_settled = s->has_run_out = next < 0;
-    if (next < 0 && s->most_hopeful < 0) return false;
-    plan->at = next < 0 ? s->most_hopeful : next;
-    return true;
+    int32_t next = krill_next_choice(plan);
+    plan->is_settled = next < 0;
+    if (next < 0) {
+        s->has_run_out =
+            s->is_on_trial || s->steadiest < 0 || s->fastest == s->steadiest || !s->would_do;
+        s->is_on_trial = true;
+        next = s->has_run_out && s->steadiest >= 0 ? s->steadiest : s->fastest;
+    }
+    if (next >= 0) plan->at = next;
+    return next >= 0;
+}
+
+static void note_stall(search *s) {
+    const krill_plan *plan = &s->system->plan;
+    const krill_pace *pace = &s->problem->pace;
+    if (krill_is_plain_cg(krill_chosen(plan))) s->steadiest = plan->at;
+    if (s->fastest >= 0 && pace->gain <= s->its_gain) return;
+    const int64_t left = s->system->context->options.maxit - s->verdict->iterations;
+    s->fastest = plan->at;
+    s->its_gain = pace->gain;
+    s->would_do = pace->gain * (double)left >= log(pace->least / pace->target);
 }
 
 static void leave_choice(search *s) {
@@ -153,10 +179,7 @@ static void leave_choice(search *s) {
     }
     s->has_moved = true;
     krill_note_failure(plan, &s->system->context->options, fate_of(s->verdict));
-    if (s->verdict->has_stalled && (s->most_hopeful < 0 || s->problem->pace.gain > s->its_gain)) {
-        s->most_hopeful = plan->at;
-        s->its_gain = s->problem->pace.gain;
-    }
+    if (s->verdict->has_stalled) note_stall(s);
 }
 
 /* Sets *goes_on if there is something to try. A verdict stands if nothing else can be built, unless
@@ -166,7 +189,8 @@ static krill_status move_on(search *s, bool *goes_on) {
     krill_plan *plan = &system->plan;
     leave_choice(s);
     krill_status status = KRILL_SUCCESS;
-    bool repeats = s->verdict->reason == KRILL_REASON_INDEFINITE && krill_give_up_cg(plan);
+    bool repeats = s->verdict->reason == KRILL_REASON_INDEFINITE &&
+                   krill_give_up_cg(plan, s->verdict->has_stalled);
     *goes_on = false;
     while (!*goes_on && !s->has_run_out && (repeats || step_plan(s))) {
         repeats = false;
@@ -218,14 +242,15 @@ static void give_account(const search *s, krill_account *account) {
         (void)snprintf(text + used, sizeof account->text - used,
                        "; the preconditioner was renewed within the solve");
     used = strlen(text);
-    krill_explain_plan(&s->system->plan, !s->has_moved || !s->has_run_out || s->most_hopeful >= 0,
+    krill_explain_plan(&s->system->plan, !s->has_moved || !s->has_run_out || s->fastest >= 0,
                        text + used, sizeof account->text - used);
 }
 
 krill_status krill_solve_system(krill_system *system, krill_problem *problem,
                                 krill_verdict *verdict, krill_account *account) {
     KRILL_TRY(krill_make_ready(system));
-    search s = {.system = system, .problem = problem, .verdict = verdict, .most_hopeful = -1};
+    search s = {
+        .system = system, .problem = problem, .verdict = verdict, .fastest = -1, .steadiest = -1};
     const krill_status status = run_attempts(&s);
     give_account(&s, account);
 

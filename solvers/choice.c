@@ -37,12 +37,17 @@ bool krill_needs_census(const krill_premises *premises) {
     return premises->precond == KRILL_AUTO && premises->has_matrix && !premises->has_callback;
 }
 
+static bool same_choice(krill_choice a, krill_choice b) {
+    return a.method == b.method && a.precond == b.precond && a.is_wary == b.is_wary;
+}
+
 /* A method that the caller named takes the place of `method`. */
 static void add(krill_plan *plan, int32_t method, int32_t precond, bool is_wary) {
     if (plan->premises.method != KRILL_AUTO) method = plan->premises.method;
-    for (const krill_choice *c = plan->choices; c < plan->choices + plan->count; c++)
-        if (c->method == method && c->precond == precond && c->is_wary == is_wary) return;
-    plan->choices[plan->count++] = (krill_choice){method, precond, is_wary};
+    const krill_choice choice = {method, precond, is_wary};
+    for (int32_t at = 0; at < plan->count; at++)
+        if (same_choice(plan->choices[at], choice)) return;
+    plan->choices[plan->count++] = choice;
 }
 
 static void add_multigrid(krill_plan *plan, int32_t method) {
@@ -173,15 +178,16 @@ int32_t krill_fallback_choice(const krill_plan *plan, krill_status failure) {
     return -1;
 }
 
-bool krill_give_up_cg(krill_plan *plan) {
+bool krill_give_up_cg(krill_plan *plan, bool was_only_slow) {
     const krill_choice failed = krill_chosen(plan);
     if (plan->premises.method != KRILL_AUTO || failed.method != KRILL_METHOD_CG ||
         (failed.precond == KRILL_PRECOND_AMG && plan->premises.may_double && !failed.is_wary))
         return false;
     for (krill_choice *c = plan->choices; c < plan->choices + plan->count; c++)
-        if (c->method == KRILL_METHOD_CG)
+        if (c->method == KRILL_METHOD_CG && !(was_only_slow && krill_is_plain_cg(*c)))
             c->method =
                 c->precond == KRILL_PRECOND_ILUT ? KRILL_METHOD_GMRES : KRILL_METHOD_BICGSTAB;
+    if (krill_chosen(plan).method == KRILL_METHOD_CG) return false;
     plan->tried &= ~(1U << (uint32_t)plan->at);
     return true;
 }
@@ -196,7 +202,8 @@ void krill_note_failure(krill_plan *plan, const krill_options *options, const ch
     if (snprintf(plan->trail + used, sizeof plan->trail - used, "%s%s", used ? ", " : "", words) >=
         (int)(sizeof plan->trail - used))
         memcpy(plan->trail + sizeof plan->trail - sizeof "...", "...", sizeof "...");
-    plan->tried |= 1U << (uint32_t)plan->at;
+    for (int32_t at = 0; at < plan->count; at++)
+        if (same_choice(plan->choices[at], failed)) plan->tried |= 1U << (uint32_t)at;
 }
 
 /* Only multigrid's iterations do not grow with the width of the mesh. */

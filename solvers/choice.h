@@ -10,6 +10,11 @@ typedef struct krill_choice {
     bool is_wary;            /* whether the preconditioner takes its sturdiest form */
 } krill_choice;
 
+static inline bool krill_is_plain_cg(krill_choice choice) {
+    return choice.method == KRILL_METHOD_CG &&
+           (choice.precond == KRILL_PRECOND_NONE || choice.precond == KRILL_PRECOND_JACOBI);
+}
+
 /* What a plan is made from, beside the census. It lasts until one of these changes. */
 typedef struct krill_premises {
     int32_t method, precond; /* the options */
@@ -48,9 +53,10 @@ static inline krill_choice krill_chosen(const krill_plan *plan) {
 int32_t krill_next_choice(const krill_plan *plan);
 int32_t krill_fallback_choice(const krill_plan *plan, krill_status failure);
 
-/* For a matrix that has proved indefinite: puts BiCGStab in the place of CG, and returns true,
- * unless the caller named CG or the preconditioner may be to blame. */
-bool krill_give_up_cg(krill_plan *plan);
+/* For a matrix that has proved indefinite: puts other methods in the place of CG, unless the caller
+ * named it or the preconditioner may be to blame. Plain CG stays if it was only slow. Returns
+ * whether the current choice has changed, and is to be tried again. */
+bool krill_give_up_cg(krill_plan *plan, bool was_only_slow);
 
 /* Adds the current choice to the trail, with what became of it, and marks it as tried. */
 void krill_note_failure(krill_plan *plan, const krill_options *options, const char *fate);

@@ -42,8 +42,9 @@ krill_status krill_check_pace(krill_pace *pace, const krill_progress *progress, 
     *has_stalled = false;
     if (pace->least > pace->target) {
         pace->gain = log(pace->before / pace->least) / (double)(now - pace->latest);
-        *has_stalled = pace->gain * (double)allowed < log(pace->least / pace->target) &&
-                       (state->indefinite || !pace->spares_definite);
+        const bool is_spared =
+            state->indefinite ? now - pace->began < pace->grace : pace->spares_definite;
+        *has_stalled = !is_spared && pace->gain * (double)allowed < log(pace->least / pace->target);
     }
     pace->before = pace->least;
     pace->latest = now;

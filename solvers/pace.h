@@ -10,6 +10,7 @@ typedef struct krill_pace {
     int64_t
         patience; /* it has stalled if it needs more iterations than this, or than maxit leaves */
     bool spares_definite; /* whether it goes on all the same while CG meets one sign */
+    int64_t grace;        /* the iterations for which it does so if CG has met both */
     double target;
 
     int64_t began, latest, next; /* the iterations of its start and its checks */
@@ -21,7 +22,7 @@ static inline krill_pace krill_no_pace(void) {
     return (krill_pace){.next = INT64_MAX};
 }
 
-/* For a pace that has its first three members. The first check comes within `probation` iterations,
+/* For a pace that has its first four members. The first check comes within `probation` iterations,
  * and each later one after twice as many in all. */
 void krill_start_pace(krill_pace *pace, const krill_progress *progress, int64_t iterations,
                       double residual, int64_t probation);

@@ -99,11 +99,14 @@ static krill_status review_plan(krill_system *system, krill_numbers *numbers, kr
     const krill_options *options = &context->options;
     const krill_space *space = &system->iteration.space;
     const krill_value_facts *facts = numbers->facts;
+    /* A rank with no rows holds no modes. */
+    bool has_modes = system->hooks->modes.count > 0;
+    KRILL_TRY(krill_on_any_rank(context, &has_modes));
     const krill_premises premises = {.method = options->method,
                                      .precond = options->precond,
                                      .has_matrix = system->has_matrix,
                                      .has_callback = system->hooks->preconditioner.function != NULL,
-                                     .has_modes = system->hooks->modes.count > 0,
+                                     .has_modes = has_modes,
                                      .is_hermitian = looks_hermitian(system, facts),
                                      .has_full_diagonal = facts->first_singular_row < 0,
                                      .has_both_signs = facts->has_both_signs,

@@ -49,7 +49,7 @@ typedef struct krill_report {
     double solve_seconds;    /* this solve, transfers included */
     double transfer_seconds; /* the part of it that moved b and x between host and device */
     int64_t peak_bytes;      /* the most that the solver has held in its back end's memory */
-    char backend[KRILL_NAME_SIZE]; /* what really ran, as option values; "" if nothing did */
+    char backend[KRILL_NAME_SIZE]; /* what ran last, as option values; "" if nothing did */
     char method[KRILL_NAME_SIZE];
     char precond[KRILL_NAME_SIZE];
     char message[KRILL_MESSAGE_SIZE];
@@ -84,8 +84,9 @@ KRILL_API krill_status krill_solver_setup_coo(krill_solver *solver, int64_t n, i
                                               krill_array rows, krill_array columns,
                                               krill_array values, const char *options);
 
-/* Takes new values, in the order given to setup, and refreshes the preconditioner. Options act as
- * in krill_solver_configure. */
+/* Takes new values, in the order given to setup, and does to the preconditioner what the option
+ * `reuse` says. Options act as in krill_solver_configure. After a failure the old matrix is in
+ * force, and the next solve remakes its preconditioner if that was lost. */
 KRILL_API krill_status krill_solver_update(krill_solver *solver, krill_array values,
                                            const char *options);
 
@@ -95,7 +96,9 @@ KRILL_API krill_status krill_solver_configure(krill_solver *solver, const char *
 
 /* Solves Ax = b, from the guess in x unless `guess=zero`. It is one system whatever the ranks of b
  * and x. Returns KRILL_SUCCESS only if the solve converged, and KRILL_NOT_CONVERGED, with the last
- * iterate in x, if it ran and did not. `report` may be null, and is filled whatever the status. */
+ * iterate in x, if it ran and did not. If `auto` changed course, that is the best iterate instead,
+ * and the solve may allocate, and fail as a set-up does. `report` may be null, and is filled
+ * whatever the status. */
 KRILL_API krill_status krill_solver_solve(krill_solver *solver, krill_array b, krill_array x,
                                           krill_report *report);
 

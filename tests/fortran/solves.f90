@@ -4,7 +4,8 @@ program solves
   use harness
   use krill
   implicit none
-  character(len=*), parameter :: methods(2) = ['method=cg      ', 'method=bicgstab']
+  character(len=*), parameter :: methods(3) = ['method=cg      ', 'method=bicgstab', &
+                                               'method=gmres   ']
   character(len=*), parameter :: preconds(2) = [' precond=none  ', ' precond=jacobi']
   real(real64), parameter :: one = 1, zeros(3) = 0, ones(3) = 1
   real(real64) :: t(3, 3), u(3, 3)

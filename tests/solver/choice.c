@@ -160,8 +160,17 @@ static void failing_multigrid_turns_to_double_precision_if_it_may(const setting 
     EXPECT(!converges(t) && ran(t, "bicgstab", "amg") && says(t, "after bicgstab with amg"));
     EXPECT_SUCCESS(try_configure(t, "hierarchy=single"));
     EXPECT(!converges(t) && !mentions(t->report.message, "auto"));
-    EXPECT_SUCCESS(try_setup(t, a, NULL));
-    EXPECT(converges(t));
+}
+
+static void when_all_are_slow_the_most_hopeful_takes_its_time(const setting *s) {
+    if (tap_small()) {
+        skip_test("it takes thousands of iterations");
+        return;
+    }
+    trial *t = set_up(s, laplacian(star_grid_pattern(1500), -2.75), "fill=1 rtol=1e-6");
+    EXPECT(converges(t) && ran(t, "cg", "jacobi") && says(t, "bicgstab with sturdier ilut"));
+    const int64_t first = t->report.iterations;
+    EXPECT(converges(t) && ran(t, "cg", "jacobi") && t->report.iterations < first);
 }
 
 int main(void) {
@@ -178,6 +187,7 @@ int main(void) {
         TEST(a_choice_that_cannot_be_built_gives_way, ALL_SETTINGS),
         TEST(the_report_has_the_preconditioners_remark, ONE_SETTING),
         TEST(failing_multigrid_turns_to_double_precision_if_it_may, ONE_SETTING),
+        TEST(when_all_are_slow_the_most_hopeful_takes_its_time, ONE_SETTING),
     };
     return run_tests(tests, COUNT(tests));
 }

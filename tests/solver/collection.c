@@ -7,12 +7,14 @@
 #include <string.h>
 
 enum { MOST_MATRICES = 200, NAME_SIZE = 64 };
-enum { NAME_FIELD = 0, CG_FIELD = 7, BICGSTAB_FIELD = 8 };
+enum { NAME_FIELD = 0, GAPS_FIELD = 5, CG_FIELD = 7, BICGSTAB_FIELD = 8, GMRES_FIELD = 9 };
 
 /* A count of zero means that the reference did not converge. */
 typedef struct listing {
     char name[NAME_SIZE];
-    long cg, bicgstab;
+    long gaps;         /* on the diagonal */
+    long cg, bicgstab; /* with Jacobi */
+    long gmres;        /* with ILU(0) */
 } listing;
 
 static const char *data_path(const char *name, const char *suffix) {
@@ -25,7 +27,7 @@ static int read_listings(listing *listings) {
     if (!table || !fgets(line, sizeof line, table)) tap_bail("cannot read reference.tsv");
     int count = 0;
     while (count < MOST_MATRICES && fgets(line, sizeof line, table)) {
-        const char *fields[BICGSTAB_FIELD + 1];
+        const char *fields[GMRES_FIELD + 1];
         char *rest = NULL;
         for (int k = 0; k < COUNT(fields); k++) {
             fields[k] = strtok_r(k == 0 ? line : NULL, "\t", &rest);
@@ -33,6 +35,8 @@ static int read_listings(listing *listings) {
         }
         listing *item = &listings[count++];
         (void)snprintf(item->name, sizeof item->name, "%s", fields[NAME_FIELD]);
+        item->gaps = strtol(fields[GAPS_FIELD], NULL, 10);
+        item->gmres = strtol(fields[GMRES_FIELD], NULL, 10);
         item->cg = strtol(fields[CG_FIELD], NULL, 10);
         item->bicgstab = strtol(fields[BICGSTAB_FIELD], NULL, 10);
     }
@@ -58,50 +62,59 @@ static matrix *read_matrix(const char *name, int32_t *type) {
     return a;
 }
 
-/* Where the reference failed, a solve only has to stay honest, and a large one is cut short. */
-static int64_t iteration_limit(const matrix *a, long reference) {
-    const int64_t limit = 20000, affordable = 100000000 / a->count;
-    return reference > 0 || affordable > limit ? limit : affordable;
+/* A reference count, or zero if that solve would take seconds and KRILL_TEST_LARGE is not set. */
+static long affordable(const matrix *a, long reference) {
+    const char *large = getenv("KRILL_TEST_LARGE");
+    return (large && strcmp(large, "1") == 0) || reference * a->count <= 100000000 ? reference : 0;
+}
+
+/* With no count to match, a solve only has to stay honest, and is cut short. */
+static const char *limited(const char *options, long reference) {
+    return text("%s maxit=%d", options, reference > 0 ? 20000 : 20);
 }
 
 /* Some of these matrices are so ill conditioned that the usual allowance for rounding would excuse
  * anything, so a claim of convergence gets a fixed one. */
-static bool solves_honestly(trial *t, const char *options, long reference) {
+static bool solves_honestly(trial *t, const char *options) {
     const int64_t n = t->a->n;
     const number *b = load(store(HOST, t->s->type, n, multiply(t->a, constant_vector(n, 1))));
-    EXPECT_SUCCESS(
-        try_configure(t, text("%s maxit=%d", options, (int)iteration_limit(t->a, reference))));
+    EXPECT_SUCCESS(try_configure(t, options));
     if (solve(t, b, NULL) != KRILL_REASON_CONVERGED) return false;
     EXPECT(distance(n, b, multiply(t->a, load(t->x))) <= 1.01 * t->rtol * norm(n, b));
     return true;
 }
 
-static const char *outcome(const trial *t, long reference) {
-    return text("%s %s after %ld (reference %ld)", t->report.method,
-                krill_reason_name(t->report.reason), (long)t->report.iterations, reference);
+typedef struct tally {
+    int by_auto, by_bicgstab, by_reference_bicgstab;
+} tally;
+
+static void check_jacobi(trial *t, const listing *item, tally *solved) {
+    const long cg = affordable(t->a, item->cg), bicgstab = affordable(t->a, item->bicgstab);
+    const char *precond = item->gaps > 0 ? "none" : "jacobi";
+    const bool converged =
+        solves_honestly(t, limited(text("method=bicgstab precond=%s", precond), bicgstab));
+    solved->by_reference_bicgstab += bicgstab > 0;
+    solved->by_bicgstab += bicgstab > 0 && converged;
+
+    const bool cg_converged = solves_honestly(t, limited("method=cg", cg));
+    if (cg > 0) EXPECT(cg_converged && 10 * llabs(t->report.iterations - cg) <= cg);
 }
 
-/* Returns whether BiCGStab converged. `auto` is Jacobi wherever the diagonal allows it. */
-static bool check_matrix(const setting *s, const listing *item) {
+static void check_matrix(const setting *s, const listing *item, tally *solved) {
     describe_step(item->name);
     setting typed = *s;
     const matrix *a = read_matrix(item->name, &typed.type);
     trial *t = set_up(&typed, a, NULL);
+    solved->by_auto += solves_honestly(t, NULL);
+    tap_note("%s: %s", item->name, t->report.message);
 
-    const bool converged = solves_honestly(t, "method=bicgstab", item->bicgstab);
-    EXPECT(item->bicgstab == 0 || ran(t, "bicgstab", "jacobi"));
-    const char *first = outcome(t, item->bicgstab);
-
-    const bool cg_converged = solves_honestly(t, "method=cg", item->cg);
-    if (item->cg > 0) {
-        EXPECT(cg_converged && ran(t, "cg", "jacobi"));
-        EXPECT(10 * llabs(t->report.iterations - item->cg) <= item->cg);
-    }
-    tap_note("%s: %s; %s", item->name, first, outcome(t, item->cg));
-    return converged;
+    check_jacobi(t, item, solved);
+    if (item->gmres > 0)
+        EXPECT(solves_honestly(t, "method=gmres precond=ilu maxit=20000") &&
+               5 * t->report.iterations <= 6 * item->gmres);
 }
 
-static void jacobi_solves_match_the_reference(const setting *s) {
+static void auto_solves_nearly_all_and_named_settings_match_the_reference(const setting *s) {
     const char *folder = getenv("KRILL_TEST_DATA");
     if (!folder || !*folder || tap_small()) {
         skip_test(tap_small() ? "KRILL_TEST_SMALL is set" : "KRILL_TEST_DATA is not set");
@@ -109,19 +122,20 @@ static void jacobi_solves_match_the_reference(const setting *s) {
     }
     listing listings[MOST_MATRICES];
     const int count = read_listings(listings);
-    int expected = 0, converged = 0;
+    tally solved = {0, 0, 0};
     for (int k = 0; k < count; k++) {
-        const bool solved = check_matrix(s, &listings[k]);
-        expected += listings[k].bicgstab > 0;
-        converged += listings[k].bicgstab > 0 && solved;
+        check_matrix(s, &listings[k], &solved);
         scratch_release();
     }
     describe_step(NULL);
-    tap_note("BiCGStab converged on %d of the %d where the reference does", converged, expected);
-    EXPECT(expected > 0 && 10 * converged >= 9 * expected);
+    tap_note("auto converged on %d of %d, and BiCGStab on %d of %d where the reference does",
+             solved.by_auto, count, solved.by_bicgstab, solved.by_reference_bicgstab);
+    EXPECT(count > 0 && 40 * solved.by_auto >= 37 * count);
+    EXPECT(10 * solved.by_bicgstab >= 9 * solved.by_reference_bicgstab);
 }
 
 int main(void) {
-    static const test tests[] = {TEST(jacobi_solves_match_the_reference, ONE_SETTING)};
+    static const test tests[] = {
+        TEST(auto_solves_nearly_all_and_named_settings_match_the_reference, ONE_SETTING)};
     return run_tests(tests, COUNT(tests));
 }

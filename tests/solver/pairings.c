@@ -23,7 +23,8 @@ static void for_pairings(const setting *s, int first, pairing_check *check) {
 
 static void check_exact_at_once(const setting *s, const char *options) {
     trial *t = set_up(s, tridiagonal(3, 0, 2, 0), options);
-    EXPECT(finds(t, one_two_three, NULL) && t->report.iterations == 1);
+    /* Multigrid rounds to single precision the vector that GMRES has normalized. */
+    EXPECT(finds(t, one_two_three, NULL) && t->report.iterations <= 1 + ran(t, "gmres", "amg"));
 }
 
 static void a_multiple_of_the_identity_takes_one_iteration(const setting *s) {

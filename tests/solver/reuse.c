@@ -1,6 +1,6 @@
 /* The life of a computed preconditioner through updates, failures and transposed solves. */
 #include "solvers/reuse.h"
-#include "src/options.h"
+#include "solvers/system.h"
 #include "tests/support/trial.h"
 
 #include <float.h>
@@ -159,6 +159,29 @@ static void a_refresh_allocates_nothing_after_the_first_step(const setting *s) {
                                  : 10000);
 }
 
+static struct {
+    void *(*allocate)(krill_backend *backend, size_t bytes);
+    int left;
+} rationed;
+
+static void *allocate_rationed(krill_backend *backend, size_t bytes) {
+    return rationed.left-- > 0 ? rationed.allocate(backend, bytes) : NULL;
+}
+
+/* The vector calls for multigrid, which is the first thing to need much memory. */
+static void auto_does_without_what_memory_cannot_hold(const setting *s) {
+    trial *t = set_up(s, diffusion(2, 1), NULL);
+    const krill_array ones = store(HOST, s->type, t->a->n, constant_vector(t->a->n, 1));
+    if (!EXPECT(converges(t))) return;
+    krill_runtime *runtime = &t->solver->system->context->backend->runtime;
+    rationed.allocate = runtime->allocate;
+    rationed.left = 6;
+    runtime->allocate = allocate_rationed;
+    EXPECT_SUCCESS(krill_solver_set_near_null_space(t->solver, t->a->n, 1, ones));
+    runtime->allocate = rationed.allocate;
+    EXPECT(converges(t) && mentions(t->report.message, "amg could not be built (out of"));
+}
+
 /* Each must do as a solver that was given op(A) itself, whatever it was used for before. */
 static void transposed_solves_have_their_own(const setting *s) {
     static const int32_t operations[] = {KRILL_TRANSPOSE, KRILL_ADJOINT, KRILL_AS_IS};
@@ -199,6 +222,7 @@ int main(void) {
         TEST(auto_keeps_what_works_and_renews_what_does_not, DOUBLE_PRECISION),
         TEST(auto_renews_once_the_lost_iterations_would_have_paid_for_it, ONE_SETTING),
         TEST(a_refresh_allocates_nothing_after_the_first_step, ONE_SETTING),
+        TEST(auto_does_without_what_memory_cannot_hold, ONE_SETTING),
         TEST(transposed_solves_have_their_own, ALL_SETTINGS),
         TEST(the_callers_vector_may_have_any_scale, ALL_SETTINGS),
     };
