@@ -120,7 +120,7 @@ CLEANFILES += $(gpu_dependencies)
 
 installcheck-local:
 	test $(enable_shared) = no || $(srcdir)/build-aux/check-exports '$(libdir)/libkrill.so'
-	CC='$(CC)' FC='$(FC)' $(srcdir)/build-aux/check-install '$(pkgconfigdir)'
+	CC='$(CC)' FC='$(FC)' $(mpi_check_flags) $(srcdir)/build-aux/check-install '$(pkgconfigdir)'
 
 # A tarball gets the manual, and the real configure script in place of the stand-in.
 dist-hook:

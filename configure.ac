@@ -11,7 +11,7 @@ AM_SILENT_RULES([yes])
 AS_IF([test -f "$srcdir/build-aux/regenerate"],
       [ACLOCAL=build-aux/regenerate AUTOCONF=$ACLOCAL AUTOMAKE=$ACLOCAL])
 
-# Libtool's current:revision:age, for both libraries.
+# Libtool's current:revision:age, for all the libraries.
 AC_SUBST([LIBRARY_VERSION], [0:0:0])
 
 AC_ARG_ENABLE([werror],
@@ -26,6 +26,7 @@ KRILL_FORTRAN
 LT_INIT([disable-static])
 AC_SUBST([enable_shared])
 KRILL_GPU
+KRILL_MPI
 
 AC_ARG_WITH([pkgconfigdir],
             [AS_HELP_STRING([--with-pkgconfigdir=DIR],
@@ -33,7 +34,7 @@ AC_ARG_WITH([pkgconfigdir],
             [], [with_pkgconfigdir='${libdir}/pkgconfig'])
 AC_SUBST([pkgconfigdir], [$with_pkgconfigdir])
 
-AC_CONFIG_FILES([Makefile krill.pc krill-fortran.pc])
+AC_CONFIG_FILES([Makefile krill.pc krill-fortran.pc krill-mpi.pc krill-mpi-fortran.pc])
 AC_OUTPUT
 
 cat <<SUMMARY
@@ -43,6 +44,8 @@ Krill $PACKAGE_VERSION
   Fortran compiler    $krill_fortran_summary
   GPU back end        $krill_gpu_summary
   GPU architectures   ${GPU_ARCHS:-none}
+  MPI                 $krill_mpi_summary
+  MPI from Fortran    $krill_mpi_fortran_summary
   Libraries           shared: $enable_shared, static: $enable_static
   Warnings as errors  $enable_werror
   Install prefix      $prefix

@@ -1,4 +1,4 @@
-! The C interface of krill/storage.h and krill/hooks.h: c_name stands for krill_name.
+! The C interface of krill/storage.h, hooks.h and exchange.h: c_name stands for krill_name.
 module krill_solver_bindings
   use, intrinsic :: iso_c_binding, only: c_char, c_funptr, c_int, c_int32_t, c_int64_t, c_ptr
   use krill_bindings, only: c_array
@@ -62,6 +62,24 @@ module krill_solver_bindings
       type(c_array), intent(in) :: parts(*)
       character(kind=c_char), intent(in) :: options(*)
     end function c_solver_update_parts
+
+    integer(c_int) function c_solver_set_exchange(solver, rank, ranks, ghosts, exchange, memory, &
+                                                  sum, user) &
+      bind(c, name='krill_solver_set_exchange')
+      import
+      type(c_ptr), value :: solver, user
+      integer(c_int32_t), value :: rank, ranks, memory
+      integer(c_int64_t), value :: ghosts
+      type(c_funptr), value :: exchange, sum
+    end function c_solver_set_exchange
+
+    integer(c_int) function c_solver_decline(solver, is_setup, status, message) &
+      bind(c, name='krill_solver_decline')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t), value :: is_setup, status
+      character(kind=c_char), intent(in) :: message(*)
+    end function c_solver_decline
 
     integer(c_int) function c_solver_set_stream(solver, stream) &
       bind(c, name='krill_solver_set_stream')

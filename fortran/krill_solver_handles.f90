@@ -1,16 +1,19 @@
 ! The life of a solver. krill_solver is built in layers, each of which extends the one before with
 ! the calls of one job: this, krill_solver_hooks, krill_solver_operators, krill_solver_storage,
-! krill_solver_stencils and krill_solvers.
+! krill_solver_stencils, krill_solver_modes, krill_solver_exchange and krill_solvers.
 module krill_solver_handles
   use, intrinsic :: iso_c_binding, only: c_char, c_int32_t, c_null_ptr, c_ptr
   use krill_bindings, only: c_solver_create, c_solver_destroy, c_solver_ready, no_type
   use krill_callbacks, only: log_hook, map_hook, monitor_hook
   use krill_constants, only: krill_error_memory, krill_error_state, krill_error_type
   use krill_outcomes, only: call_outcome
+  use krill_solver_bindings, only: c_solver_decline
+  use krill_solver_messengers, only: exchange_hook
   use krill_text, only: to_c
   implicit none
   private
   public :: to_state, to_ready_handle, begin_setup, end_setup, to_setup_words, require_same_type
+  public :: share_refusal
 
   ! C keeps the addresses of the hooks, so this stays in one place until destroy.
   type, public :: solver_state
@@ -19,6 +22,11 @@ module krill_solver_handles
     type(map_hook) :: product, preconditioner
     type(monitor_hook) :: monitor
     type(log_hook) :: log
+
+    ! A live matrix keeps the exchange that it was set up with, while the next set-up may have
+    ! another. Each names one of these, or the 0th for none.
+    type(exchange_hook) :: exchanges(0:2)
+    integer :: live_exchange = 0, next_exchange = 0
   end type solver_state
 
   type, public, abstract :: solver_handle
@@ -99,8 +107,34 @@ contains
     setup%is_first = .not. associated(solver%state)
     call to_setup_words(options, setup%words)
     call to_state(solver, setup%state, outcome)
-    if (outcome%ok()) call require_same_type(type, setup%state%preconditioner%type, outcome)
+    if (.not. associated(setup%state)) return
+    call require_same_type(type, setup%state%preconditioner%type, outcome)
+    call require_same_type(type, setup%state%exchanges(setup%state%next_exchange)%type, outcome, &
+                           'exchange')
+    call decline(setup%state%handle, 1_c_int32_t, outcome)
   end subroutine begin_setup
+
+  ! Goes before the C call of every other collective call, so that a rank that cannot make it fails
+  ! together with the rest.
+  subroutine share_refusal(solver, outcome)
+    class(solver_handle), intent(in) :: solver
+    type(call_outcome), intent(inout) :: outcome
+
+    if (solver%ready()) call decline(solver%state%handle, 0_c_int32_t, outcome)
+  end subroutine share_refusal
+
+  subroutine decline(handle, is_setup, outcome)
+    type(c_ptr), intent(in) :: handle
+    integer(c_int32_t), intent(in) :: is_setup
+    type(call_outcome), intent(inout) :: outcome
+    type(call_outcome) :: shared
+    character(len=:, kind=c_char), allocatable :: message
+
+    if (outcome%ok()) return
+    call to_c(outcome%message, message)
+    call shared%take(c_solver_decline(handle, is_setup, int(outcome%status, c_int32_t), message))
+    outcome = shared
+  end subroutine decline
 
   ! A first call that fails leaves nothing to destroy.
   subroutine end_setup(solver, setup, outcome)
@@ -110,6 +144,7 @@ contains
 
     if (outcome%ok()) then
       setup%state%type = setup%type
+      setup%state%live_exchange = setup%state%next_exchange
     else if (setup%is_first) then
       call solver%destroy()
     end if
@@ -125,15 +160,19 @@ contains
   end subroutine to_setup_words
 
   ! C cannot check this, for its callbacks take untyped vectors.
-  pure subroutine require_same_type(values, preconditioner, outcome)
-    integer(c_int32_t), intent(in) :: values, preconditioner
+  pure subroutine require_same_type(values, callback, outcome, role)
+    integer(c_int32_t), intent(in) :: values, callback
     type(call_outcome), intent(inout) :: outcome
+    character(len=*), intent(in), optional :: role ! if it is not the preconditioner
+    character(len=16) :: name
     character(len=*), parameter :: names(0:5) = [character(len=15) :: 'real(real32)', &
                                                  'real(real64)', 'complex(real32)', &
                                                  'complex(real64)', 'int32', 'int64']
 
-    if (values == no_type .or. preconditioner == no_type .or. values == preconditioner) return
-    call outcome%fail(krill_error_type, 'the preconditioner takes '//trim(names(preconditioner))// &
+    if (values == no_type .or. callback == no_type .or. values == callback) return
+    name = 'preconditioner'
+    if (present(role)) name = role
+    call outcome%fail(krill_error_type, 'the '//trim(name)//' takes '//trim(names(callback))// &
                       ' but the values are '//trim(names(values)))
   end subroutine require_same_type
 end module krill_solver_handles

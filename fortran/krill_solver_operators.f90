@@ -66,6 +66,7 @@ contains
     call to_ready_handle(solver, handle, outcome)
     call to_view(x, 'x', x_view, outcome)
     call to_view(y, 'y', y_view, outcome)
+    call share_refusal(solver, outcome)
     if (outcome%ok() .and. preconditioner) then
       call outcome%take(c_solver_precondition(handle, x_view, y_view))
     else if (outcome%ok()) then
@@ -142,6 +143,7 @@ contains
     if (hook%type /= no_type) entry = c_funloc(run_map)
     call to_state(solver, state, outcome)
     if (solver%ready()) call require_same_type(state%type, hook%type, outcome)
+    call share_refusal(solver, outcome)
     if (outcome%ok()) call outcome%take(c_solver_set_preconditioner(state%handle, entry, memory, &
                                                                     c_loc(state%preconditioner)))
     if (outcome%ok()) state%preconditioner = hook

@@ -8,7 +8,8 @@ module krill_solver_storage
   use krill_outcomes, only: call_outcome
   use krill_shapes
   use krill_solver_bindings
-  use krill_solver_handles, only: begin_setup, end_setup, setup_call, to_ready_handle
+  use krill_solver_handles, only: begin_setup, end_setup, setup_call, share_refusal, &
+                                  to_ready_handle
   use krill_solver_operators, only: solver_with_operators
   use krill_text, only: to_c
   implicit none
@@ -195,6 +196,7 @@ contains
     call to_ready_handle(self, handle, outcome)
     call to_view(values, 'values', values_view, outcome)
     call to_c(options, words)
+    call share_refusal(self, outcome)
     if (outcome%ok()) call outcome%take(c_solver_update(handle, values_view, words))
     call outcome%finish(stat, errmsg)
   end subroutine update
@@ -225,6 +227,7 @@ contains
 
     call to_ready_handle(solver, handle, outcome)
     call to_c(options, words)
+    call share_refusal(solver, outcome)
     if (outcome%ok()) call outcome%take(c_solver_update_parts(handle, size(parts, kind=c_int32_t), &
                                                               parts, words))
   end subroutine update_parts

@@ -10,7 +10,7 @@ module krill_solvers
   use krill_outcomes, only: call_outcome
   use krill_reports, only: krill_report, report_of, report_of_refusal
   use krill_shapes, only: count_rows
-  use krill_solver_handles, only: to_ready_handle, to_setup_words
+  use krill_solver_handles, only: share_refusal, to_ready_handle, to_setup_words
   use krill_solver_exchange, only: solver_with_exchange
   use krill_text, only: decimal, to_c
   implicit none
@@ -62,6 +62,7 @@ contains
     call to_view(b, 'b', b_view, outcome)
     call to_view(x, 'x', x_view, outcome)
     call to_operation(op, operation, outcome)
+    call share_refusal(self, outcome)
     if (outcome%ok()) then
       if (operation == 0) then
         call outcome%take(c_solver_solve(handle, b_view, x_view, raw))
@@ -94,6 +95,7 @@ contains
     call to_view(x, 'x', x_view, outcome)
     call count_systems(b_view, x_view, report, systems, outcome)
     if (present(report)) call make_room(report, systems, raw, outcome)
+    call share_refusal(self, outcome)
     if (outcome%ok()) then
       call outcome%take(c_solver_solve_many(handle, systems, b_view, x_view, raw))
       if (allocated(raw)) report(:systems) = report_of(raw)
@@ -120,6 +122,7 @@ contains
     call to_optional_view(vectors, 'vectors', view, outcome)
     number = merge(1, 0, present(vectors))
     if (present(count)) call to_size(count, 'count', number, outcome)
+    call share_refusal(self, outcome)
     if (outcome%ok()) call outcome%take(c_solver_set_null_space(handle, number, view))
     call outcome%finish(stat, errmsg)
   end subroutine set_null_space
@@ -163,6 +166,7 @@ contains
     call to_view(b, 'b', b_view, outcome)
     call to_view(x, 'x', x_view, outcome)
     call to_c(prefix, path)
+    call share_refusal(self, outcome)
     if (outcome%ok()) call outcome%take(c_solver_write(handle, path, b_view, x_view))
     call outcome%finish(stat, errmsg)
   end subroutine write_system

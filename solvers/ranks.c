@@ -30,13 +30,9 @@ static void describe_request(const krill_hooks *hooks, int32_t type, int32_t arr
     common.max_blocks = defaults.max_blocks;
     common.gpu_aware = defaults.gpu_aware;
     common.name[0] = '\0';
-    const krill_modes *modes = &hooks->modes;
     const size_t used = (size_t)snprintf(
-        text, size, "%s values\n%s values\n%s preconditioner callback\n%" PRId64 " %s\n",
-        krill_type_name(type), arrays > 0 ? "new" : "no new",
-        hooks->preconditioner.function ? "a" : "no",
-        modes->are_coordinates ? modes->length : modes->count,
-        modes->are_coordinates ? "coordinates to a node" : "near-null vectors");
+        text, size, "%s values\n%s values\n%s preconditioner callback\n", krill_type_name(type),
+        arrays > 0 ? "new" : "no new", hooks->preconditioner.function ? "a" : "no");
     krill_options_text(&common, text + used, size - used);
 }
 

@@ -24,30 +24,42 @@ static bool is_deferred(const krill_context *context, krill_step step) {
     return context->ranks && (step == KRILL_CG_TEST || step == KRILL_BICGSTAB_HALF_TEST);
 }
 
+static double *sums_for(const krill_context *context, krill_step step) {
+    const krill_ranks *ranks = context->ranks;
+    if (is_deferred(context, step)) return ranks->paired_sums;
+    return ranks && ranks->deferred_step != KRILL_NO_STEP ? ranks->paired_sums + KRILL_SUMS
+                                                          : context->results->sums[0];
+}
+
 /* On one rank the kernel runs the step itself. On several, the step waits for the total. */
 static krill_outcome outcome_for(const krill_iteration *iteration, krill_step step) {
     const krill_context *context = iteration->space.context;
-    return (krill_outcome){context->results->sums[is_deferred(context, step)], iteration->state,
+    return (krill_outcome){sums_for(context, step), iteration->state,
                            context->ranks ? KRILL_NO_STEP : (int32_t)step};
 }
 
-static void advance(const krill_iteration *iteration, int32_t set, int32_t step) {
-    krill_context *context = iteration->space.context;
-    krill_steps_of(iteration)->advance(
-        context->backend, &(krill_outcome){context->results->sums[set], iteration->state, step});
+static void advance(const krill_iteration *iteration, double *sums, int32_t step) {
+    krill_steps_of(iteration)->advance(iteration->space.context->backend,
+                                       &(krill_outcome){sums, iteration->state, step});
 }
 
 static void conclude(const krill_iteration *iteration, krill_step step) {
     krill_context *context = iteration->space.context;
     krill_ranks *ranks = context->ranks;
     if (!ranks || step == KRILL_NO_STEP) return;
-    const int32_t deferred = ranks->deferred_step;
-    ranks->deferred_step = is_deferred(context, step) ? (int32_t)step : KRILL_NO_STEP;
-    if (ranks->deferred_step != KRILL_NO_STEP) return;
-    context->sum_over_ranks(context, (double *)context->results->sums,
-                            deferred == KRILL_NO_STEP ? KRILL_SUMS : 2 * KRILL_SUMS);
-    if (deferred != KRILL_NO_STEP) advance(iteration, 1, deferred);
-    advance(iteration, 0, (int32_t)step);
+    if (is_deferred(context, step)) {
+        ranks->deferred_step = (int32_t)step;
+        return;
+    }
+    double *sums = sums_for(context, step);
+    if (ranks->deferred_step == KRILL_NO_STEP) {
+        context->sum_over_ranks(context, sums, KRILL_SUMS);
+    } else {
+        context->sum_over_ranks(context, ranks->paired_sums, 2 * KRILL_SUMS);
+        advance(iteration, ranks->paired_sums, ranks->deferred_step);
+        ranks->deferred_step = KRILL_NO_STEP;
+    }
+    advance(iteration, sums, (int32_t)step);
 }
 
 void krill_dot_then(const krill_iteration *iteration, const void *x, const void *y,
@@ -118,5 +130,5 @@ void krill_test_further(const krill_iteration *iteration, const void *direction,
     if (context->ranks)
         join_measures(context, options->norm == KRILL_IN_NORM_1, args.r || args.direction);
     if (context->ranks || options->norm != KRILL_IN_NORM_1)
-        advance(iteration, 0, KRILL_TEST_MEASURES);
+        advance(iteration, outcome.sums, KRILL_TEST_MEASURES);
 }

@@ -170,7 +170,7 @@ static krill_status learn_numbers(const krill_space *space, krill_halo *halo) {
     }
     backend->runtime.copy(backend, halo->ghost_numbers, numbers,
                           (size_t)halo->ghosts * sizeof *numbers);
-    return KRILL_SUCCESS;
+    return krill_wait(context);
 }
 
 krill_status krill_open_callers_exchange(const krill_space *space) {

@@ -15,9 +15,12 @@ static void *borrow_on_host(krill_context *context, int64_t count, size_t size) 
     return krill_pool_take(&context->host.pool, count, size, KRILL_BLOCK_BORROWED);
 }
 
+/* It waits, so that the host's array may be reused. */
 static void *kept_copy(krill_context *context, int64_t count, size_t size, const void *on_host) {
+    krill_backend *backend = context->backend;
     void *copy = krill_keep(context, count, size);
-    if (copy) context->backend->runtime.copy(context->backend, copy, on_host, (size_t)count * size);
+    if (copy) backend->runtime.copy(backend, copy, on_host, (size_t)count * size);
+    backend->runtime.wait(backend);
     return copy;
 }
 

@@ -104,8 +104,9 @@ krill_status krill_gather_pieces(krill_context *context, int64_t count, size_t s
     }
     if (passage && status == KRILL_SUCCESS) {
         gather_through(context, &partition, size, piece, *all, passage);
+        status = krill_wait(context);
         /* A device may have failed since the agreement, and left the pieces unfinished. */
-        status = krill_keep_in_step(context);
+        if (status == KRILL_SUCCESS) status = krill_keep_in_step(context);
     }
     if (passage != *all) krill_pool_give_back(&context->host.pool, passage);
     krill_give_back_partition(context, &partition);

@@ -97,6 +97,7 @@ krill_status krill_end_together(krill_context *context, krill_status status) {
 
 /* After a failure the sums are zero, which halts any method. */
 static void sum_in_place(krill_context *context, double *sums, int32_t count) {
+    enum { AT_ONCE = KRILL_MAILBOX_BYTES / sizeof *sums };
     krill_backend *backend = context->backend;
     for (int32_t done = 0; done < count; done += KRILL_TALLY_SUMS) {
         const int32_t part = at_most(count - done, KRILL_TALLY_SUMS);
@@ -106,10 +107,9 @@ static void sum_in_place(krill_context *context, double *sums, int32_t count) {
             krill_fail_together(context, krill_fetch(context, totals, sums + done, bytes));
         if (status == KRILL_SUCCESS) status = krill_sum_over_ranks(context, part, totals);
         if (status != KRILL_SUCCESS) memset(totals, 0, bytes);
-        if (bytes <= KRILL_MAILBOX_BYTES)
-            backend->runtime.put(backend, sums + done, totals, bytes);
-        else
-            backend->runtime.copy(backend, sums + done, totals, bytes);
+        for (int32_t s = 0; s < part; s += AT_ONCE)
+            backend->runtime.put(backend, sums + done + s, totals + s,
+                                 (size_t)at_most(part - s, AT_ONCE) * sizeof *sums);
     }
 }
 
@@ -178,8 +178,11 @@ krill_status krill_leave_ranks(krill_context *context, krill_status status) {
 krill_status krill_attach_ranks(krill_context *context, krill_connection *connection) {
     krill_ranks *ranks = krill_pool_take(&context->host.pool, 1, sizeof *ranks, KRILL_BLOCK_KEPT);
     if (!ranks) return KRILL_ERROR_MEMORY;
+    krill_enter(context);
+    double *sums = krill_keep(context, 2, sizeof *context->results->sums);
+    KRILL_TRY(krill_leave(context, sums ? KRILL_SUCCESS : KRILL_ERROR_MEMORY));
     const int32_t aware = context->options.gpu_aware;
-    *ranks = (krill_ranks){.agreement = {.connection = connection}};
+    *ranks = (krill_ranks){.agreement = {.connection = connection}, .paired_sums = sums};
     ranks->dock.is_direct = context->backend == &context->host.backend ||
                             aware == KRILL_GPU_AWARE_YES ||
                             (aware == KRILL_AUTO && connection->place.takes_device_memory);

@@ -96,7 +96,7 @@ krill_status krill_ship(krill_context *context, const krill_shipment *shipment) 
     KRILL_TRY(krill_ship_on_host(context, &staged));
     backend->runtime.copy(backend, shipment->in, staged.in, bytes_into(shipment));
     krill_pool_give_back(&context->host.pool, memory);
-    return KRILL_SUCCESS;
+    return krill_wait(context);
 }
 
 krill_status krill_reserve_dock(krill_context *context, size_t packed_bytes, size_t passing_bytes) {

@@ -28,6 +28,7 @@ struct krill_ranks {
     void *whole, *callers_whole;
 
     int32_t deferred_step; /* a scalar step whose sums wait for the next reduction */
+    double *paired_sums;   /* its own, then those of that reduction; in the back end's memory */
     bool is_watched;       /* whether any rank has a monitor in this solve */
     bool has_called_back;  /* whether an operator of the caller's has run since the last exchange */
 };

@@ -1,0 +1,200 @@
+/* Solves diffusion7 with b = ones, and prints a row of a table. tests/mpi/bench.sh runs it.
+ *
+ *     krill-bench-mpi serial|strong|weak M OPTIONS
+ *
+ * The box has M^3 cells in all, or for `weak` on each rank. Ranks take equal bricks, and each makes
+ * only its own rows. `serial` gives the solver no communicator. */
+#include "tests/mpi/traffic.h"
+
+#include <krill/mpi.h>
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+enum { AXES = 3, POINTS = 7, REPEATS = 3 };
+
+typedef struct box {
+    int bricks[AXES];
+    int64_t side[AXES]; /* of a brick */
+    int64_t rows;       /* in a brick */
+} box;
+
+typedef struct brick {
+    int64_t *row_start, *columns;
+    double *values, *b, *x;
+} brick;
+
+static _Noreturn void give_up(const char *why) {
+    (void)fprintf(stderr, "krill-bench-mpi: %s\n", why);
+    MPI_Abort(MPI_COMM_WORLD, 2);
+    exit(2);
+}
+
+static void must(krill_status status) {
+    if (status != KRILL_SUCCESS && status != KRILL_NOT_CONVERGED) give_up(krill_message());
+}
+
+static void *zeroed(int64_t count, size_t size) {
+    void *data = calloc((size_t)count, size);
+    if (!data) give_up("out of memory");
+    return data;
+}
+
+/* That of diffusion7, by the cell's place in the whole box. */
+static double conductivity(const box *in, const int64_t *cell) {
+    uint64_t bits = 0;
+    for (int axis = AXES - 1; axis >= 0; axis--)
+        bits = bits * (uint64_t)(in->side[axis] * in->bricks[axis]) + (uint64_t)cell[axis];
+    bits += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30U) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27U) * UINT64_C(0x94d049bb133111eb);
+    return pow(10, (double)((bits ^ bits >> 31U) >> 11U) * 0x1p-52 - 1);
+}
+
+/* Through the bricks in order, and through each with x fastest. -1 outside the box. */
+static int64_t row_of(const box *in, const int64_t *cell) {
+    int64_t rank = 0;
+    int64_t local = 0;
+    for (int axis = AXES - 1; axis >= 0; axis--) {
+        if (cell[axis] < 0 || cell[axis] >= in->side[axis] * in->bricks[axis]) return -1;
+        rank = rank * in->bricks[axis] + cell[axis] / in->side[axis];
+        local = local * in->side[axis] + cell[axis] % in->side[axis];
+    }
+    return rank * in->rows + local;
+}
+
+static void write_row(const box *in, const int64_t *cell, int64_t row, const brick *to) {
+    static const int axis_of[POINTS] = {2, 1, 0, 0, 0, 1, 2},
+                     step_of[POINTS] = {-1, -1, -1, 0, 1, 1, 1};
+    const double here = conductivity(in, cell);
+    int64_t next = to->row_start[row];
+    int64_t diagonal = 0;
+    double sum = 0;
+    for (int point = 0; point < POINTS; point++) {
+        int64_t other[AXES] = {cell[0], cell[1], cell[2]};
+        other[axis_of[point]] += step_of[point];
+        const int64_t column = row_of(in, other);
+        double weight = 0;
+        if (step_of[point] == 0) {
+            diagonal = next;
+        } else {
+            const double there = column < 0 ? here : conductivity(in, other);
+            weight = 2 * here * there / (here + there);
+        }
+        sum += weight;
+        if (column < 0) continue;
+        to->columns[next] = column;
+        to->values[next++] = -weight;
+    }
+    to->values[diagonal] = sum;
+    to->row_start[row + 1] = next;
+    to->b[row] = 1;
+}
+
+static brick make_brick(const box *in, int rank) {
+    const int64_t rows = in->rows;
+    const brick made = {zeroed(rows + 1, sizeof(int64_t)), zeroed(POINTS * rows, sizeof(int64_t)),
+                        zeroed(POINTS * rows, sizeof(double)), zeroed(rows, sizeof(double)),
+                        zeroed(rows, sizeof(double))};
+    for (int64_t row = 0; row < rows; row++) {
+        int64_t cell[AXES];
+        for (int64_t axis = 0, local = row, at = rank; axis < AXES; axis++) {
+            cell[axis] = at % in->bricks[axis] * in->side[axis] + local % in->side[axis];
+            at /= in->bricks[axis];
+            local /= in->side[axis];
+        }
+        write_row(in, cell, row, &made);
+    }
+    return made;
+}
+
+static krill_report solve(krill_solver *solver, const brick *of, int64_t rows,
+                          const char *options) {
+    krill_report report;
+    must(krill_solver_configure(solver, options));
+    take_traffic();
+    must(krill_solver_solve(solver, KRILL_ARRAY(of->b, rows), KRILL_ARRAY(of->x, rows), &report));
+    return report;
+}
+
+/* Each is the largest over the ranks. Times are the best of a few, and leave out transfers of b and
+ * x. Traffic is that of the third iteration. */
+enum { SETUP, SOLVE, PEAK, RESIDENT, MESSAGES, BYTES, REDUCTIONS, REDUCTION_BYTES, FIGURES };
+
+static krill_report measure(krill_solver *solver, const brick *of, int64_t rows,
+                            const char *options, double *figures) {
+    const int64_t entries = of->row_start[rows];
+    krill_report report;
+    must(krill_solver_setup(solver, rows, rows, KRILL_ARRAY(of->row_start, rows + 1),
+                            KRILL_ARRAY(of->columns, entries), KRILL_ARRAY(of->values, entries),
+                            options));
+    figures[SOLVE] = HUGE_VAL;
+    for (int repeat = 0; repeat < REPEATS; repeat++) {
+        report = solve(solver, of, rows, "guess=zero");
+        if (repeat == 0) figures[SETUP] = report.setup_seconds;
+        figures[SOLVE] = fmin(figures[SOLVE], report.solve_seconds - report.transfer_seconds);
+    }
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    figures[PEAK] = (double)report.peak_bytes / 1e6;
+    figures[RESIDENT] = (double)usage.ru_maxrss * 1024 / 1e6;
+    solve(solver, of, rows, "maxit=2");
+    const traffic before = take_traffic();
+    solve(solver, of, rows, "maxit=3");
+    const traffic after = take_traffic();
+    figures[MESSAGES] = after.messages - before.messages;
+    figures[BYTES] = after.bytes - before.bytes;
+    figures[REDUCTIONS] = after.reductions - before.reductions;
+    figures[REDUCTION_BYTES] = after.reduction_bytes - before.reduction_bytes;
+    return report;
+}
+
+int main(int count, char **words) {
+    int provided = 0;
+    int rank = 0;
+    int size = 0;
+    MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    const long m = count == 4 ? strtol(words[2], NULL, 10) : 0;
+    if (m < 1 || m > 1024)
+        give_up("usage: krill-bench-mpi serial|strong|weak M OPTIONS, with M from 1 to 1024");
+    const bool is_serial = strcmp(words[1], "serial") == 0;
+    const bool is_weak = strcmp(words[1], "weak") == 0;
+    if (is_serial ? size > 1 : !is_weak && strcmp(words[1], "strong") != 0)
+        give_up("the mode is strong, weak, or on one rank serial");
+
+    int falling[AXES] = {0, 0, 0};
+    MPI_Dims_create(size, AXES, falling);
+    box in = {{falling[2], falling[1], falling[0]}, {0}, 1};
+    for (int axis = 0; axis < AXES; axis++) {
+        if (!is_weak && m % in.bricks[axis] != 0) give_up("the ranks do not divide the box");
+        in.side[axis] = is_weak ? m : m / in.bricks[axis];
+        in.rows *= in.side[axis];
+    }
+    const brick own = make_brick(&in, rank);
+    krill_solver *solver = NULL;
+    must(krill_solver_create(&solver));
+    if (!is_serial) must(krill_solver_set_communicator(solver, MPI_COMM_WORLD));
+    double figures[FIGURES];
+    double most[FIGURES];
+    const krill_report report = measure(solver, &own, in.rows, words[3], figures);
+    MPI_Reduce(figures, most, FIGURES, MPI_DOUBLE, MPI_MAX, 0, MPI_COMM_WORLD);
+    const char *threads = getenv("OMP_NUM_THREADS");
+    if (rank == 0)
+        printf("| %s | %d | %s | %s %s %s | %ld | %ld%s | %.3f | %.3f | %.1f | %.1f | %.0f | %.0f "
+               "| %.0f | %.0f |\n",
+               words[1], size, threads ? threads : "all", report.backend, report.method,
+               report.precond, (long)in.rows, (long)report.iterations, report.converged ? "" : "+",
+               most[SETUP], most[SOLVE], most[PEAK], most[RESIDENT], most[MESSAGES], most[BYTES],
+               most[REDUCTIONS], most[REDUCTION_BYTES]);
+    krill_solver_destroy(&solver);
+    void *const arrays[] = {own.row_start, own.columns, own.values, own.b, own.x};
+    for (size_t a = 0; a < sizeof arrays / sizeof *arrays; a++) free(arrays[a]);
+    MPI_Finalize();
+    return 0;
+}

@@ -1,0 +1,92 @@
+#!/bin/sh
+# Usage: tests/mpi/bench.sh [memory] [traffic] [scaling] [overhead]
+# Run it in the build folder, after `make bench-mpi`. It prints a table for each part, and fails if
+# a bar is missed. BACKEND (cpu), CORES (all), BRICK (48) and BOX (256) set the cases.
+set -eu
+: "${MPIEXEC:=mpiexec}" "${BACKEND:=cpu}" "${CORES:=$(nproc)}" "${BRICK:=48}" "${BOX:=256}"
+# shellcheck source=tests/mpi/launch.sh
+. "$(dirname -- "$0")/launch.sh"
+jacobi="backend=$BACKEND method=cg precond=jacobi"
+amg="backend=$BACKEND method=cg precond=amg"
+rows=$(mktemp)
+trap 'rm -f "$rows"' EXIT
+missed=0
+
+heading() {
+    printf '\n%s\n\n' "$1"
+    echo "| Mode | Ranks | Threads | Solver | Rows a rank | Iterations | Set-up s | Solve s |" \
+        "Peak MB | Resident MB | Messages | Bytes | Reductions | Their bytes |"
+    echo "|---|---|---|---|---|---|---|---|---|---|---|---|---|---|"
+    : >"$rows"
+}
+
+# row RANKS THREADS MODE M OPTIONS
+row() {
+    export OMP_NUM_THREADS="$2"
+    launch "$1" tests/mpi/krill-bench-mpi "$3" "$4" "$5" >"$rows.new"
+    tee -a "$rows" <"$rows.new"
+    rm "$rows.new"
+}
+
+# bar COLUMN FIRST_ROW LATER_ROW LIMIT WHAT: the later row's figure over the first's.
+bar() {
+    awk -F'|' -v column=$(($1 + 1)) -v first="$2" -v later="$3" -v limit="$4" -v what="$5" '
+        NR == first { base = $column } NR == later { ratio = $column / base }
+        END { printf "%s: %.3f, against at most %s: %s\n", what, ratio, limit,
+                  ratio <= limit ? "met" : "MISSED"
+              exit ratio > limit }' "$rows" || missed=1
+}
+
+# The step from one rank to two adds the border. From there only a brick's faces may add to it.
+memory() {
+    heading "Memory of a rank with $BRICK^3 rows"
+    for options in "$jacobi maxit=20" "$amg"; do
+        for ranks in 1 2 4 8; do row "$ranks" 1 weak "$BRICK" "$options"; done
+    done
+    echo
+    bar 9 2 4 1.1 "Peak on 8 ranks over 2, Jacobi"
+    bar 9 6 8 1.25 "Peak on 8 ranks over 2, multigrid"
+}
+
+traffic() {
+    heading "What a rank sends in an iteration"
+    for options in "cg precond=jacobi" "cg precond=ilu" "bicgstab precond=jacobi" \
+        "gmres precond=jacobi" "cg precond=amg"; do
+        row 8 1 weak "$BRICK" "backend=$BACKEND maxit=3 method=$options"
+    done
+}
+
+scaling() {
+    heading "Strong scaling on $BOX^3 cells, by ranks and by threads"
+    for options in "$jacobi maxit=100" "$amg"; do
+        cores=1
+        while [ "$cores" -le "$CORES" ]; do
+            row "$cores" 1 strong "$BOX" "$options"
+            [ "$cores" = 1 ] || row 1 "$cores" serial "$BOX" "$options"
+            cores=$((2 * cores))
+        done
+    done
+}
+
+overhead() {
+    heading "One rank beside the serial library, on $BOX^3 cells"
+    for options in "$jacobi maxit=100" "$amg"; do
+        row 1 "$CORES" serial "$BOX" "$options"
+        row 1 "$CORES" strong "$BOX" "$options"
+    done
+    echo
+    bar 8 1 2 1.05 "Solve on one rank over serial, Jacobi"
+    bar 8 3 4 1.05 "Solve on one rank over serial, multigrid"
+}
+
+[ $# -gt 0 ] || set -- memory traffic scaling overhead
+for part; do
+    case $part in
+    memory) memory ;;
+    traffic) traffic ;;
+    scaling) scaling ;;
+    overhead) overhead ;;
+    *) echo "$0: the parts are memory, traffic, scaling and overhead, not $part" >&2 && exit 2 ;;
+    esac
+done
+exit $missed

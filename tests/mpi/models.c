@@ -1,0 +1,154 @@
+/* Iteration counts on the model problems and on real matrices, against those of one rank. */
+#include "examples/model_problems.h"
+#include "tests/mpi/share.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A real system, whole on every rank. */
+typedef struct whole_system {
+    const char *name;
+    model_problem m;
+} whole_system;
+
+static void destroy_model(void *made) {
+    model_problem_destroy(&((whole_system *)made)->m);
+}
+
+static const whole_system *model(const char *name) {
+    whole_system *made = scratch_with(1, sizeof *made, destroy_model);
+    made->name = name;
+    const char *why_not = model_problem_create(name, &made->m);
+    if (why_not) tap_bail("%s", why_not);
+    return made;
+}
+
+/* With b = A * ones. */
+static const whole_system *from_file(const char *name) {
+    krill_file *file = NULL;
+    if (krill_file_open(&file, text("%s/matrices/%s.mtx.gz", getenv("KRILL_TEST_DATA"), name)))
+        tap_bail("%s", krill_message());
+    whole_system *made = SCRATCH(whole_system, 1);
+    const int64_t rows = krill_file_rows(file), entries = krill_file_entries(file);
+    *made = (whole_system){name,
+                           {.rows = rows,
+                            .entries = entries,
+                            .row_start = SCRATCH(int32_t, rows + 1),
+                            .columns = SCRATCH(int32_t, entries),
+                            .values = SCRATCH(double, entries),
+                            .b = SCRATCH(double, rows),
+                            .block = 1}};
+    const model_problem *m = &made->m;
+    EXPECT_SUCCESS(krill_file_get_csr(file, 0, KRILL_ARRAY(m->row_start, rows + 1),
+                                      KRILL_ARRAY(m->columns, entries),
+                                      KRILL_ARRAY(m->values, entries)));
+    krill_file_close(&file);
+    for (int64_t row = 0; row < rows; row++)
+        for (int32_t k = m->row_start[row]; k < m->row_start[row + 1]; k++)
+            m->b[row] += m->values[k];
+    return made;
+}
+
+/* Solves for the rows from `first` to `end`, which go to their place in x. */
+static int64_t iterations_on(MPI_Comm communicator, const model_problem *m, int64_t first,
+                             int64_t end, const char *options, double *x) {
+    const int64_t rows = end - first, skipped = m->row_start[first];
+    const int64_t entries = m->row_start[end] - skipped;
+    int64_t *starts = SCRATCH(int64_t, rows + 1);
+    for (int64_t i = 0; i <= rows; i++) starts[i] = m->row_start[first + i] - skipped;
+    krill_solver *solver = NULL;
+    krill_report report;
+    EXPECT_SUCCESS(krill_solver_create(&solver));
+    EXPECT_SUCCESS(krill_solver_set_communicator(solver, communicator));
+    if (m->coordinates)
+        EXPECT_SUCCESS(krill_solver_set_coordinates(solver, 3, rows / 3,
+                                                    KRILL_ARRAY(m->coordinates + first, rows)));
+    EXPECT_SUCCESS(krill_solver_setup(solver, rows, m->rows, KRILL_ARRAY(starts, rows + 1),
+                                      KRILL_ARRAY(m->columns + skipped, entries),
+                                      KRILL_ARRAY(m->values + skipped, entries), options));
+    EXPECT_SUCCESS(krill_solver_solve(solver, KRILL_ARRAY(m->b + first, rows),
+                                      KRILL_ARRAY(x + first, rows), &report));
+    krill_solver_destroy(&solver);
+    return report.iterations;
+}
+
+static double relative_residual(const model_problem *m, const double *x) {
+    long double left = 0, whole = 0;
+    for (int64_t row = 0; row < m->rows; row++) {
+        long double r = m->b[row];
+        for (int32_t k = m->row_start[row]; k < m->row_start[row + 1]; k++)
+            r -= (long double)m->values[k] * x[m->columns[k]];
+        left += r * r;
+        whole += (long double)m->b[row] * m->b[row];
+    }
+    return (double)sqrtl(left / whole);
+}
+
+/* The iterations on all ranks over those on one, or if not `compared`, 1. */
+static double growth(const setting *s, const whole_system *of, cut how, const char *choice,
+                     bool compared) {
+    const model_problem *m = &of->m;
+    const char *options = text("backend=%s %s", s->backend, choice);
+    describe_step(text("%s %s", of->name, choice));
+    const int64_t first = first_row(how, m->rows / m->block, this_rank()) * m->block;
+    const int64_t end = first_row(how, m->rows / m->block, this_rank() + 1) * m->block;
+    double *own = SCRATCH(double, m->rows), *x = SCRATCH(double, m->rows);
+    const int64_t together = iterations_on(MPI_COMM_WORLD, m, first, end, options, own);
+    MPI_Reduce(own, x, (int)m->rows, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
+    if (this_rank() > 0) return 1;
+    EXPECT(relative_residual(m, x) <= 1.01e-8);
+    if (!compared) return 1;
+    const int64_t alone =
+        iterations_on(MPI_COMM_SELF, m, 0, m->rows, options, SCRATCH(double, m->rows));
+    tap_note("%s %s: %ld iterations on 1 rank, %ld on %d", of->name, choice, (long)alone,
+             (long)together, rank_count());
+    return (double)together / (double)alone;
+}
+
+static void jacobi_cg_is_within_two_percent_of_the_serial_count(const setting *s) {
+    static const char *const names[] = {"diffusion7:8",   "poisson7:16", "diffusion7:24",
+                                        "diffusion27:12", "block3:8",    "cloud:14",
+                                        "powerlaw:12"};
+    for (int k = 0; k < (tap_small() ? 1 : COUNT(names)); k++)
+        EXPECT(fabs(growth(s, model(names[k]), (cut)(k % CUTS), "method=cg precond=jacobi", true) -
+                    1) <= 0.02);
+}
+
+static void multigrid_keeps_its_iteration_count(const setting *s) {
+    const char *amg = "method=cg precond=amg";
+    const char *name = tap_small()        ? "diffusion7:12"
+                       : rank_count() < 4 ? "diffusion7:24"
+                                          : "diffusion7:64";
+    EXPECT(growth(s, model(name), EVEN, amg, true) <= 1.3);
+    if (tap_small()) return;
+    EXPECT(growth(s, model("cloud:20"), GAPPY, amg, true) <= 1.3);
+    EXPECT(growth(s, model("convection7:20"), UNEVEN, "method=bicgstab precond=amg", true) <= 1.5);
+    EXPECT(growth(s, model("elasticity:8"), GAPPY, text("%s block=3", amg), true) <= 1.5);
+}
+
+static void real_matrices_converge(const setting *s) {
+    static const struct {
+        const char *name, *options;
+    } cases[] = {{"jpwh_991", "method=gmres precond=ilu"},
+                 {"bcsstk14", "method=cg precond=jacobi"},
+                 {"1138_bus", "method=cg precond=amg"},
+                 {"pde2961", "method=bicgstab precond=ilut"},
+                 {"ani5_crop", ""},
+                 {"add32", ""}};
+    if (!getenv("KRILL_TEST_DATA")) {
+        skip_test("KRILL_TEST_DATA is not set");
+        return;
+    }
+    for (int c = 0; c < (tap_small() ? 1 : COUNT(cases)); c++)
+        growth(s, from_file(cases[c].name), (cut)(c % CUTS), cases[c].options, false);
+}
+
+int model_tests(const test **tests) {
+    static const test table[] = {
+        TEST(jacobi_cg_is_within_two_percent_of_the_serial_count, ONE_SETTING),
+        TEST(multigrid_keeps_its_iteration_count, ONE_SETTING),
+        TEST(real_matrices_converge, ONE_SETTING),
+    };
+    *tests = table;
+    return COUNT(table);
+}

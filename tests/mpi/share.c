@@ -1,0 +1,182 @@
+#include "tests/mpi/share.h"
+
+#include <stdio.h>
+#include <string.h>
+
+int this_rank(void) {
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
+int rank_count(void) {
+    int size = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    return size;
+}
+
+bool is_last_rank(void) {
+    return this_rank() == rank_count() - 1;
+}
+
+bool on_all_ranks(bool holds) {
+    const int own = holds;
+    int all = 0;
+    MPI_Allreduce(&own, &all, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return all != 0;
+}
+
+bool is_alike(const void *data, size_t size) {
+    char *first = memcpy(SCRATCH(char, (int64_t)size), data, size);
+    MPI_Bcast(first, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD);
+    return on_all_ranks(memcmp(first, data, size) == 0);
+}
+
+bool all_fail_at(krill_status status, krill_status wanted, const char *words, const char *file,
+                 int line) {
+    char outcome[KRILL_MESSAGE_SIZE + 16] = "";
+    (void)snprintf(outcome, sizeof outcome, "%d %s", status, status ? krill_message() : "");
+    const bool is_right = expect_status_at(status, wanted, words, file, line);
+    return expect_at(is_alike(outcome, sizeof outcome), "one outcome on all ranks", file, line) &&
+           is_right;
+}
+
+int64_t first_row(cut how, int64_t n, int rank) {
+    const int64_t size = rank_count();
+    if (how == UNEVEN) return n * rank * rank / (size * size);
+    if (how == EVEN || size == 1) return n * rank / size;
+    return n * (rank - (rank + 2) / 3) / (size - (size + 2) / 3);
+}
+
+/* Every rank's part of a vector in host memory, end to end. */
+static krill_array gathered(const share *h, krill_array part) {
+    const int size = (int)krill_type_size(part.type);
+    int *counts = SCRATCH(int, rank_count()), *starts = SCRATCH(int, rank_count());
+    for (int r = 0; r < rank_count(); r++) {
+        starts[r] = (int)first_row(h->how, h->n, r) * size;
+        counts[r] = (int)first_row(h->how, h->n, r + 1) * size - starts[r];
+    }
+    const krill_array whole = blank_array(part.type, h->n);
+    MPI_Allgatherv(part.data, counts[this_rank()], MPI_BYTE, whole.data, counts, starts, MPI_BYTE,
+                   MPI_COMM_WORLD);
+    return whole;
+}
+
+static int32_t exchange(void *user, int64_t n, void *x) {
+    const share *h = user;
+    const krill_array given = krill_array_of(x, h->t->s->type, n);
+    const krill_array on_host = h->copier ? copied_to(HOST, given) : given;
+    const size_t size = (size_t)krill_type_size(given.type);
+    const char *whole = gathered(h, on_host).data;
+    for (int64_t g = 0; g < h->ghosts; g++)
+        memcpy((char *)on_host.data + (size_t)(h->rows + g) * size,
+               whole + (size_t)h->ghost_numbers[g] * size, size);
+    if (h->copier && (krill_copy(h->copier, n, on_host, given) != KRILL_SUCCESS ||
+                      krill_synchronize(h->copier) != KRILL_SUCCESS))
+        return -1;
+    return n == h->rows + h->ghosts ? h->exchange_result : -1;
+}
+
+static int32_t global_sum(void *user, int32_t count, double *values) {
+    (void)user;
+    double *own = memcpy(SCRATCH(double, count), values, (size_t)count * sizeof *values);
+    MPI_Reduce(own, values, count, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
+    return MPI_Bcast(values, count, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+}
+
+static bool owns(const share *h, int64_t row) {
+    return row >= h->first && row < h->first + h->rows;
+}
+
+static int64_t local_number(const share *h, int64_t column) {
+    if (owns(h, column)) return column - h->first;
+    int64_t g = 0;
+    while (g < h->ghosts && h->ghost_numbers[g] != column) g++;
+    return h->rows + g;
+}
+
+share *new_share(const setting *s, const matrix *a, cut how, way in) {
+    share *h = SCRATCH(share, 1);
+    *h = (share){new_trial(s), how, in, a->n, first_row(how, a->n, this_rank()), .ghosts = 0};
+    h->rows = first_row(how, a->n, this_rank() + 1) - h->first;
+    note_matrix(h->t, a);
+    if (in != OWN_EXCHANGE) {
+        EXPECT_SUCCESS(krill_solver_set_communicator(h->t->solver, MPI_COMM_WORLD));
+        return h;
+    }
+    h->ghost_numbers = SCRATCH(int64_t, a->n);
+    for (const entry *e = a->entries + a->count; e-- > a->entries;)
+        if (owns(h, e->row) && local_number(h, e->column) == h->rows + h->ghosts)
+            h->ghost_numbers[h->ghosts++] = e->column;
+    if (has_gpu() && s->x_place == DEVICE) h->copier = new_context("backend=gpu");
+    EXPECT_SUCCESS(krill_solver_set_exchange(
+        h->t->solver, this_rank(), rank_count(), h->ghosts, exchange,
+        h->copier ? KRILL_DEVICE_MEMORY : KRILL_HOST_MEMORY, global_sum, h));
+    return h;
+}
+
+matrix_arrays arrays_of_share(const share *h, const matrix *a) {
+    matrix *part = empty_matrix(a->n, a->count);
+    for (const entry *e = a->entries; e < a->entries + a->count; e++)
+        if (owns(h, e->row))
+            part->entries[part->count++] =
+                (entry){h->in == ROWS_IN_COO ? e->row : e->row - h->first,
+                        h->in == OWN_EXCHANGE ? local_number(h, e->column) : e->column, e->value};
+    part->n = h->rows;
+    return h->in == ROWS_IN_COO ? coo_arrays(h->t->s, part) : csr_arrays(h->t->s, part);
+}
+
+/* The count of columns is given in both of the ways allowed. */
+krill_status set_up_from(share *h, matrix_arrays arrays, const char *options) {
+    const char *all = options_for(h->t->s, options);
+    const int64_t cols = this_rank() % 2         ? h->rows
+                         : h->in == OWN_EXCHANGE ? h->rows + h->ghosts
+                                                 : h->n;
+    if (h->in == ROWS_IN_COO)
+        return TRAPPED(krill_solver_setup_coo(h->t->solver, h->rows, arrays.values.extent[0],
+                                              arrays.rows, arrays.columns, arrays.values, all));
+    return TRAPPED(krill_solver_setup(h->t->solver, h->rows, cols, arrays.rows, arrays.columns,
+                                      arrays.values, all));
+}
+
+share *set_up_share(const setting *s, const matrix *a, cut how, way in, const char *options) {
+    describe_step(text("%s, %ld rows, cut %d, way %d", options, (long)a->n, how, in));
+    share *h = new_share(s, a, how, in);
+    ALL_SUCCEED(set_up_from(h, arrays_of_share(h, a), options));
+    return h;
+}
+
+krill_status update_share(share *h, const matrix *a, const char *options) {
+    const krill_array values = arrays_of_share(h, a).values;
+    const krill_status status = TRAPPED(krill_solver_update(h->t->solver, values, options));
+    if (status == KRILL_SUCCESS) note_matrix(h->t, a);
+    return status;
+}
+
+krill_array part_of(const share *h, place where, const number *whole) {
+    return store(where, h->t->s->type, h->rows, whole + h->first);
+}
+
+number *whole_of(const share *h, krill_array part) {
+    return load(gathered(h, copied_to(HOST, part)));
+}
+
+krill_reason solve_share(share *h, const number *b) {
+    trial *t = h->t;
+    const number *zeros = constant_vector(h->n, 0);
+    const krill_array given = part_of(h, t->s->b_place, b);
+    h->x = part_of(h, t->s->x_place, zeros);
+    const krill_status status = TRAPPED(krill_solver_solve(t->solver, given, h->x, &t->report));
+    const double outcome[] = {status, t->report.reason, (double)t->report.iterations,
+                              t->report.residual};
+    if (!EXPECT(is_alike(outcome, sizeof outcome))) return KRILL_REASON_ERROR;
+    h->whole_x = whole_of(h, h->x);
+    const number *whole_b = whole_of(h, given);
+    if (this_rank() == 0 && t->report.reason != KRILL_REASON_ERROR)
+        check_report(t, &t->report, whole_b, zeros, h->whole_x);
+    return (krill_reason)t->report.reason;
+}
+
+bool share_converges(share *h) {
+    return solve_share(h, vector_for(h->t->s, h->n, 7)) == KRILL_REASON_CONVERGED;
+}
