@@ -133,6 +133,9 @@ static krill_status write_system(const krill_system *system, const char *prefix,
         .backend = krill_backend_names[krill_context_backend(context)],
         .note = what_a_replay_lacks(system),
         .options = options};
+    const krill_modes *modes = &system->hooks->modes;
+    *(modes->are_coordinates ? &set.coordinates : &set.near_null_space) =
+        krill_view_of_modes(modes);
     return write_from_host(context, prefix, &set);
 }
 

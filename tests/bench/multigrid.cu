@@ -60,7 +60,7 @@ const std::vector<Counted> counted_cases = {
 const char *const speed_caption =
     "Multigrid from zero to 1e-8, in double precision with device arrays; the best wall clock in\n"
     "ms, after a run that warms up. Set-up is that of a new solver, with all its allocations.\n"
-    "Rebuild is an update with reuse=rebuild, which finds its memory in the solver's pool.\n"
+    "Rebuild is an update with reuse=rebuild, which may reuse the solver's memory.\n"
     "Peak is the solver's device memory over that of the CSR arrays.";
 
 const Table speed_table = {{"system", -16}, {"method", -8}, {"set-up", 7}, {"bar", 3},
