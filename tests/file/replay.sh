@@ -64,6 +64,10 @@ test_backend() {
     done
     check "$backend: given null vectors replay" takes_null_vectors double real 1e-12 1e-9
     check "$backend: complex single ones too" takes_null_vectors single complex 1e-4 1e-2
+    check "$backend: multigrid with coordinates repeats" \
+        repeats 0 elasticity:7 double real placed 'precond=amg block=3'
+    check "$backend: multigrid with a near-null vector repeats" \
+        repeats 0 diffusion7:12 single complex moded precond=amg
     check "$backend: updated values repeat" repeats 0 diffusion7:$side double real updated
     check "$backend: a monitored solve repeats" repeats 0 convection7:$side double real watched
     check "$backend: uneven rows and a failure repeat" \

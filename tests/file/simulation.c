@@ -11,6 +11,8 @@
  *     halves    closed and cut in two, with both null vectors given
  *     updated   set up with other values first
  *     watched   with a monitor
+ *     placed    elasticity, with its coordinates
+ *     moded     with one near-null vector
  *     callback  with a preconditioner of its own, in real double precision */
 #include "examples/model_problems.h"
 #include "tests/support/tap.h"
@@ -117,6 +119,11 @@ static void set_up(krill_solver *solver, model_problem *a, int32_t type, const c
     if (is("watched")) require(krill_solver_set_monitor(solver, go_on, NULL));
     if (is("callback"))
         require(krill_solver_set_preconditioner(solver, copy_vector, KRILL_HOST_MEMORY, NULL));
+    const int64_t n = a->rows;
+    if (is("placed"))
+        require(krill_solver_set_coordinates(solver, 3, n / 3, KRILL_ARRAY(a->coordinates, n)));
+    if (is("moded"))
+        require(krill_solver_set_near_null_space(solver, n, 1, KRILL_ARRAY(a->solution, n)));
     const krill_array values = new_array(type, a->entries);
     fill_values(a, is("updated") ? 3 : 1, values);
     require(krill_solver_setup(solver, a->rows, a->rows, KRILL_ARRAY(a->row_start, a->rows + 1),

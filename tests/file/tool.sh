@@ -112,6 +112,13 @@ check '--compare has JSON, with no fastest if nothing converges' prints 1 \
 check 'refuses to compare one choice' refuses 'nothing to compare' t.mtx --compare method=cg precond=ilu
 check 'refuses --compare with -o' refuses 'many solves' t.mtx --compare -o x.mtx
 
+# The constants alone miss the rotations, and block=1 sets the coordinates aside.
+uses_coordinates() {
+    exits 0 krill-solve elasticity:8 precond=amg block=1 && without=$(sed -n 's/^iterations *//p' out) &&
+        exits 0 krill-solve elasticity:8 precond=amg && test "$(sed -n 's/^iterations *//p' out)" -lt "$without"
+}
+check 'elasticity is solved with its blocks and coordinates' uses_coordinates
+
 # advises STATUS PATTERN ARGUMENT...
 advises() {
     status=$1 pattern=$2
