@@ -71,10 +71,10 @@ static krill_status reserve(krill_context *context, int64_t count, size_t size,
 static krill_status furnish_finest(krill_hierarchy *hierarchy, const krill_subject *subject) {
     krill_context *context = hierarchy->context;
     const krill_csr *pattern = &subject->assembly->pattern;
-    if (subject->matrix) hierarchy->finest = *subject->matrix;
+    hierarchy->finest = *subject->matrix;
     hierarchy->finest.type = hierarchy->cycle_type;
     hierarchy->finest.in_use = (krill_packed){.values = NULL};
-    if (!subject->matrix || pattern->cols > pattern->rows)
+    if (pattern->cols > pattern->rows)
         KRILL_TRY(krill_choose_layout(context, subject->assembly, hierarchy->cycle_type,
                                       &hierarchy->finest));
     return reserve(context, pattern->entries, cycle_size(hierarchy), &hierarchy->ap_values);
