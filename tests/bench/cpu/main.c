@@ -1,0 +1,41 @@
+/* krill-bench-cpu: times the CPU back end. */
+#include "tests/bench/cpu/bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int usage(FILE *to, int status) {
+    fprintf(to,
+            "Usage: krill-bench-cpu [peers | threads] [--repeats N] [SYSTEM ...]\n\n"
+            "  peers        one thread, beside PETSc\n"
+            "  threads      all of OMP_NUM_THREADS, beside one and beside the memory's bandwidth\n"
+            "  --repeats N  keep the best of N runs; 3 by default\n"
+            "  SYSTEM       a model problem, such as cloud:80, in place of the usual ones\n\n"
+            "Both groups run by default. Exit status: 0 if every bar is met, 1 if not, 2 for bad\n"
+            "usage.\n");
+    return status;
+}
+
+int main(int argc, char **argv) {
+    int at = 1;
+    const bool only_peers = at < argc && strcmp(argv[at], "peers") == 0;
+    const bool only_threads = at < argc && strcmp(argv[at], "threads") == 0;
+    at += only_peers || only_threads;
+    if (at < argc && strcmp(argv[at], "--help") == 0) return usage(stdout, 0);
+    long repeats = 3;
+    if (at + 1 < argc && strcmp(argv[at], "--repeats") == 0) {
+        char *end = NULL;
+        repeats = strtol(argv[at + 1], &end, 10);
+        if (*end != '\0' || repeats < 1 || repeats > 1000) return usage(stderr, 2);
+        at += 2;
+    }
+    for (int s = at; s < argc; s++)
+        if (!model_problem_is_named(argv[s])) return usage(stderr, 2);
+
+    const char *const *names = (const char *const *)argv + at;
+    bool passed = only_threads || run_peer_group(argc - at, names, (int)repeats);
+    close_petsc();
+    if (!only_peers) passed = run_thread_group(argc - at, names, (int)repeats) && passed;
+    return passed ? 0 : 1;
+}

@@ -1,0 +1,78 @@
+/* The peer. Its matrix and vectors are made outside the timing, and it stops on the same residual.
+ */
+#include "tests/bench/cpu/bench.h"
+
+#include <petscksp.h>
+
+#define TEXT_OF(number) #number
+#define VERSION_TEXT(major, minor) TEXT_OF(major) "." TEXT_OF(minor)
+
+const char *petsc_version(void) {
+    return VERSION_TEXT(PETSC_VERSION_MAJOR, PETSC_VERSION_MINOR);
+}
+
+void close_petsc(void) {
+    if (PetscInitializeCalled) (void)PetscFinalize();
+}
+
+static const char *settings_for(const task *work) {
+    switch (work->precond) {
+    case JACOBI:
+        return "-pc_type jacobi";
+    case INCOMPLETE:
+        return work->is_symmetric ? "-pc_type icc" : "-pc_type ilu";
+    case MULTIGRID:
+        return "-pc_type gamg";
+    default:
+        return "-pc_type hypre -pc_hypre_boomeramg_coarsen_type HMIS "
+               "-pc_hypre_boomeramg_interp_type ext+i -pc_hypre_boomeramg_P_max 4 "
+               "-pc_hypre_boomeramg_agg_nl 1";
+    }
+}
+
+typedef struct peer {
+    Mat matrix;
+    Vec b, x;
+    KSP solver;
+} peer;
+
+static PetscErrorCode open_peer(const task *work, peer *own) {
+    const model_problem *p = work->problem;
+    const PetscInt n = (PetscInt)p->rows;
+    if (!PetscInitializeCalled) PetscCall(PetscInitializeNoArguments());
+    PetscCall(PetscOptionsClear(NULL));
+    PetscCall(PetscOptionsInsertString(NULL, settings_for(work)));
+    PetscCall(MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, n, n, p->row_start, p->columns, p->values,
+                                        &own->matrix));
+    if (work->is_symmetric) PetscCall(MatSetOption(own->matrix, MAT_SPD, PETSC_TRUE));
+    PetscCall(VecCreateSeqWithArray(PETSC_COMM_SELF, 1, n, p->b, &own->b));
+    PetscCall(VecCreateSeqWithArray(PETSC_COMM_SELF, 1, n, work->x, &own->x));
+    PetscCall(KSPCreate(PETSC_COMM_SELF, &own->solver));
+    PetscCall(KSPSetOperators(own->solver, own->matrix, own->matrix));
+    PetscCall(KSPSetType(own->solver, work->is_symmetric ? KSPCG : KSPBCGS));
+    PetscCall(KSPSetNormType(own->solver, KSP_NORM_UNPRECONDITIONED));
+    PetscCall(KSPSetTolerances(own->solver, 1e-8, 0, PETSC_DEFAULT, 10000));
+    return KSPSetFromOptions(own->solver);
+}
+
+static PetscErrorCode solve(const peer *own, clock_function *clock, timing *taken) {
+    const double began = clock();
+    PetscCall(KSPSetUp(own->solver));
+    const double set_up = clock();
+    PetscCall(KSPSolve(own->solver, own->b, own->x));
+    const double solved = clock();
+    PetscInt iterations = 0;
+    PetscCall(KSPGetIterationNumber(own->solver, &iterations));
+    *taken = (timing){set_up - began, solved - set_up, iterations};
+    return 0;
+}
+
+const char *time_petsc(const task *work, clock_function *clock, timing *taken) {
+    peer own = {NULL, NULL, NULL, NULL};
+    const bool failed = open_peer(work, &own) || solve(&own, clock, taken);
+    (void)KSPDestroy(&own.solver);
+    (void)VecDestroy(&own.x);
+    (void)VecDestroy(&own.b);
+    (void)MatDestroy(&own.matrix);
+    return failed ? "PETSc failed" : NULL;
+}

@@ -1,0 +1,102 @@
+/* Krill on all the threads that OpenMP offers, beside itself on one and beside a copy. */
+#include "tests/bench/cpu/bench.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* What a Jacobi CG iteration must move for each row of a symmetric 7-point matrix: four diagonals,
+ * and vectors twelve times. */
+static const double BYTES_OF_A_ROW = 16 * sizeof(double);
+static const double LEAST_SHARE_OF_BANDWIDTH = 0.8;
+
+/* Two runs of the same work differ by about this much. */
+static const double NOISE = 1.05;
+
+/* Bytes per second of y += x, which like an iteration writes only what it has read. */
+static double memory_bandwidth(void) {
+    const int64_t n = INT64_C(1) << 26U;
+    double *x = malloc(2 * (size_t)n * sizeof *x);
+    if (!x) return NAN;
+    double *y = x + n;
+#pragma omp parallel for schedule(static) default(none) shared(n, x, y)
+    for (int64_t i = 0; i < n; i++) x[i] = y[i] = 1;
+    double best = HUGE_VAL;
+    for (int r = 0; r < 5; r++) {
+        const double began = wall_seconds();
+#pragma omp parallel for simd schedule(static) default(none) shared(n, x, y)
+        for (int64_t i = 0; i < n; i++) y[i] += x[i];
+        best = fmin(best, wall_seconds() - began);
+    }
+    free(x);
+    return 3 * (double)n * sizeof *x / best;
+}
+
+static bool best_on(int threads, const task *work, int repeats, timing *best) {
+    *best = (timing){HUGE_VAL, HUGE_VAL, 0};
+    omp_set_num_threads(threads);
+    for (int r = 0; r < repeats; r++) {
+        timing taken;
+        const char *failure = time_krill(work, wall_seconds, &taken);
+        if (failure) {
+            fprintf(stderr, "krill-bench-cpu: %s\n", failure);
+            return false;
+        }
+        *best = (timing){fmin(best->setup, taken.setup), fmin(best->solve, taken.solve),
+                         taken.iterations};
+    }
+    return true;
+}
+
+static bool compare(const char *name, const task *work, int threads, int repeats) {
+    /* Small systems are repeated until the noise is gone. */
+    repeats *= 1 + (int)(200000 / (work->problem->rows + 4000));
+    timing one;
+    timing all;
+    if (!best_on(1, work, repeats, &one) || !best_on(threads, work, repeats, &all)) return false;
+    printf("%-16s %-7s  %9.2f + %9.2f  %9.2f + %9.2f  %6.2f  %5.2f", name,
+           work->precond == JACOBI ? "jacobi" : "amg", 1e3 * one.setup, 1e3 * one.solve,
+           1e3 * all.setup, 1e3 * all.solve, one.setup / all.setup, one.solve / all.solve);
+    return judge(all.setup + all.solve <= NOISE * (one.setup + one.solve));
+}
+
+static bool compare_with_memory(int threads) {
+    const char *name = "diffusion7:200";
+    omp_set_num_threads(threads);
+    const double bandwidth = memory_bandwidth();
+    model_problem problem;
+    task work;
+    timing taken;
+    if (!open_task(name, &problem, &work)) return false;
+    const bool solved = best_on(threads, &work, 1, &taken);
+    const double rate = BYTES_OF_A_ROW * (double)(problem.rows * taken.iterations) / taken.solve;
+    close_task(&problem, &work);
+    if (!solved) return false;
+    printf("Jacobi CG on %s moves %.1f GB/s, %.2f of the %.1f GB/s of y += x. The bar is %.1f.",
+           name, 1e-9 * rate, rate / bandwidth, 1e-9 * bandwidth, LEAST_SHARE_OF_BANDWIDTH);
+    return judge(rate >= LEAST_SHARE_OF_BANDWIDTH * bandwidth);
+}
+
+bool run_thread_group(int count, const char *const *names, int repeats) {
+    static const char *const usual[] = {"diffusion7:10", "diffusion7:16", "diffusion7:21",
+                                        "diffusion7:32", "diffusion7:50", "diffusion7:100"};
+    const int threads = omp_get_max_threads();
+    if (count == 0) {
+        const bool passed = run_thread_group(sizeof usual / sizeof *usual, usual, repeats);
+        return compare_with_memory(threads) && passed;
+    }
+    printf("%d threads must not be slower than one. Milliseconds: set-up + solve.\n", threads);
+    printf("%-16s %-7s  %21s  %21s  %13s\n", "System", "Precond", "One thread", "All", "Gain");
+    bool passed = true;
+    for (int s = 0; s < count; s++) {
+        model_problem problem;
+        task work;
+        if (!open_task(names[s], &problem, &work)) return false;
+        passed = compare(names[s], &work, threads, repeats) && passed;
+        work.precond = MULTIGRID;
+        passed = compare(names[s], &work, threads, repeats) && passed;
+        close_task(&problem, &work);
+    }
+    return passed;
+}
