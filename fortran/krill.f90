@@ -15,6 +15,8 @@ module krill
   use krill_triangular
   use krill_files
   use krill_reports, only: krill_report
+  use krill_solver_messengers, only: krill_complex32_exchange, krill_complex64_exchange, &
+                                     krill_global_sum, krill_real32_exchange, krill_real64_exchange
   use krill_solvers, only: krill_solve, krill_solver
   implicit none
   public
