@@ -12,6 +12,7 @@ enum { KRILL_MUTUAL = 128 };
 typedef struct krill_links {
     krill_csr pattern;
     int32_t block;
+    int64_t longest_row; /* that has links */
     uint8_t *strength;
 } krill_links;
 

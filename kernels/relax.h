@@ -26,8 +26,8 @@ typedef struct krill_relax_args {
     const int32_t *skip; /* null, or a flag that turns the call into nothing */
 } krill_relax_args;
 
-/* The finest level's last step, for any layout but KRILL_BY_ROWS: result = *factor Out y, with the
- * sums of the dot product of `with`, if any, and that. y itself is not stored. */
+/* The finest level's last step, for any layout but KRILL_BY_ROWS: result = *factor Out y, with both
+ * parts of the dot product of `with`, if any, and that. y itself is not stored. */
 typedef struct krill_relax_and_leave_args {
     krill_relax_args step;
     const void *out;

@@ -62,6 +62,7 @@ typedef struct krill_sum_masses_args {
 typedef struct krill_rescale_args {
     krill_csr pattern;
     const void *from;
+    krill_indices adjoint_source; /* if it has data: `from` is the adjoint, with each entry there */
     double factor;
     krill_stored left, right;
     bool inverts_left, inverts_right;

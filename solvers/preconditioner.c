@@ -50,8 +50,14 @@ krill_status krill_refresh_preconditioner(krill_preconditioner *preconditioner,
                                           const krill_subject *subject) {
     krill_context *context = subject->space.context;
     KRILL_TRY(krill_keep_in_step(context));
+    const krill_preconditioner_kind *kind = preconditioner->kind;
     const krill_status status =
-        KRILL_TOGETHER(context, preconditioner->kind->refresh(preconditioner->state, subject));
-    if (status != KRILL_SUCCESS) krill_release_preconditioner(context, preconditioner);
-    return status;
+        KRILL_TOGETHER(context, kind->refresh(preconditioner->state, subject));
+    if (status != KRILL_SUCCESS) {
+        krill_release_preconditioner(context, preconditioner);
+        return status;
+    }
+    bool is_outgrown = !kind->suits(preconditioner->state, subject);
+    KRILL_TRY(krill_on_any_rank(context, &is_outgrown));
+    return is_outgrown ? krill_build_preconditioner(preconditioner, kind, subject) : KRILL_SUCCESS;
 }

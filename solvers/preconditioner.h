@@ -26,7 +26,8 @@ typedef struct krill_preconditioner_kind {
      * with the state, after a failure too. */
     krill_status (*build)(void *state, const krill_subject *subject);
 
-    /* New numbers in the same structure, at the same addresses. It keeps no more memory. */
+    /* New numbers in the same structure, at the same addresses. It keeps no more memory. If it
+     * finds that they need another structure, `suits` then says so, and a build follows. */
     krill_status (*refresh)(void *state, const krill_subject *subject);
 
     /* Whether the structure serves for the subject, whose values may be null. */

@@ -5,8 +5,14 @@ KRILL_BODY int32_t neighbour_at(const krill_links *links, int64_t k) {
     return node_of(narrow_column(&links->pattern, k), links->block);
 }
 
+KRILL_BODY row_span links_of(const krill_links *links, int64_t node) {
+    row_span span = longest_row_of(&links->pattern, node, links->block);
+    if (span.length > links->longest_row) span.length = 0;
+    return span;
+}
+
 KRILL_BODY uint32_t largest_nearby(const krill_links *links, const uint32_t *keys, int64_t node) {
-    const row_span span = longest_row_of(&links->pattern, node, links->block);
+    const row_span span = links_of(links, node);
     uint32_t largest = keys[node];
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
         const uint32_t key = links->strength[k] >= KRILL_MUTUAL ? keys[neighbour_at(links, k)] : 0;
@@ -47,7 +53,7 @@ KRILL_BODY void join_roots_at(const krill_join_roots_args *args, int64_t node) {
 
     int32_t root[CANDIDATES] = {0};
     int32_t pull[CANDIDATES] = {0};
-    const row_span span = longest_row_of(&links->pattern, node, links->block);
+    const row_span span = links_of(links, node);
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
         if (links->strength[k] < args->weakest) continue;
         int32_t found = root_so_far(args, neighbour_at(links, k));

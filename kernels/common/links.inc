@@ -11,12 +11,21 @@ KRILL_BODY int32_t new_neighbour(const krill_scaled *matrix, int64_t node, row_s
 
 /* The magnitudes on the diagonal of the block between two nodes, whose first entry is k. Like a
  * trace, that hardly depends on how the axes are turned. */
-KRILL_BODY double size_of_link(const krill_scaled *matrix, int64_t node, int64_t other, int64_t k) {
+KRILL_BODY double size_of_link(const krill_scaled *matrix, int64_t node, int64_t other,
+                               row_span span, int64_t k) {
     const int32_t block = matrix->block;
     if (block == 1) return magnitude(value_at(matrix, k));
     double size = 0;
-    for (int32_t c = 0; c < block; c++)
-        size += magnitude(element_at(matrix, node * block + c, other * block + c));
+    for (int32_t c = 0; c < block; c++) {
+        /* If the blocks are full, there is no need to search. */
+        const row_span row = span_of(&matrix->pattern, node * block + c);
+        const int64_t guess = k - span.begin + c;
+        const bool is_there =
+            guess < row.length &&
+            narrow_column(&matrix->pattern, row.begin + guess) == other * block + c;
+        size += magnitude(is_there ? value_at(matrix, row.begin + guess)
+                                   : element_at(matrix, node * block + c, other * block + c));
+    }
     return size;
 }
 
@@ -50,7 +59,7 @@ KRILL_BODY void rate_nodes_at(const krill_rate_nodes_args *args, int64_t node) {
     double strongest = 0;
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
         const int32_t other = new_neighbour(matrix, node, span, k);
-        if (other >= 0) strongest = greater(strongest, size_of_link(matrix, node, other, k));
+        if (other >= 0) strongest = greater(strongest, size_of_link(matrix, node, other, span, k));
     }
     args->strongest[node] = strongest * weight_of_node(matrix, node);
 }
@@ -77,7 +86,7 @@ KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node) {
         const int32_t other = can_link ? new_neighbour(matrix, node, span, k) : -1;
         int32_t strength = 0;
         if (other >= 0 && other < nodes && is_finite(args->strongest[other])) {
-            const double size = size_of_link(matrix, node, other, k) * weight;
+            const double size = size_of_link(matrix, node, other, span, k) * weight;
             const bool is_mutual = size >= args->threshold * args->strongest[other];
             if (size >= args->threshold * strongest)
                 strength = (is_mutual ? KRILL_MUTUAL : 0) + 1 +

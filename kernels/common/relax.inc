@@ -42,9 +42,7 @@ KRILL_BODY void leave_row(const krill_relax_and_leave_args *args, int64_t row, s
     const krill_number result = number(factor * widen(y).re, factor * widen(y).im);
     store_at(args->result, row, result);
     sums[KRILL_DOT_RE] += with.re * result.re;
-    sums[KRILL_SQUARES] += result.re * result.re;
     if (!IS_COMPLEX) return;
     sums[KRILL_DOT_RE] += with.im * result.im;
-    sums[KRILL_SQUARES] += result.im * result.im;
     sums[KRILL_DOT_IM] += with.re * result.im - with.im * result.re;
 }

@@ -76,6 +76,8 @@ KRILL_BODY void rescale_at(const krill_rescale_args *args, int64_t row, int64_t 
     scalar right = scale_at(args->right, narrow_column(&args->pattern, k));
     if (args->inverts_left) left = inverse_or_zero(left);
     if (args->inverts_right) right = inverse_or_zero(right);
-    const scalar value = scaled((real)args->factor, ((const scalar *)args->from)[k]);
+    const scalar from = ((const scalar *)args->from)[index_or_identity(args->adjoint_source, k)];
+    const scalar value =
+        scaled((real)args->factor, args->adjoint_source.data ? conjugate(from) : from);
     store_at(args->to, k, widen(times(value, times(left, right))));
 }

@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(LARGE_BLOCK)
     double sums[KRILL_SUMS] = {};
     for (int64_t slot = thread_in_grid(); slot < rows; slot += threads_in_grid())
         Bodies::template relax_and_leave_at<LAYOUT>(&args, slot, sums);
-    end_reduction<Bodies::DOT_SUMS>(sums, args.outcome, space, meeting);
+    end_reduction<Bodies::IS_COMPLEX ? KRILL_SUMS : 1>(sums, args.outcome, space, meeting);
 }
 
 template <class Run>

@@ -54,7 +54,8 @@ krill_status krill_aggregate(const krill_hierarchy *hierarchy, const krill_level
                              uint8_t *strength, int32_t *aggregate, int64_t *count) {
     krill_context *context = hierarchy->context;
     krill_backend *backend = context->backend;
-    const krill_links links = {level->matrix.pattern, level->matrix.block, strength};
+    const krill_links links = {level->matrix.pattern, level->matrix.block,
+                               krill_longest_ordinary_row(level), strength};
     const int64_t nodes = links.pattern.rows / links.block;
     int32_t *words = krill_borrow(context, 3 * nodes, sizeof *words);
     if (!words) return KRILL_ERROR_MEMORY;

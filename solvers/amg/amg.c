@@ -16,11 +16,12 @@ static krill_recipe recipe_for(const krill_subject *subject) {
 }
 
 static bool suits(const void *state, const krill_subject *subject) {
-    const krill_recipe *built = &((const krill_hierarchy *)state)->recipe;
+    const krill_hierarchy *hierarchy = state;
+    const krill_recipe *built = &hierarchy->recipe;
     const krill_recipe wanted = recipe_for(subject);
-    return built->precision == wanted.precision && built->is_hermitian == wanted.is_hermitian &&
-           built->is_mirrored == wanted.is_mirrored && built->is_wary == wanted.is_wary &&
-           built->modes_serial == wanted.modes_serial;
+    return !hierarchy->must_restart && built->precision == wanted.precision &&
+           built->is_hermitian == wanted.is_hermitian && built->is_mirrored == wanted.is_mirrored &&
+           built->is_wary == wanted.is_wary && built->modes_serial == wanted.modes_serial;
 }
 
 /* From the first level that is not spread, each rank works as if it were alone. */
@@ -73,11 +74,11 @@ static krill_status build_levels(krill_hierarchy *hierarchy, const krill_subject
 }
 
 static krill_status try_to_build(krill_hierarchy *hierarchy, const krill_subject *subject,
-                                 krill_caution caution) {
+                                 int64_t plain_levels) {
     krill_context *context = subject->space.context;
     *hierarchy = (krill_hierarchy){.context = context,
                                    .recipe = recipe_for(subject),
-                                   .caution = caution,
+                                   .plain_levels = plain_levels,
                                    .type = subject->space.type,
                                    .count = 1};
     hierarchy->levels[0] = (krill_level){.matrix = {.pattern = subject->assembly->pattern,
@@ -91,11 +92,8 @@ static krill_status try_to_build(krill_hierarchy *hierarchy, const krill_subject
     if (!hierarchy->levels[0].halo) return KRILL_SUCCESS;
 
     /* Ranks with different devices might judge a gathered level differently. */
-    int64_t verdicts[] = {hierarchy->must_restart, hierarchy->caution.needs_double,
-                          hierarchy->caution.plain_levels};
-    KRILL_TRY(krill_max_over_ranks(context, 3, verdicts));
-    hierarchy->must_restart = verdicts[0];
-    hierarchy->caution = (krill_caution){verdicts[1], verdicts[2]};
+    KRILL_TRY(krill_max_over_ranks(context, 1, &hierarchy->plain_levels));
+    hierarchy->must_restart = hierarchy->plain_levels > plain_levels;
     return KRILL_SUCCESS;
 }
 
@@ -120,11 +118,11 @@ static void log_levels(const krill_hierarchy *hierarchy, const krill_options *op
 static krill_status build(void *state, const krill_subject *subject) {
     krill_hierarchy *hierarchy = state;
     krill_context *context = subject->space.context;
-    KRILL_TRY(try_to_build(hierarchy, subject, (krill_caution){0, 0}));
+    KRILL_TRY(try_to_build(hierarchy, subject, 0));
     while (hierarchy->must_restart) {
         krill_pool_give_back_owned(&context->host.pool, state);
         krill_pool_give_back_owned(context->pool, state);
-        KRILL_TRY(try_to_build(hierarchy, subject, hierarchy->caution));
+        KRILL_TRY(try_to_build(hierarchy, subject, hierarchy->plain_levels));
     }
     log_levels(hierarchy, subject->options);
     return KRILL_SUCCESS;
@@ -133,6 +131,7 @@ static krill_status build(void *state, const krill_subject *subject) {
 static krill_status fill_levels(krill_hierarchy *hierarchy, krill_ranks **ranks) {
     part_at(hierarchy->context, hierarchy->levels, ranks);
     KRILL_TRY(krill_survey_finest(hierarchy, false));
+    if (hierarchy->must_restart) return KRILL_SUCCESS;
     KRILL_TRY(krill_scale_level(hierarchy, hierarchy->levels));
     for (int32_t l = 0; l < hierarchy->count; l++) {
         part_at(hierarchy->context, &hierarchy->levels[l], ranks);

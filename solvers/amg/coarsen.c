@@ -72,7 +72,7 @@ static krill_status plan_prolongation(const krill_hierarchy *hierarchy, krill_le
     if (!starts) return KRILL_ERROR_MEMORY;
 
     /* Lumping keeps constants as they are, but no other modes. */
-    const bool is_plain = hierarchy->count > KRILL_MOST_LEVELS - hierarchy->caution.plain_levels;
+    const bool is_plain = hierarchy->count > KRILL_MOST_LEVELS - hierarchy->plain_levels;
     krill_find_places_args args = {level->matrix,
                                    down->prolongator,
                                    hierarchy->has_modes ? 0 : STRONG_ENTRY,
@@ -167,8 +167,8 @@ static krill_status plan_products(krill_hierarchy *hierarchy, krill_level *level
     coarse->entries_in_all = (int64_t)entries;
     const int64_t from_here = KRILL_MOST_LEVELS + 1 - hierarchy->count;
     if (coarse->entries_in_all > MOST_GROWTH * level->entries_in_all + ENTRIES_THAT_ARE_FEW &&
-        hierarchy->caution.plain_levels < from_here) {
-        hierarchy->caution.plain_levels = from_here;
+        hierarchy->plain_levels < from_here) {
+        hierarchy->plain_levels = from_here;
         hierarchy->must_restart = true;
         return KRILL_SUCCESS;
     }
@@ -188,7 +188,7 @@ krill_status krill_coarsen(krill_hierarchy *hierarchy, krill_level_modes *modes)
     krill_level *level = &hierarchy->levels[hierarchy->count - 1];
     krill_coarsening *down = &level->down;
     const krill_scaled *matrix = &level->matrix;
-    int32_t *aggregate = krill_keep(context, matrix->pattern.cols, sizeof *aggregate);
+    int32_t *aggregate = krill_borrow(context, matrix->pattern.cols, sizeof *aggregate);
     uint8_t *bytes = krill_keep(context, matrix->pattern.entries, sizeof *bytes);
     if (!aggregate || !bytes) return KRILL_ERROR_MEMORY;
     int64_t aggregates = 0;
@@ -224,6 +224,8 @@ krill_status krill_coarsen(krill_hierarchy *hierarchy, krill_level_modes *modes)
     int64_t cols = rows;
     KRILL_TRY(krill_fetch_ghost_tentative(hierarchy, level, aggregate, tentative, &cols));
     KRILL_TRY(plan_prolongation(hierarchy, level, cols));
+    krill_give_back(context, aggregate);
+    down->prolongator.first_column = NULL;
     KRILL_TRY(plan_restriction(context, level, rows));
     level[1] =
         (krill_level){.matrix = {.factor = 1, .block = block, .is_hermitian = matrix->is_hermitian},

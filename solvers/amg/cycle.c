@@ -64,25 +64,20 @@ static void leave(const cycle *run, const krill_relax_args *step) {
         backend, hierarchy->levels[0].matrix.pattern.rows, &args);
 }
 
-static void *other_than(const krill_level *level, const void *x) {
-    return x == level->x ? level->spare : level->x;
-}
-
-/* A step with the level's own matrix and its b, from x. Returns the vector that it has written. */
-static void *relax(const cycle *run, const krill_level *level, int32_t kind, void *x, bool leaves) {
-    krill_relax_args step = step_of(run, level, &level->map, kind, other_than(level, x));
-    step.own = kind >= KRILL_STEP_SMOOTH ? x : NULL;
+/* A step with the level's own matrix and its b, from x to y. */
+static void relax(const cycle *run, const krill_level *level, int32_t kind, void *x, void *y) {
+    krill_relax_args step = step_of(run, level, &level->map, kind, y);
+    step.own = kind == KRILL_STEP_SMOOTH || kind == KRILL_STEP_FINISH ? x : NULL;
     step.b = level->b;
-    if (leaves) {
+    if (kind == KRILL_STEP_FINISH && level == run->hierarchy->levels) {
         ready_step(run->hierarchy, &level->map, level, x, &step);
         leave(run, &step);
     } else {
         krill_run_step(run->hierarchy, &level->map, level, x, step);
     }
-    return step.y;
 }
 
-static void *solve_directly(const cycle *run, const krill_level *level) {
+static void solve_directly(const cycle *run, const krill_level *level) {
     const krill_hierarchy *hierarchy = run->hierarchy;
     krill_backend *backend = hierarchy->context->backend;
     const bool is_single = krill_is_single(hierarchy->cycle_type);
@@ -98,44 +93,41 @@ static void *solve_directly(const cycle *run, const krill_level *level) {
         step.x = level->x;
         leave(run, &step);
     }
-    return level->x;
 }
 
-static void *solve_level(const cycle *run, const krill_level *level);
+static void solve_level(const cycle *run, const krill_level *level);
 
-/* x + P (the next level's solution for R (b - A x)) */
-static void *correct(const cycle *run, const krill_level *level, void *x) {
+/* x += P (the next level's solution for R (b - A x)) */
+static void correct(const cycle *run, const krill_level *level) {
     const krill_hierarchy *hierarchy = run->hierarchy;
     const krill_coarsening *down = &level->down;
     const krill_level *coarse = level + 1;
     const size_t size = (size_t)krill_type_size(hierarchy->cycle_type);
-    void *residual = relax(run, level, KRILL_STEP_RESIDUAL, x, false);
     char *own_b = (char *)coarse->b + (size_t)down->offset * size;
-    krill_run_step(hierarchy, &down->restriction, level, residual,
+    relax(run, level, KRILL_STEP_RESIDUAL, level->x, level->spare);
+    krill_run_step(hierarchy, &down->restriction, level, level->spare,
                    step_of(run, level, &down->restriction, KRILL_STEP_PRODUCT, own_b));
     if (down->gathers)
         krill_run_gather(hierarchy->context, &down->partition, size, own_b, coarse->b);
 
-    void *error = solve_level(run, coarse);
-    krill_relax_args step = step_of(run, level, &down->prolongation, KRILL_STEP_CORRECT, residual);
-    step.own = x;
-    krill_run_step(hierarchy, &down->prolongation, coarse, error, step);
-    return step.y;
+    solve_level(run, coarse);
+    krill_relax_args step = step_of(run, level, &down->prolongation, KRILL_STEP_CORRECT, level->x);
+    step.own = level->x;
+    krill_run_step(hierarchy, &down->prolongation, coarse, coarse->x, step);
 }
 
-/* Returns the vector that holds the solution for the level's b. */
-static void *solve_level(const cycle *run, const krill_level *level) {
+/* From the level's b to its x, or on the finest level, to the caller's result. */
+static void solve_level(const cycle *run, const krill_level *level) {
     const krill_hierarchy *hierarchy = run->hierarchy;
     const bool is_last = level == &hierarchy->levels[hierarchy->count - 1];
-    if (is_last && hierarchy->inverse.values) return solve_directly(run, level);
-
-    void *x = level->degree > 1 ? relax(run, level, KRILL_STEP_START, level->b, false) : level->b;
-    for (int32_t s = 2; s < level->degree; s++)
-        x = relax(run, level, KRILL_STEP_SMOOTH + s, x, false);
-    if (!is_last) x = correct(run, level, x);
-    for (int32_t s = level->degree - 1; s >= 0; s--)
-        x = relax(run, level, KRILL_STEP_SMOOTH + s, x, s == 0 && level == hierarchy->levels);
-    return x;
+    if (is_last && hierarchy->inverse.values) {
+        solve_directly(run, level);
+        return;
+    }
+    relax(run, level, KRILL_STEP_START, level->b, level->x);
+    if (!is_last) correct(run, level);
+    relax(run, level, KRILL_STEP_SMOOTH, level->x, level->spare);
+    relax(run, level, KRILL_STEP_FINISH, level->spare, level->x);
 }
 
 static void run_cycle(const krill_operator *self, const void *x, void *y, const void *with,

@@ -11,7 +11,7 @@
 #include "solvers/preconditioner.h"
 #include "src/ranks/halo.h"
 
-enum { KRILL_MOST_LEVELS = 24, KRILL_HIGHEST_DEGREE = 3 };
+enum { KRILL_MOST_LEVELS = 24 };
 
 /* A matrix as the cycle multiplies by it. */
 typedef struct krill_level_map {
@@ -24,12 +24,13 @@ typedef struct krill_level_map {
 /* The steps of a cycle on one level. Each has its weights. */
 typedef enum krill_cycle_step {
     KRILL_STEP_PRODUCT,  /* M x */
-    KRILL_STEP_START,    /* the first two smoothing steps from zero, together */
+    KRILL_STEP_START,    /* both smoothing steps from zero, in one product */
     KRILL_STEP_RESIDUAL, /* b - A x */
     KRILL_STEP_CORRECT,  /* x + P e */
+    KRILL_STEP_SMOOTH,   /* x + w (b - A x) */
+    KRILL_STEP_FINISH,   /* the same, with the other weight */
     KRILL_STEP_LANCZOS,
-    KRILL_STEP_SMOOTH, /* x + w (b - A x), for each of the weights w */
-    KRILL_STEPS = KRILL_STEP_SMOOTH + KRILL_HIGHEST_DEGREE
+    KRILL_STEPS
 } krill_cycle_step;
 
 typedef struct krill_level_numbers {
@@ -50,6 +51,7 @@ typedef struct krill_coarsening {
     void *values;         /* of the coarse matrix */
     krill_indices source; /* of each entry of R, in P */
     krill_level_map prolongation, restriction;
+    void *r_values; /* in full precision, in the room of those two until they are filled */
 
     /* Across ranks, coarse columns are numbered by `halo`, unless the next level is gathered. They
      * are then global, and this rank's start at `offset`. */
@@ -66,7 +68,6 @@ typedef struct krill_level {
     int64_t rows_in_all, entries_in_all;
 
     krill_level_map map;
-    int32_t degree;               /* of the smoother, on the way down and on the way up */
     krill_level_numbers *numbers; /* in the back end's memory */
     void *b, *x, *spare;          /* with room for ghosts */
 
@@ -93,23 +94,17 @@ typedef struct krill_recipe {
     int64_t modes_serial;
 } krill_recipe;
 
-/* What a build can find that it must do otherwise. It then starts again. */
-typedef struct krill_caution {
-    int64_t needs_double;
-    int64_t plain_levels; /* so many of the last possible levels leave their P unsmoothed */
-} krill_caution;
-
 typedef struct krill_hierarchy {
     krill_context *context;
     krill_recipe recipe;
-    krill_caution caution;
-    bool must_restart;
+    int64_t plain_levels; /* so many of the last possible levels leave their P unsmoothed */
+    bool must_restart;    /* since that has grown, or since new values need double precision */
 
     int32_t type, cycle_type;
     bool levels_rows; /* as choose_scales takes it, on the finest level */
     bool has_modes;
     krill_prepared_matrix finest; /* scaled */
-    krill_workspace p_values, r_values, ap_values;
+    krill_workspace p_values, ap_values;
 
     int32_t count;
     krill_level levels[KRILL_MOST_LEVELS];
@@ -191,8 +186,8 @@ void krill_invert_last_level(const krill_hierarchy *hierarchy);
 krill_relax_args krill_step_with(const krill_level *level, const krill_level_map *map,
                                  int32_t step);
 
-/* Runs it, after filling the ghosts of x, which is a vector of the level `of_x`. y is none of its
- * inputs. */
+/* Runs it, after filling the ghosts of x, which is a vector of the level `of_x`. If the map needs
+ * csrmv, y is none of the inputs. */
 void krill_run_step(const krill_hierarchy *hierarchy, const krill_level_map *map,
                     const krill_level *of_x, void *x, krill_relax_args step);
 

@@ -8,6 +8,9 @@
  */
 enum { ENTRIES_AT_ONCE = 4, MOST_ENTRIES_FOR_A_THREAD = 256, MOST_TEAM_BITS = 5 };
 
+/* The weight with which P is smoothed, times the largest eigenvalue. */
+static const double SMOOTHING = 1.5;
+
 static size_t cycle_size(const krill_hierarchy *hierarchy) {
     return (size_t)krill_type_size(hierarchy->cycle_type);
 }
@@ -40,14 +43,13 @@ krill_status krill_keep_scales(const krill_hierarchy *hierarchy, krill_level *le
 }
 
 static krill_status furnish_map(const krill_hierarchy *hierarchy, const krill_csr *pattern,
-                                bool may_be_uneven, krill_level_map *map) {
+                                void *values, bool may_be_uneven, krill_level_map *map) {
     krill_context *context = hierarchy->context;
-    *map = (krill_level_map){.packed = {.layout = KRILL_BY_ROWS}, .pattern = *pattern};
+    *map = (krill_level_map){.packed = {.layout = KRILL_BY_ROWS, .values = values},
+                             .pattern = *pattern};
     while (map->team_bits < MOST_TEAM_BITS &&
            (ENTRIES_AT_ONCE * pattern->rows << map->team_bits) < 3 * pattern->entries / 4)
         map->team_bits++;
-    map->packed.values = krill_keep(context, pattern->entries, cycle_size(hierarchy));
-    if (!map->packed.values) return KRILL_ERROR_MEMORY;
 
     int64_t longest = 0;
     if (may_be_uneven) KRILL_TRY(krill_longest_row(context, pattern, &longest));
@@ -85,13 +87,17 @@ static krill_status furnish_coarsening(krill_hierarchy *hierarchy, krill_level *
     krill_coarsening *down = &level->down;
     krill_level *coarse = level + 1;
     const size_t size = (size_t)krill_type_size(hierarchy->type);
-    KRILL_TRY(furnish_map(hierarchy, &down->p.own, false, &down->prolongation));
-    KRILL_TRY(furnish_map(hierarchy, &down->r, true, &down->restriction));
+    const size_t p_room = krill_room_for(down->p.own.entries, cycle_size(hierarchy));
+    const size_t both = p_room + krill_room_for(down->r.entries, cycle_size(hierarchy));
+    const size_t r_room = krill_room_for(down->r.entries, size);
 
     /* What the patterns have left idle would otherwise set the peak. */
     if (level == hierarchy->levels) krill_pool_trim(context->pool);
+    char *room = down->r_values = krill_keep(context, 1, both > r_room ? both : r_room);
+    if (!room) return KRILL_ERROR_MEMORY;
+    KRILL_TRY(furnish_map(hierarchy, &down->p.own, room, false, &down->prolongation));
+    KRILL_TRY(furnish_map(hierarchy, &down->r, room + p_room, true, &down->restriction));
     KRILL_TRY(reserve(context, down->p.all.entries, size, &hierarchy->p_values));
-    KRILL_TRY(reserve(context, down->r.entries, size, &hierarchy->r_values));
     KRILL_TRY(reserve(context, down->ap.all.entries, size, &hierarchy->ap_values));
     coarse->matrix.values = down->values =
         krill_keep(context, coarse->matrix.pattern.entries, size);
@@ -111,10 +117,11 @@ krill_status krill_furnish_level(krill_hierarchy *hierarchy, int32_t l,
     KRILL_TRY(keep_vectors(hierarchy, level, 3, (void **[]){&level->b, &level->x, &level->spare}));
     if (is_last && krill_can_invert(level)) return krill_furnish_inverse(hierarchy);
 
-    level->degree = 2;
     if (!is_last) KRILL_TRY(furnish_coarsening(hierarchy, level));
-    return l == 0 ? furnish_finest(hierarchy, subject)
-                  : furnish_map(hierarchy, &level->matrix.pattern, true, &level->map);
+    if (l == 0) return furnish_finest(hierarchy, subject);
+    const krill_csr *pattern = &level->matrix.pattern;
+    void *values = krill_keep(hierarchy->context, pattern->entries, cycle_size(hierarchy));
+    return values ? furnish_map(hierarchy, pattern, values, true, &level->map) : KRILL_ERROR_MEMORY;
 }
 
 static void rescale(const krill_hierarchy *hierarchy, const krill_rescale_args *args) {
@@ -126,9 +133,12 @@ static krill_status fill_matrix(krill_hierarchy *hierarchy, krill_level *level) 
     const krill_scaled *matrix = &level->matrix;
     const bool is_finest = level == hierarchy->levels;
     void *values = is_finest ? hierarchy->ap_values.data : level->map.packed.values;
-    rescale(hierarchy,
-            &(krill_rescale_args){matrix->pattern, matrix->values, matrix->factor, matrix->in,
-                                  matrix->out, false, false, stored(hierarchy, values)});
+    rescale(hierarchy, &(krill_rescale_args){.pattern = matrix->pattern,
+                                             .from = matrix->values,
+                                             .factor = matrix->factor,
+                                             .left = matrix->in,
+                                             .right = matrix->out,
+                                             .to = stored(hierarchy, values)});
     if (!is_finest) return KRILL_SUCCESS;
     krill_prepared_matrix *finest = &hierarchy->finest;
     KRILL_TRY(krill_load_values(hierarchy->context, finest, values, hierarchy->recipe.is_mirrored));
@@ -145,11 +155,11 @@ static krill_status fill_products(const krill_hierarchy *hierarchy, const krill_
     const krill_scaled *matrix = &level->matrix;
     const krill_coarsening *down = &level->down;
     void *p = hierarchy->p_values.data;
-    void *r = hierarchy->r_values.data;
+    void *r = down->r_values;
     void *ap = hierarchy->ap_values.data;
     backend->prolong[type].smooth_prolongator(
         backend, matrix->pattern.rows,
-        &(krill_smooth_prolongator_args){*matrix, down->prolongator, 1.5 / largest, p});
+        &(krill_smooth_prolongator_args){*matrix, down->prolongator, SMOOTHING / largest, p});
     KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, p));
     backend->prolong[type].fill_restriction(
         backend, down->r.entries,
@@ -175,12 +185,24 @@ static void fill_transfers(const krill_hierarchy *hierarchy, const krill_level *
     const krill_scaled *coarse = &level[1].matrix;
     const krill_coarsening *down = &level->down;
     char *own_in = (char *)coarse->in.data + (size_t)down->offset * cycle_size(hierarchy);
-    rescale(hierarchy, &(krill_rescale_args){down->p.own, hierarchy->p_values.data, 1, fine->out,
-                                             coarse->out, true, false,
-                                             stored(hierarchy, down->prolongation.packed.values)});
-    rescale(hierarchy, &(krill_rescale_args){down->r, hierarchy->r_values.data, 1 / fine->factor,
-                                             stored(hierarchy, own_in), fine->in, false, true,
-                                             stored(hierarchy, down->restriction.packed.values)});
+    const void *p = hierarchy->p_values.data;
+    rescale(hierarchy,
+            &(krill_rescale_args){.pattern = down->p.own,
+                                  .from = p,
+                                  .factor = 1,
+                                  .left = fine->out,
+                                  .right = coarse->out,
+                                  .inverts_left = true,
+                                  .to = stored(hierarchy, down->prolongation.packed.values)});
+    rescale(hierarchy,
+            &(krill_rescale_args){.pattern = down->r,
+                                  .from = p,
+                                  .adjoint_source = down->source,
+                                  .factor = 1,
+                                  .left = stored(hierarchy, own_in),
+                                  .right = fine->out,
+                                  .inverts_right = true,
+                                  .to = stored(hierarchy, down->restriction.packed.values)});
 }
 
 krill_status krill_fill_level(krill_hierarchy *hierarchy, int32_t l) {

@@ -33,14 +33,22 @@ krill_status krill_survey_finest(krill_hierarchy *hierarchy, bool is_build) {
     const double inverse = krill_magnitude_noted(found.slot[KRILL_LARGEST_INVERSE_SIZE]);
     matrix->factor =
         largest > 0 ? krill_unit_scale(hierarchy->type, sqrt(largest) / sqrt(inverse)) : 1;
-    if (!is_build) return KRILL_SUCCESS;
 
     const krill_recipe *recipe = &hierarchy->recipe;
-    const bool is_safe = !recipe->is_wary && !hierarchy->caution.needs_double &&
-                         largest * inverse <= WIDEST_SINGLE_RANGE;
+    const bool fits = krill_is_single(hierarchy->type) || largest * inverse <= WIDEST_SINGLE_RANGE;
+    if (!fits && recipe->precision == KRILL_HIERARCHY_SINGLE)
+        return KRILL_FAIL(
+            KRILL_ERROR_VALUE,
+            "the diagonal ranges from %.1e to %.1e, which is too wide for hierarchy=single",
+            1 / inverse, largest);
+    if (!is_build) {
+        hierarchy->must_restart = !fits && krill_is_single(hierarchy->cycle_type);
+        return KRILL_SUCCESS;
+    }
     const int32_t single = krill_is_complex(hierarchy->type) ? KRILL_COMPLEX64 : KRILL_REAL32;
-    const bool is_single =
-        recipe->precision == KRILL_AUTO ? is_safe : recipe->precision == KRILL_HIERARCHY_SINGLE;
+    const bool is_single = recipe->precision == KRILL_AUTO
+                               ? fits && !recipe->is_wary
+                               : recipe->precision == KRILL_HIERARCHY_SINGLE;
     hierarchy->cycle_type = is_single ? single : hierarchy->type;
     return recipe->is_hermitian ? KRILL_SUCCESS : choose_row_weights(hierarchy);
 }

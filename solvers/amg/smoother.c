@@ -1,8 +1,12 @@
-/* Chebyshev smoothing, as Jacobi steps whose weights are the inverses of the polynomial's roots. */
+/* Chebyshev smoothing of degree 2, as two Jacobi steps whose weights are the inverses of its roots.
+ */
 #include "solvers/amg/hierarchy.h"
 #include "src/error.h"
 
 enum { LANCZOS_STEPS = 8, BISECTIONS = 20 };
+
+/* So few steps stop a few percent short of the largest eigenvalue. */
+static const double MARGIN = 1.08;
 
 /* Of the tridiagonal matrix with `diagonal`, and `beside` it. By bisection: the pivots of the
  * matrix less a shift are all negative just if the shift is above its eigenvalues. */
@@ -69,35 +73,28 @@ krill_status krill_largest_eigenvalue(const krill_hierarchy *hierarchy, const kr
         v[1] = v[2];
         v[2] = oldest;
     }
-    /* The estimate comes from below. Rows that are not Hermitian are scaled to sums of at most 2.
+    /* Rows that are not Hermitian are scaled to sums of at most 2.
      */
-    *largest = fmax(1, 1.08 * largest_of_tridiagonal(n, diagonal, beside));
+    *largest = fmax(1, MARGIN * largest_of_tridiagonal(n, diagonal, beside));
     if (!level->matrix.is_hermitian) *largest = fmin(*largest, 2);
     return KRILL_SUCCESS;
 }
 
-/* The smoother damps the eigenvalues from `largest` over this up to `largest`, by its degree. */
-static const double DAMPED_RANGE[KRILL_HIGHEST_DEGREE + 1] = {1, 5, 7, 16};
+/* The smoother damps the eigenvalues from the largest down to this share of it. */
+static const double LOWEST_DAMPED = 1.0 / 7;
 
 void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *level, double largest) {
-    const int32_t degree = level->degree;
-    krill_level_numbers numbers = {.factor = level->matrix.factor};
-    krill_weights *weights = numbers.weights;
-    double w[KRILL_HIGHEST_DEGREE] = {0};
-    for (int32_t s = 0; s < degree; s++) {
-        /* With complex eigenvalues, only roots in the middle are safe. */
-        const bool is_real = level->matrix.is_hermitian;
-        const double lowest = largest / DAMPED_RANGE[is_real ? degree : 1];
-        const double place = is_real ? cos(acos(-1) * (2 * s + 1) / (2 * degree)) : 0;
-        w[s] = 2 / (largest + lowest + place * (largest - lowest));
-        weights[KRILL_STEP_SMOOTH + s] = (krill_weights){1, w[s], -w[s]};
-    }
-    /* A single step from zero gives w b, which is not stored: the next two steps work on b. */
-    const double x = degree == 1 ? w[0] : 1;
-    weights[KRILL_STEP_PRODUCT] = (krill_weights){0, 0, 1};
-    weights[KRILL_STEP_START] = (krill_weights){0, w[0] + w[1], -w[0] * w[1]};
-    weights[KRILL_STEP_RESIDUAL] = (krill_weights){0, 1, -x};
-    weights[KRILL_STEP_CORRECT] = (krill_weights){x, 0, 1};
+    const double middle = largest * (1 + LOWEST_DAMPED) / 2;
+    /* With complex eigenvalues, only roots in the middle are safe. */
+    const double apart = level->matrix.is_hermitian ? (largest - middle) / sqrt(2) : 0;
+    const double w[2] = {1 / (middle - apart), 1 / (middle + apart)};
+    const krill_level_numbers numbers = {{[KRILL_STEP_PRODUCT] = {0, 0, 1},
+                                          [KRILL_STEP_START] = {0, w[0] + w[1], -w[0] * w[1]},
+                                          [KRILL_STEP_RESIDUAL] = {0, 1, -1},
+                                          [KRILL_STEP_CORRECT] = {1, 0, 1},
+                                          [KRILL_STEP_SMOOTH] = {1, w[0], -w[0]},
+                                          [KRILL_STEP_FINISH] = {1, w[1], -w[1]}},
+                                         level->matrix.factor};
     krill_backend *backend = hierarchy->context->backend;
     backend->runtime.put(backend, level->numbers, &numbers, sizeof numbers);
 }
