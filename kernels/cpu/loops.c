@@ -11,6 +11,11 @@ void krill_cpu_report(krill_findings *to, const krill_findings *findings) {
         note_largest(to, slot, findings->slot[slot]);
 }
 
+void krill_cpu_add_lanes(const krill_lanes *lanes, krill_totals *totals) {
+    for (int32_t lane = 0; lane < KRILL_LANES; lane++)
+        for (int32_t s = 0; s < KRILL_SUMS; s++) totals->sums[s] += lanes->sums[s][lane];
+}
+
 static void work_in_parallel(int32_t count, krill_piece *pieces, krill_piece_work *work,
                              const void *args) {
 #pragma omp parallel default(none) shared(count, pieces, work, args)

@@ -70,6 +70,45 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
     KRILL_CPU_LOOP(name, , name##_at(&args, i, totals.sums))                                       \
     KRILL_CPU_ENTRY(name, krill_cpu_reduce(count, name##_piece, args, &args->outcome))
 
+/* The loops that every iteration runs are written to be vectorized. */
+
+/* Runs the statement either way, in two copies, each of which knows the condition. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a statement is no expression. */
+#define KRILL_CPU_EITHER(condition, ...)                                                           \
+    if (condition) {                                                                               \
+        __VA_ARGS__;                                                                               \
+    } else {                                                                                       \
+        __VA_ARGS__;                                                                               \
+    }
+
+/* Sums in so many lanes, whatever the width of the processor's vectors, so that all agree. */
+enum { KRILL_LANES = 32 };
+typedef struct krill_lanes {
+    double sums[KRILL_SUMS][KRILL_LANES];
+} krill_lanes;
+
+/* A compiler can leave out the addition of -0, and so the sums that a body does not touch. */
+#define KRILL_NO_SUMS                                                                              \
+    { -0.0, -0.0, -0.0 }
+
+KRILL_BODY void add_to_lane(krill_lanes *lanes, int64_t lane, const double *sums) {
+    lanes->sums[0][lane] += sums[0];
+    lanes->sums[1][lane] += sums[1];
+    lanes->sums[2][lane] += sums[2];
+}
+
+void krill_cpu_add_lanes(const krill_lanes *lanes, krill_totals *totals);
+
+/* Runs `call` for each `i` in [begin, end), which is in the lane `lane`. */
+#define KRILL_CPU_LANES(begin, end, call)                                                          \
+    for (int64_t first = (begin), last = (end); first < last; first += KRILL_LANES) {              \
+        const int64_t width = smaller(KRILL_LANES, last - first);                                  \
+        _Pragma("omp simd") for (int64_t lane = 0; lane < width; lane++) {                         \
+            const int64_t i = first + lane;                                                        \
+            (call);                                                                                \
+        }                                                                                          \
+    }
+
 /* name_at(args, row, entry) */
 #define KRILL_CPU_EACH_ENTRY(name)                                                                 \
     KRILL_CPU_LOOP(name, int64_t row = 0,                                                          \

@@ -3,8 +3,8 @@
  */
 #include "kernels/common/product.inc"
 
-static void mirrored_window(const krill_packed *matrix, const scalar *restrict x,
-                            scalar *restrict y, int64_t begin, int64_t count) {
+KRILL_BODY void mirrored_window(const krill_packed *matrix, const scalar *restrict x,
+                                scalar *restrict y, int64_t begin, int64_t count) {
     const scalar *values = (const scalar *)matrix->values + begin;
     x += begin;
 #pragma omp simd
@@ -22,22 +22,24 @@ static void mirrored_window(const krill_packed *matrix, const scalar *restrict x
 }
 
 /* Its rows lie anywhere in the window, so this `y` starts at the window's first. */
-static void sliced_slice(const krill_packed *matrix, const scalar *restrict x, scalar *restrict y,
-                         int64_t begin, int64_t lanes) {
+KRILL_BODY void sliced_slice(const krill_packed *matrix, const scalar *restrict x,
+                             scalar *restrict y, int64_t begin, int64_t lanes) {
     const slot_span span = span_of_slot(matrix, begin);
     const scalar *values = (const scalar *)matrix->values + span.first;
     const int32_t *columns = matrix->columns + span.first;
     scalar sum[KRILL_SLICE];
-    for (int64_t lane = 0; lane < lanes; lane++) sum[lane] = zero();
-    for (int32_t j = 0; j < span.length; j++, values += KRILL_SLICE, columns += KRILL_SLICE)
+    for (int64_t lane = 0; lane < KRILL_SLICE; lane++) sum[lane] = zero();
+    for (int32_t j = 0; j < span.length; j++, values += KRILL_SLICE, columns += KRILL_SLICE) {
+#pragma omp simd
         for (int64_t lane = 0; lane < lanes; lane++)
             sum[lane] = plus(sum[lane], times(values[lane], x[columns[lane]]));
+    }
     for (int64_t lane = 0; lane < lanes; lane++) y[matrix->row_code[begin + lane]] = sum[lane];
 }
 
 /* Neighbouring rows of one shape read neighbouring elements of x. */
-static void shaped_slice(const krill_packed *matrix, const scalar *restrict x, scalar *restrict y,
-                         int64_t begin, int64_t lanes) {
+KRILL_BODY void shaped_slice(const krill_packed *matrix, const scalar *restrict x,
+                             scalar *restrict y, int64_t begin, int64_t lanes) {
     const int64_t end = begin + lanes;
     for (int64_t row = begin, run = 0; row < end; row += run, y += run) {
         run = 1;
@@ -55,8 +57,8 @@ static void shaped_slice(const krill_packed *matrix, const scalar *restrict x, s
 }
 
 /* Returns the number of rows in the window. */
-static int64_t product_window(const krill_packed *matrix, const scalar *x, scalar *y,
-                              int64_t begin) {
+WIDE static int64_t product_window(const krill_packed *matrix, const scalar *x, scalar *y,
+                                   int64_t begin) {
     const int64_t count = smaller(KRILL_WINDOW, matrix->rows - begin);
     if (matrix->layout == KRILL_MIRRORED) {
         mirrored_window(matrix, x, y, begin, count);
@@ -74,14 +76,14 @@ static int64_t product_window(const krill_packed *matrix, const scalar *x, scala
 
 static void product_and_dot_piece(const void *shared, krill_piece *piece) {
     const krill_product_and_dot_args *args = shared;
-    krill_totals totals = piece->totals;
+    krill_lanes lanes = {{{0}}};
     for (int64_t begin = piece->begin; begin < piece->end; begin += KRILL_WINDOW) {
         const scalar *with = (const scalar *)args->with + begin;
         scalar *y = (scalar *)args->y + begin;
         const int64_t count = product_window(&args->matrix, args->x, y, begin);
-        for (int64_t i = 0; i < count; i++) add_to_dot(totals.sums, with[i], y[i]);
+        add_dots(with, y, count, &lanes);
     }
-    piece->totals = totals;
+    krill_cpu_add_lanes(&lanes, &piece->totals);
 }
 
 static void product_piece(const void *shared, krill_piece *piece) {

@@ -13,8 +13,13 @@ KRILL_BODY scalar sum_of_row(const scalar *values, const int32_t *columns, int64
     return plus(plus(sums[0], sums[1]), plus(sums[2], sums[3]));
 }
 
-static void relax_window(const krill_relax_args *shared, int64_t begin, int64_t count,
-                         scalar *restrict y) {
+KRILL_BODY void relax_row(const krill_relax_args *args, const step_weights *weights, int64_t row,
+                          scalar *y) {
+    *y = relaxed(*weights, terms_of(args, row), *y);
+}
+
+WIDE static void relax_window(const krill_relax_args *shared, int64_t begin, int64_t count,
+                              scalar *restrict y) {
     const krill_relax_args args = *shared;
     const scalar *x = args.x;
     if (args.matrix.layout == KRILL_MULTIPLIED)
@@ -29,7 +34,10 @@ static void relax_window(const krill_relax_args *shared, int64_t begin, int64_t 
                            (const int32_t *)args.pattern.columns.data + span.begin, span.length, x);
         }
     const step_weights weights = weights_of(&args);
-    for (int64_t i = 0; i < count; i++) y[i] = relaxed(weights, terms_of(&args, begin + i), y[i]);
+    KRILL_CPU_EITHER(
+        args.own,
+        KRILL_CPU_EITHER(args.b,
+                         KRILL_CPU_LANES(0, count, relax_row(&args, &weights, begin + i, &y[i]))))
 }
 
 static void relax_piece(const void *shared, krill_piece *piece) {
@@ -42,22 +50,39 @@ static void relax_piece(const void *shared, krill_piece *piece) {
     }
 }
 
-static void relax_and_leave_piece(const void *shared, krill_piece *piece) {
-    const krill_relax_and_leave_args args = *(const krill_relax_and_leave_args *)shared;
+KRILL_BODY void leave_lane(const krill_relax_and_leave_args *args, int64_t row, const scalar *y,
+                           double factor, krill_lanes *lanes, int64_t lane) {
+    double sums[KRILL_SUMS] = KRILL_NO_SUMS;
+    leave_row(args, row, times(((const scalar *)args->out)[row], *y), factor, partner_of(args, row),
+              sums);
+    add_to_lane(lanes, lane, sums);
+}
+
+WIDE static void relax_and_leave_piece(const void *shared, krill_piece *piece) {
+    krill_relax_and_leave_args args = *(const krill_relax_and_leave_args *)shared;
     const double factor = *args.factor;
-    krill_totals totals = piece->totals;
+    args.with.is_single =
+        args.result.is_single; /* as it is already, but the compiler cannot know */
+    krill_lanes lanes = {{{0}}};
     scalar y[KRILL_WINDOW] = {0};
     for (int64_t begin = piece->begin; begin < piece->end; begin += KRILL_WINDOW) {
         const int64_t count = smaller(KRILL_WINDOW, piece->end - begin);
-        relax_window(&args.step, begin, count, y);
-        for (int64_t row = begin; row < begin + count; row++)
-            leave_row(&args, row, times(((const scalar *)args.out)[row], y[row - begin]), factor,
-                      partner_of(&args, row), totals.sums);
+        relax_window(&((const krill_relax_and_leave_args *)shared)->step, begin, count, y);
+        KRILL_CPU_EITHER(
+            args.result.is_single,
+            KRILL_CPU_EITHER(args.with.data, KRILL_CPU_LANES(0, count,
+                                                             leave_lane(&args, begin + i, &y[i],
+                                                                        factor, &lanes, lane))))
     }
-    piece->totals = totals;
+    krill_cpu_add_lanes(&lanes, &piece->totals);
 }
 
-KRILL_CPU_LOOP(enter_cycle, , enter_cycle_at(&args, i))
+WIDE static void enter_cycle_piece(const void *shared, krill_piece *piece) {
+    const krill_enter_cycle_args args = *(const krill_enter_cycle_args *)shared;
+    KRILL_CPU_EITHER(args.from.is_single,
+                     KRILL_CPU_LANES(piece->begin, piece->end, enter_cycle_at(&args, i)))
+}
+
 KRILL_CPU_ENTRY(enter_cycle,
                 if (!is_skipped(args->skip)) krill_cpu_run(count, enter_cycle_piece, args))
 KRILL_CPU_ENTRY(relax, if (!is_skipped(args->skip)) krill_cpu_run(count, relax_piece, args))

@@ -1,10 +1,14 @@
 /* The CPU back end's memory. Its kernels finish before they return, so nothing is ever queued. */
+/* For MADV_HUGEPAGE. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+
 #include "kernels/cpu/loops.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 512 * PAGE };
 
 static void close_backend(krill_backend *backend) {
     free(backend->state);
@@ -17,7 +21,14 @@ static void do_nothing(krill_backend *backend) {
 static void *allocate(krill_backend *backend, size_t bytes) {
     (void)backend;
     void *data = NULL;
-    return posix_memalign(&data, CACHE_LINE, bytes) == 0 ? data : NULL;
+    if (posix_memalign(&data, CACHE_LINE, bytes) != 0) return NULL;
+#ifdef MADV_HUGEPAGE
+    /* Huge pages spare set-up most of its page faults. It is only advice, so it may fail. */
+    const size_t skipped = (PAGE - (uintptr_t)data % PAGE) % PAGE;
+    if (bytes >= 2 * (size_t)HUGE_PAGE)
+        (void)madvise((char *)data + skipped, (bytes - skipped) / PAGE * PAGE, MADV_HUGEPAGE);
+#endif
+    return data;
 }
 
 static void release(krill_backend *backend, void *data) {

@@ -27,38 +27,39 @@ static void write_column(row_writer *writer, int64_t column) {
     writer->found++;
 }
 
-KRILL_BODY void hash_column(column_set *set, int64_t column) {
+/* Returns the number of columns after this one has been added. Whether it is new cannot be
+ * predicted, so only a collision takes a branch. */
+KRILL_BODY int64_t hash_column(column_set *set, int64_t found, int64_t column) {
+    const int64_t key = column + 1;
     uint32_t slot = hashed_slot(column);
-    while (set->table[slot] != column + 1) {
-        if (set->table[slot] == 0) {
-            set->table[slot] = column + 1;
-            set->used[set->found++] = (uint16_t)slot;
-            return;
-        }
-        slot = (slot + 1) % HASHED_SLOTS;
-    }
+    while (smaller(set->table[slot], set->table[slot] ^ key) != 0) slot = (slot + 1) % HASHED_SLOTS;
+    set->used[found] = (uint16_t)slot;
+    found += set->table[slot] == 0;
+    set->table[slot] = key;
+    return found;
 }
 
 /* Returns the least column beyond the window. Gives up once the hash table has too many. */
-static int64_t collect(const krill_csr *a, const krill_csr *b, int64_t row, column_window window,
-                       column_set *set) {
-    const krill_indices columns = b->columns;
-    const row_span entries = span_of(a, row);
-    int64_t next = b->cols;
-    for (int64_t k = entries.begin; k < entries.begin + entries.length; k++) {
-        const row_span source = span_of(b, index_at(a->columns, k));
-        for (int64_t j = source.begin; j < source.begin + source.length; j++) {
-            const int64_t column = index_at(columns, j);
-            if (!is_in_window(window, column, &next)) continue;
+KRILL_BODY int64_t collect(krill_csr a, krill_csr b, int64_t row, column_window window,
+                           bool is_whole, column_set *set) {
+    const row_span entries = span_of(&a, row);
+    int64_t next = b.cols;
+    int64_t found = 0;
+    for (int64_t k = entries.begin; k < entries.begin + entries.length && found <= MOST_HASHED;
+         k++) {
+        const row_span source = span_of(&b, index_at(a.columns, k));
+        for (int64_t j = source.begin; j < source.begin + source.length && found <= MOST_HASHED;
+             j++) {
+            const int64_t column = index_at(b.columns, j);
+            if (!is_whole && !is_in_window(window, column, &next)) continue;
             const uint64_t bit = (uint64_t)(column - window.first);
-            if (window.as_bits) {
+            if (!is_whole && window.as_bits)
                 set->words[bit / 32] |= 1U << bit % 32;
-            } else {
-                hash_column(set, column);
-                if (set->found > MOST_HASHED) return next;
-            }
+            else
+                found = hash_column(set, found, column);
         }
     }
+    set->found = found;
     return next;
 }
 
@@ -117,7 +118,10 @@ static int64_t find_columns(const krill_csr *a, const krill_csr *b, int64_t row,
                             row_writer writer) {
     for (column_window window = whole_width(b->cols); window.first < b->cols;) {
         const int64_t before = writer.found;
-        const int64_t next = collect(a, b, row, window, set);
+        const bool is_usual = window.first == 0 && window.width == b->cols && !window.as_bits &&
+                              is_plain(a) && is_plain(b);
+        const int64_t next = is_usual ? collect(as_plain(a), as_plain(b), row, window, true, set)
+                                      : collect(*a, *b, row, window, false, set);
         if (window.as_bits) empty_bits(set, window.first, b->cols, &writer);
         window = window.as_bits || empty_table(set, &writer)
                      ? following(window, writer.found - before, next, b->cols)

@@ -3,7 +3,7 @@
 
 /* `guess` has, for each hash of a column, the place in the row that last had it. A guess is
  * verified, so a stale one or a collision only costs a search. */
-static void add_row_terms(const krill_add_terms_args *args, int64_t row, int64_t *guess) {
+KRILL_BODY void add_row_terms(const krill_add_terms_args *args, int64_t row, int64_t *guess) {
     const row_span room = room_of(&args->c, row);
     if (room.length == 0) return;
     const krill_indices b_columns = args->b.columns;
@@ -29,11 +29,20 @@ static void add_row_terms(const krill_add_terms_args *args, int64_t row, int64_t
 }
 
 static void add_terms_piece(const void *shared, krill_piece *piece) {
-    const krill_add_terms_args *args = shared;
+    const krill_add_terms_args args = *(const krill_add_terms_args *)shared;
+    krill_add_terms_args plain = args;
+    plain.a = as_plain(&args.a);
+    plain.b = as_plain(&args.b);
+    plain.c = as_plain(&args.c);
+    const bool is_usual = is_plain(&args.a) && is_plain(&args.b) && is_plain(&args.c);
     int64_t guess[HASHED_SLOTS] = {0};
-    const int64_t last = rows_ended(&args->a, piece->end);
-    for (int64_t row = rows_ended(&args->a, piece->begin); row < last; row++)
-        add_row_terms(args, row, guess);
+    const int64_t last = rows_ended(&args.a, piece->end);
+    for (int64_t row = rows_ended(&args.a, piece->begin); row < last; row++) {
+        if (is_usual)
+            add_row_terms(&plain, row, guess);
+        else
+            add_row_terms(&args, row, guess);
+    }
 }
 
 KRILL_CPU_ENTRY(add_terms, krill_cpu_run(count + args->a.entries, add_terms_piece, args))

@@ -5,6 +5,16 @@
 #include "kernels/common/slices.h"
 #include "kernels/common/steps.h"
 
+/* A function with a copy for each instruction set, of which the loader picks one. Complex types
+ * gain little, and GCC 12 would fuse their multiplications and additions. Sanitizers start too late
+ * for the loader. */
+#if !IS_COMPLEX && defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&             \
+    !defined(__NVCOMPILER) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDE
+#endif
+
 #if IS_COMPLEX
 typedef struct scalar {
     real re, im;
@@ -44,6 +54,7 @@ KRILL_BODY scalar make_scalar(real re, real im) {
 #include "kernels/common/stored.inc"
 
 #include "kernels/common/scaled.inc"
+#include "kernels/cpu/dots.inc"
 
 #include "kernels/cpu/assemble_values.inc"
 #include "kernels/cpu/block_jacobi.inc"

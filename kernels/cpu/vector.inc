@@ -2,13 +2,21 @@
 
 #include "kernels/common/vector.inc"
 
+static void dot_piece(const void *shared, krill_piece *piece) {
+    const krill_dot_args *args = shared;
+    krill_lanes lanes = {{{0}}};
+    add_dots((const scalar *)args->x + piece->begin, (const scalar *)args->y + piece->begin,
+             piece->end - piece->begin, &lanes);
+    krill_cpu_add_lanes(&lanes, &piece->totals);
+}
+
+KRILL_CPU_ENTRY(dot, krill_cpu_reduce(count, dot_piece, args, &args->outcome))
 KRILL_CPU_EACH(fill_hashed)
 KRILL_CPU_EACH(axpby)
 KRILL_CPU_EACH(multiply)
 KRILL_CPU_EACH(add_elements)
 KRILL_CPU_EACH(subtract_elements)
 KRILL_CPU_EACH(divide_elements)
-KRILL_CPU_SUM(dot)
 KRILL_CPU_SUM(unconjugated_dot)
 KRILL_CPU_SUM(sum_elements)
 KRILL_CPU_SUM(norm1)

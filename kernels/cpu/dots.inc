@@ -1,0 +1,11 @@
+/* Dot products in lanes, for the kernels that end with one. */
+
+KRILL_BODY void add_to_dot_lane(scalar x, scalar y, krill_lanes *lanes, int64_t lane) {
+    double sums[KRILL_SUMS] = KRILL_NO_SUMS;
+    add_to_dot(sums, x, y);
+    add_to_lane(lanes, lane, sums);
+}
+
+WIDE static void add_dots(const scalar *x, const scalar *y, int64_t count, krill_lanes *lanes) {
+    KRILL_CPU_LANES(0, count, add_to_dot_lane(x[i], y[i], lanes, lane))
+}
