@@ -1,32 +1,10 @@
 /* Conversions between all formats, against the serial code that stores the test matrices. */
-#include "tests/kernels/harness/matrices.h"
+#include "tests/kernels/harness/conversions.h"
 
 #include <math.h>
 
-static const storage CSR = {KRILL_CSR, 1, 0, 0}, CSC = {KRILL_CSC, 1, 0, 0},
-                     COO = {KRILL_COO, 1, 0, 0};
-static const storage storages[] = {{KRILL_CSR, 1, 0, 0},
-                                   {KRILL_CSC, 1, 0, 0},
-                                   {KRILL_COO, 1, 0, 0},
-                                   {KRILL_BSR, 3, KRILL_ROW_MAJOR, 0},
-                                   {KRILL_BSR, 4, KRILL_COLUMN_MAJOR, 0},
-                                   {KRILL_DENSE, 1, KRILL_COLUMN_MAJOR, 2},
-                                   {KRILL_DENSE, 1, KRILL_ROW_MAJOR, 1}};
-
-/* A call that checks may wait and look at its input. One that does not takes other paths. */
-static const char *const modes[] = {"check=always", "check=never max_blocks=2"};
-
-enum { JUNK = -777 };
-
 static storage blocks_of(int32_t side) {
     return (storage){KRILL_BSR, side, side % 2, 0};
-}
-
-static sparse *with_entries(int64_t rows, int64_t cols, int64_t count, const entry *entries) {
-    sparse *a = SCRATCH(sparse, 1);
-    *a = (sparse){rows, cols, count, SCRATCH(entry, count)};
-    for (int64_t k = 0; entries && k < count; k++) a->entries[k] = entries[k];
-    return a;
 }
 
 /* Shuffled, and with a third as many entries again that repeat a place. */
@@ -42,41 +20,6 @@ static sparse *disturbed(uint64_t *seed, int32_t type, const sparse *a) {
     return b;
 }
 
-/* The entries that a conversion finds in a matrix, in the order that it finds them. */
-static sparse *entries_of(const krill_matrix *m) {
-    sparse *stored = read_back(m);
-    if (m->format != KRILL_BSR && m->format != KRILL_DENSE) return stored;
-    const entry *all = stored->entries;
-    int64_t *next = SCRATCH(int64_t, m->rows + 1);
-    const bool keeps_zeros = m->format == KRILL_BSR;
-    for (int64_t k = 0; k < stored->count; k++)
-        next[all[k].row + 1] += keeps_zeros || all[k].value != 0;
-    for (int64_t i = 0; i < m->rows; i++) next[i + 1] += next[i];
-    sparse *a = with_entries(m->rows, m->cols, next[m->rows], NULL);
-    for (int64_t k = 0; k < stored->count; k++)
-        if (keeps_zeros || all[k].value != 0) a->entries[next[all[k].row]++] = all[k];
-    return a;
-}
-
-static krill_array junk_like(place where, krill_array array) {
-    if (array.type == KRILL_NO_TYPE) return array;
-    return store(where, array.type, array.extent[0], constant_vector(array.extent[0], JUNK));
-}
-
-static krill_matrix room_for(place where, krill_matrix m) {
-    m.row = junk_like(where, m.row);
-    m.column = junk_like(where, m.column);
-    m.values = junk_like(where, m.values);
-    return m;
-}
-
-static bool is_junk_from(krill_array array, int64_t first) {
-    const number *stored = load(array);
-    for (int64_t i = first; i < array.extent[0]; i++)
-        if (stored[i] != JUNK) return false;
-    return true;
-}
-
 static void expect_same(const krill_matrix *found, const krill_matrix *wanted) {
     if (wanted->format != KRILL_DENSE) {
         EXPECT(same_bits(found->row, wanted->row));
@@ -90,17 +33,6 @@ static void expect_same(const krill_matrix *found, const krill_matrix *wanted) {
     for (int64_t i = 0; i < wanted->values.extent[0]; i++)
         wrong += got[i] != (i % wanted->leading < along ? right[i] : JUNK);
     EXPECT(wrong == 0);
-}
-
-/* The target has the other base, and trades the widths of the indices. */
-static krill_matrix expected(const setting *s, const krill_matrix *from, storage how) {
-    setting other = *s;
-    other.base = 1 - s->base;
-    other.row_type = s->column_type;
-    other.column_type = s->row_type;
-    describe_step(text("format %d (block %d) to %d (block %d), %d by %d", from->format, from->block,
-                       how.format, how.block, (int)from->rows, (int)from->cols));
-    return stored_as(&other, entries_of(from), how);
 }
 
 /* Ends with a conversion that finds the starts which the count left. */
@@ -132,18 +64,11 @@ static void expect_conversion(krill_context *context, const setting *s, const kr
     expect_same(&to, wanted);
 }
 
-typedef struct contexts {
-    krill_context *in_mode[COUNT(modes)];
-} contexts;
-
-static contexts contexts_for(const setting *s) {
-    return (contexts){{context_for(s, modes[0]), context_for(s, modes[1])}};
-}
-
 static void try_target(contexts all, const setting *s, const krill_matrix *from, storage how) {
-    const krill_matrix wanted = expected(s, from, how);
+    const krill_matrix wanted = expected_target(s, from, how);
     expect_count(all.in_mode[1], s, from, &wanted);
-    for (int m = 0; m < COUNT(modes); m++) expect_conversion(all.in_mode[m], s, from, &wanted);
+    for (int m = 0; m < COUNT(all.in_mode); m++)
+        expect_conversion(all.in_mode[m], s, from, &wanted);
 }
 
 static void try_pair(contexts all, const setting *s, const sparse *a, storage from, storage to) {
@@ -194,7 +119,7 @@ static void patterns_need_no_values(const setting *s) {
     for (int f = 0; f < 6; f++)
         for (int t = 0; t < 4; t++) {
             krill_matrix from = stored_as(s, a, storages[f]);
-            krill_matrix wanted = expected(s, &from, storages[t]);
+            krill_matrix wanted = expected_target(s, &from, storages[t]);
             wanted.values = krill_no_array();
             expect_conversion(all.in_mode[0], s, &from, &wanted);
             if (from.format != KRILL_DENSE) from.values = krill_no_array();
@@ -229,7 +154,7 @@ static void random_matrices_round_trip(const setting *s) {
         for (int step = 0; step < 4; step++) {
             storage how = storages[step == 3 ? 5 + trial % 2 : (uint64_t)random_below(&seed, 7)];
             if (how.format == KRILL_BSR) how.block = 1 + (int32_t)random_below(&seed, 9);
-            const krill_matrix wanted = expected(s, &now, how);
+            const krill_matrix wanted = expected_target(s, &now, how);
             const krill_matrix next = room_for(s->matrix_place, wanted);
             EXPECT_SUCCESS(krill_convert(context, &now, &next));
             expect_same(&next, &wanted);
@@ -348,93 +273,6 @@ static void dense_views_may_have_any_strides(const setting *s) {
     EXPECT(values[0] == 1 && values[1] == 4 && isnan(values[2]));
 }
 
-static void a_wrong_count_is_refused_or_harmless(const setting *s) {
-    uint64_t seed = 9;
-    const contexts all = contexts_for(s);
-    const sparse *a = random_sparse(&seed, s->type, 14, 130, 6);
-    for (int f = 0; f < COUNT(storages); f++)
-        for (int t = 0; t < 8; t++) {
-            const krill_matrix from = stored_as(s, a, storages[f]);
-            krill_matrix to = expected(s, &from, storages[t / 2]);
-            const int64_t area = (int64_t)to.block * to.block;
-            krill_array *indices = to.format == KRILL_CSC ? &to.row : &to.column;
-            if (to.format == KRILL_COO) to.row.extent[0] += 5;
-            indices->extent[0] += 5;
-            to.values.extent[0] += 5 * area;
-            to = room_for(s->matrix_place, to);
-            to.entries += t % 2 ? 3 : -3;
-            EXPECT_ERROR(krill_convert(all.in_mode[0], &from, &to), KRILL_ERROR_SIZE,
-                         "krill_convert_count");
-            EXPECT(is_junk_from(to.row, 0) && is_junk_from(to.column, 0) &&
-                   is_junk_from(to.values, 0));
-            EXPECT_STATUS(krill_convert(all.in_mode[1], &from, &to),
-                          f < 3 && t < 6 ? KRILL_ERROR_SIZE : KRILL_SUCCESS);
-            EXPECT(is_junk_from(*indices, to.entries) &&
-                   is_junk_from(to.values, to.entries * area));
-        }
-}
-
-static void each_fault_has_its_status(const setting *s) {
-    uint64_t seed = 10;
-    krill_context *context = context_for(s, modes[0]);
-    sparse *a = with_row_lengths(&seed, s->type, 3, 5, (const int64_t[]){2, 1, 2});
-    const krill_matrix from = stored_as(s, a, CSR);
-    const krill_matrix good = room_for(s->matrix_place, stored_as(s, a, CSC));
-    krill_matrix to = good;
-    EXPECT_ERROR(krill_convert(NULL, &from, &to), KRILL_ERROR_NULL, "context");
-    EXPECT_ERROR(krill_convert(context, NULL, &to), KRILL_ERROR_NULL, "source");
-    EXPECT_ERROR(krill_convert(context, &from, NULL), KRILL_ERROR_NULL, "target");
-    EXPECT_ERROR(krill_convert_count(context, &from, NULL), KRILL_ERROR_NULL, "target");
-    to.rows = 4;
-    EXPECT_ERROR(krill_convert(context, &from, &to), KRILL_ERROR_SIZE, "4 by 5");
-    EXPECT_ERROR(krill_convert_count(context, &from, &to), KRILL_ERROR_SIZE, "4 by 5");
-    to.rows = -3;
-    EXPECT_ERROR(krill_convert_count(context, &from, &to), KRILL_ERROR_SIZE, "negative");
-    to = good;
-    to.column.extent[0]--;
-    EXPECT_ERROR(krill_convert(context, &from, &to), KRILL_ERROR_LENGTH, "column starts");
-    EXPECT_ERROR(krill_convert_count(context, &from, &to), KRILL_ERROR_LENGTH, "column starts");
-    to = good;
-    to.values.type = s->type == KRILL_REAL32 ? KRILL_REAL64 : KRILL_REAL32;
-    EXPECT_ERROR(krill_convert(context, &from, &to), KRILL_ERROR_TYPE, "real32");
-
-    krill_matrix bad = from;
-    bad.values = krill_no_array();
-    EXPECT_ERROR(krill_convert(context, &bad, &good), KRILL_ERROR_TYPE, "the source has none");
-    a->entries[2].column = 5;
-    bad = stored_as(s, a, CSR);
-    to = good;
-    EXPECT_ERROR(krill_convert(context, &bad, &to), KRILL_ERROR_INDEX, text("row %d", 1 + s->base));
-    EXPECT_ERROR(krill_convert_count(context, &bad, &to), KRILL_ERROR_INDEX, "source");
-    EXPECT(is_junk_from(good.row, 0) && is_junk_from(good.column, 0) &&
-           is_junk_from(good.values, 0));
-}
-
-/* One number stands for all the elements of the dense matrix, and none for those of the block. */
-static void counts_do_not_wrap(const setting *s) {
-    enum { SIDE = 46341 };
-    krill_context *context = context_for(s, NULL);
-    const krill_array none = krill_no_array();
-    const krill_array starts = blank_array(KRILL_INT32, SIDE + 1);
-    const int32_t indices[] = {0, 1};
-    const krill_matrix block = krill_bsr_matrix(SIDE, SIDE, 1, SIDE, 0, 0, KRILL_ARRAY(indices, 2),
-                                                KRILL_ARRAY(indices, 1), none);
-    krill_matrix to = krill_sparse_matrix(KRILL_CSR, SIDE, SIDE, 0, 0, none, none, none);
-    EXPECT_SUCCESS(krill_convert_count(context, &block, &to));
-    EXPECT(to.entries == (int64_t)SIDE * SIDE);
-    to.row = starts;
-    EXPECT_ERROR(krill_convert_count(context, &block, &to), KRILL_ERROR_TOO_LARGE, "2147488281");
-
-    if (tap_small()) return;
-    krill_array one;
-    EXPECT_SUCCESS(krill_allocate(context, KRILL_REAL32, 1, &one));
-    EXPECT_SUCCESS(krill_copy(context, 1, KRILL_SCALAR(&(float){1}), one));
-    one = (krill_array){one.data, KRILL_REAL32, 2, {SIDE, SIDE}, {0, 0}};
-    const krill_matrix dense = krill_dense_matrix(SIDE, SIDE, KRILL_ROW_MAJOR, 0, one);
-    EXPECT_ERROR(krill_convert_count(context, &dense, &to), KRILL_ERROR_TOO_LARGE, "2147488281");
-    EXPECT(((const int32_t *)starts.data)[1] == 0);
-}
-
 int main(void) {
     static const test tests[] = {TEST(any_format_becomes_any_other, EVERY_TYPE),
                                  TEST(disorder_and_duplicates_are_legal, ALL_SETTINGS),
@@ -449,9 +287,6 @@ int main(void) {
                                  TEST(block_columns_come_out_sorted, ONE_SETTING),
                                  TEST(blocks_of_any_size_are_padded, DOUBLE_PRECISION),
                                  TEST(duplicates_add_up_in_their_order, ALL_SETTINGS),
-                                 TEST(dense_views_may_have_any_strides, ONE_SETTING),
-                                 TEST(a_wrong_count_is_refused_or_harmless, DOUBLE_PRECISION),
-                                 TEST(each_fault_has_its_status, ALL_SETTINGS),
-                                 TEST(counts_do_not_wrap, ONE_SETTING)};
+                                 TEST(dense_views_may_have_any_strides, ONE_SETTING)};
     return run_tests(tests, COUNT(tests));
 }
