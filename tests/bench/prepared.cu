@@ -1,6 +1,6 @@
 // The prepared matrix, beside the fastest product that cuSPARSE can prepare from the same CSR
 // arrays.
-#include "tests/bench/kernels.cuh"
+#include "tests/bench/generic.cuh"
 
 namespace {
 
@@ -14,24 +14,6 @@ const char *const caption =
     "Products with a prepared matrix; medians. Preparation is outside the timing on both sides.\n"
     "For the transposed product cuSPARSE gets the faster of its transposed operation and a plain\n"
     "product with a copy that it has transposed beforehand.";
-
-double vendor_seconds(const Bench &bench, cusparseOperation_t operation,
-                      cusparseSpMatDescr_t matrix, int64_t rows, double *x, double *y) {
-    cusparseHandle_t sparse = bench.device.sparse();
-    const auto from =
-        own<cusparseDnVecDescr_t>(cusparseCreateDnVec, cusparseDestroyDnVec, rows, x, CUDA_R_64F);
-    const auto to =
-        own<cusparseDnVecDescr_t>(cusparseCreateDnVec, cusparseDestroyDnVec, rows, y, CUDA_R_64F);
-    const auto call = [&](auto function, auto last) {
-        check(function(sparse, operation, &one, matrix, from.get(), &zero, to.get(), CUDA_R_64F,
-                       CUSPARSE_SPMV_CSR_ALG1, last));
-    };
-    size_t bytes = 0;
-    call(cusparseSpMV_bufferSize, &bytes);
-    const DeviceArray<char> buffer(static_cast<int64_t>(bytes));
-    call(cusparseSpMV_preprocess, buffer.data());
-    return kernel_seconds(bench, calls, [&] { call(cusparseSpMV, buffer.data()); });
-}
 
 double vendor_seconds_with_copy(const Bench &bench, const System &system, double *y) {
     const int rows = system.rows;
@@ -52,8 +34,8 @@ double vendor_seconds_with_copy(const Bench &bench, const System &system, double
         own<cusparseSpMatDescr_t>(cusparseCreateCsr, cusparseDestroySpMat, rows, rows, entries,
                                   starts.data(), indices.data(), values.data(), CUSPARSE_INDEX_32I,
                                   CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
-    return vendor_seconds(bench, CUSPARSE_OPERATION_NON_TRANSPOSE, copy.get(), rows,
-                          system.b.data(), y);
+    return vendor_mv_seconds(bench, calls, CUSPARSE_OPERATION_NON_TRANSPOSE, copy.get(),
+                             CUSPARSE_SPMV_CSR_ALG1, rows, system.b.data(), y);
 }
 
 bool run_product(const Bench &bench, const std::string &name, bool transposed) {
@@ -69,9 +51,10 @@ bool run_product(const Bench &bench, const std::string &name, bool transposed) {
                                 ours.view()));
     });
 
-    double peer = vendor_seconds(
-        bench, transposed ? CUSPARSE_OPERATION_TRANSPOSE : CUSPARSE_OPERATION_NON_TRANSPOSE,
-        vendor_csr_of(system).get(), system.rows, system.b.data(), theirs.data());
+    double peer = vendor_mv_seconds(
+        bench, calls, transposed ? CUSPARSE_OPERATION_TRANSPOSE : CUSPARSE_OPERATION_NON_TRANSPOSE,
+        vendor_csr_of(system).get(), CUSPARSE_SPMV_CSR_ALG1, system.rows, system.b.data(),
+        theirs.data());
     if (transposed) peer = std::min(peer, vendor_seconds_with_copy(bench, system, theirs.data()));
     return print_kernel_row({transposed ? "prepared, transposed" : "prepared", name, "cuSPARSE CSR",
                              krill, peer, transposed ? least_transposed_ratio : 0,

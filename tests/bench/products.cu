@@ -1,5 +1,5 @@
 // Products with a matrix as it is stored, beside cuSPARSE's fastest algorithm for each.
-#include "tests/bench/kernels.cuh"
+#include "tests/bench/generic.cuh"
 
 #include <cmath>
 
@@ -34,17 +34,6 @@ bool agree(const Bench &bench, const Vector &ours, const Vector &theirs) {
 
 // A descriptor remembers its preprocessing, so each algorithm gets a new one.
 using Describe = std::function<Owned<cusparseSpMatDescr_t>()>;
-
-// Times a product of the generic API through call(function, its last argument).
-template <class Call, class Size, class Step>
-double generic_seconds(const Bench &bench, Call call, Size buffer_size, Step preprocess,
-                       Step multiply) {
-    size_t bytes = 0;
-    check(call(buffer_size, &bytes));
-    const DeviceArray<char> buffer(static_cast<int64_t>(bytes));
-    check(call(preprocess, buffer.data()));
-    return kernel_seconds(bench, calls, [&] { check(call(multiply, buffer.data())); });
-}
 
 // One system, with room for both answers to y = op(A) b.
 class VectorProducts {
@@ -86,21 +75,11 @@ class VectorProducts {
     double vendor_seconds(const Describe &describe,
                           std::initializer_list<cusparseSpMVAlg_t> algorithms,
                           cusparseOperation_t operation = plain) const {
-        const auto dense = [&](const Vector &vector) {
-            return own<cusparseDnVecDescr_t>(cusparseCreateDnVec, cusparseDestroyDnVec,
-                                             system_.rows, vector.data(), CUDA_R_64F);
-        };
-        const auto x = dense(system_.b), y = dense(theirs_);
         double least = HUGE_VAL;
-        for (const cusparseSpMVAlg_t algorithm : algorithms) {
-            const auto matrix = describe();
-            const auto call = [&](auto function, auto last) {
-                return function(bench_.device.sparse(), operation, &one, matrix.get(), x.get(),
-                                &zero, y.get(), CUDA_R_64F, algorithm, last);
-            };
-            least = std::min(least, generic_seconds(bench_, call, cusparseSpMV_bufferSize,
-                                                    cusparseSpMV_preprocess, cusparseSpMV));
-        }
+        for (const cusparseSpMVAlg_t algorithm : algorithms)
+            least = std::min(least, vendor_mv_seconds(bench_, calls, operation, describe().get(),
+                                                      algorithm, system_.rows, system_.b.data(),
+                                                      theirs_.data()));
         return least;
     }
 
@@ -190,7 +169,7 @@ KernelResult dense_product(const Bench &bench, const std::string &name, krill_or
             return function(bench.device.sparse(), plain, plain, &one, matrix.get(), from.get(),
                             &zero, to.get(), CUDA_R_64F, algorithm, last);
         };
-        peer = std::min(peer, generic_seconds(bench, call, cusparseSpMM_bufferSize,
+        peer = std::min(peer, generic_seconds(bench, calls, call, cusparseSpMM_bufferSize,
                                               cusparseSpMM_preprocess, cusparseSpMM));
     }
 

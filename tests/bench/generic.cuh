@@ -1,0 +1,36 @@
+// The times of cuSPARSE's generic products, with their preprocessing outside the timing.
+#ifndef KRILL_BENCH_GENERIC_CUH
+#define KRILL_BENCH_GENERIC_CUH
+
+#include "tests/bench/kernels.cuh"
+
+// Times a product through call(function, its last argument).
+template <class Call, class Size, class Step>
+double generic_seconds(const Bench &bench, int calls, Call call, Size buffer_size, Step preprocess,
+                       Step multiply) {
+    size_t bytes = 0;
+    check(call(buffer_size, &bytes));
+    const DeviceArray<char> buffer(static_cast<int64_t>(bytes));
+    check(call(preprocess, buffer.data()));
+    return kernel_seconds(bench, calls, [&] { check(call(multiply, buffer.data())); });
+}
+
+// y = op(A) x, for a square matrix.
+inline double vendor_mv_seconds(const Bench &bench, int calls, cusparseOperation_t operation,
+                                cusparseSpMatDescr_t matrix, cusparseSpMVAlg_t algorithm,
+                                int64_t rows, double *x, double *y) {
+    const double alpha = 1, beta = 0;
+    const auto dense = [&](double *values) {
+        return own<cusparseDnVecDescr_t>(cusparseCreateDnVec, cusparseDestroyDnVec, rows, values,
+                                         CUDA_R_64F);
+    };
+    const auto from = dense(x), to = dense(y);
+    const auto call = [&](auto function, auto last) {
+        return function(bench.device.sparse(), operation, &alpha, matrix, from.get(), &beta,
+                        to.get(), CUDA_R_64F, algorithm, last);
+    };
+    return generic_seconds(bench, calls, call, cusparseSpMV_bufferSize, cusparseSpMV_preprocess,
+                           cusparseSpMV);
+}
+
+#endif
