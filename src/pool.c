@@ -2,6 +2,7 @@
 
 #include "src/error.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* More than any one call leaves behind. Calls of ever new sizes would pile them up without end. */
@@ -55,7 +56,11 @@ static krill_block *new_block(krill_pool *pool, size_t bytes) {
 }
 
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use) {
-    const size_t bytes = count > 0 && size > 0 ? (size_t)count * size : 1;
+    size_t bytes = 1;
+    if (count > 0 && size > 0 && __builtin_mul_overflow(count, size, &bytes)) {
+        krill_set_message("out of memory: %" PRId64 " times %zu bytes were needed", count, size);
+        return NULL;
+    }
     krill_block *block = best_idle_block(pool, bytes);
     if (!block) block = new_block(pool, bytes);
     if (!block) return NULL;

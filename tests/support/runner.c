@@ -22,13 +22,13 @@ static struct {
 } table;
 
 static struct {
-    bool failed;
+    int failures;
     const char *step, *skip_reason;
 } current;
 
 bool expect_at(bool holds, const char *claim, const char *file, int line) {
     if (holds) return true;
-    current.failed = true;
+    current.failures++;
     tap_note("%s:%d: expected %s", file, line, claim);
     if (current.step) tap_note("    at: %s", current.step);
     tap_note("    latest message: %s", krill_message());
@@ -42,6 +42,10 @@ bool expect_status_at(krill_status status, krill_status wanted, const char *word
     if (status == KRILL_SUCCESS) return true;
     return expect_at(*krill_message() && mentions(krill_message(), words),
                      text("a message with \"%s\"", words), file, line);
+}
+
+int failures_so_far(void) {
+    return current.failures;
 }
 
 void describe_step(const char *step) {
@@ -88,10 +92,10 @@ static bool covers(int test_index, int setting_index) {
 static void run_one(const test *t, const setting *s) {
     memset(&current, 0, sizeof current);
     t->run(s);
-    if (current.skip_reason && !current.failed)
+    if (current.skip_reason && current.failures == 0)
         tap_skip(current.skip_reason, "%s", label(t, s));
     else
-        tap_ok(!current.failed, "%s", label(t, s));
+        tap_ok(current.failures == 0, "%s", label(t, s));
     scratch_release();
 }
 

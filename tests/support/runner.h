@@ -42,6 +42,9 @@ bool expect_at(bool holds, const char *claim, const char *file, int line);
 bool expect_status_at(krill_status status, krill_status wanted, const char *words, const char *file,
                       int line);
 
+/* The claims that have failed in the current test. */
+int failures_so_far(void);
+
 /* Says what the test is at, for the notes that follow a failure. */
 void describe_step(const char *step);
 

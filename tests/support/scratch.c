@@ -34,8 +34,16 @@ const char *text(const char *format, ...) {
     return result;
 }
 
+const void *scratch_mark(void) {
+    return newest;
+}
+
 void scratch_release(void) {
-    while (newest) {
+    scratch_release_to(NULL);
+}
+
+void scratch_release_to(const void *mark) {
+    while (newest && newest != mark) {
         holding *held = newest;
         newest = held->older;
         if (held->finish) held->finish(held->block);

@@ -17,4 +17,8 @@ const char *text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Frees everything, the newest first. */
 void scratch_release(void);
 
+/* The second frees only what came after the first. */
+const void *scratch_mark(void);
+void scratch_release_to(const void *mark);
+
 #endif

@@ -12,7 +12,7 @@ void tap_skip(const char *reason, const char *format, ...) TAP_FORMAT(2);
 void tap_note(const char *format, ...) TAP_FORMAT(1);
 
 /* Gives up on the whole program, for a failure of the test's own scaffolding. */
-_Noreturn void tap_bail(const char *format, ...) TAP_FORMAT(1);
+void tap_bail(const char *format, ...) TAP_FORMAT(1) __attribute__((noreturn));
 
 /* Prints the plan. Returns the exit status: 0 only if nothing failed. */
 int tap_finish(void);
