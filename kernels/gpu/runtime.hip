@@ -263,13 +263,8 @@ const char *krill_gpu_open(krill_backend *backend, int32_t device) {
         close_backend(backend);
         return backend->failure;
     }
-    for (const auto add :
-         {add_runtime,      add_strided, add_scan,      add_coosort, add_convert, add_assemble,
-          add_inspect,      add_prepare, add_vector,    add_csrmv,   add_product, add_dense,
-          add_bsr,          add_bsrmv,   add_csrmm,     add_masked,  add_spgemm,  add_gather,
-          add_storage,      add_survey,  add_krylov,    add_modes,   add_halo,    add_gmres,
-          add_block_jacobi, add_ilu,     add_triangular})
-        add(backend);
+    add_runtime(backend);
+    add_kernels(backend);
     return nullptr;
 }
 
