@@ -103,7 +103,7 @@ void for_each_row(void (*kernel)(Pattern, Parameters...), const System &system,
 }
 
 __global__ void multiply(Pattern a, const double *values, const double *x, double *y) {
-    const int row = blockIdx.x * blockDim.x + threadIdx.x;
+    const int row = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
     if (row >= a.rows) return;
     double sum = 0;
     for (int32_t at = a.row_start[row]; at < a.row_start[row + 1]; at++)
@@ -120,7 +120,7 @@ __device__ double gain_of(int cell) {
 
 // A face takes the mean gain of its cells, and a wall that of its one cell.
 __global__ void drift(Pattern a, int block, const double *values, double *next) {
-    const int row = blockIdx.x * blockDim.x + threadIdx.x, cell = row / block;
+    const int row = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x), cell = row / block;
     if (row >= a.rows) return;
     for (int unknown = 0; unknown < block; unknown++) {
         double walls = 0, faces = 0;
