@@ -215,7 +215,8 @@ static void test_limits(void) {
                is_refused(nested, strlen(nested), KRILL_ERROR_TOO_LARGE, "line 4: the format"),
            "refuses a format without end");
     char text[4096] = TITLE "PUE 1 1 2000\n(2I5) (100I1)\n1 2001\n";
-    for (int k = 1; k <= 2000; k++) strncat(text, "1\n", k % 100 == 0 ? 2 : 1);
+    char *end = text + strlen(text);
+    for (int k = 1; k <= 20 * 101; k++) *end++ = k % 101 == 0 ? '\n' : '1';
     tap_ok(is_refused(text, strlen(text), KRILL_ERROR_TOO_LARGE, "stand for 4000000 entries"),
            "refuses a pattern whose elements dwarf the file");
 }
