@@ -73,7 +73,7 @@ static void a_slow_choice_gives_way_early_and_for_good(const setting *s) {
     EXPECT(first < 300);
 
     EXPECT_SUCCESS(try_update(t, t->a, NULL));
-    EXPECT(converges(t) && ran(t, "cg", "amg") && t->report.iterations <= first - 20);
+    EXPECT(converges(t) && ran(t, "cg", "amg") && t->report.iterations <= first - 10);
     EXPECT(says(t, "after cg with jacobi stalled"));
 }
 

@@ -73,6 +73,26 @@ static void every_layout_gives_the_same_bits_on_any_thread_count(const setting *
     }
 }
 
+/* There are enough rows for the CPU to work in parallel. */
+static void every_method_gives_the_same_bits_on_any_thread_count(const setting *s) {
+    static const int threads[] = {1, 2, 7};
+    static const char *const settings[] = {"method=gmres restart=3 precond=jacobi maxit=5",
+                                           "method=gmres precond=ilu", "precond=ilut", "rtol=1e-6"};
+    const matrix *a = tridiagonal(tap_small() ? 20 : 9000, -1.001L, 2.0011L, -1);
+    for (int k = 0; k < (tap_small() ? 1 : COUNT(settings)); k++) {
+        describe_step(settings[k]);
+        krill_array first = {0};
+        for (int round = 0; round < COUNT(threads); round++) {
+            const int before = use_threads(threads[round]);
+            trial *t = set_up(s, a, settings[k]);
+            EXPECT(converges(t) == (k > 0));
+            use_threads(before);
+            if (round == 0) first = t->x;
+            EXPECT(same_bits(t->x, first));
+        }
+    }
+}
+
 /* Each solve has arrays of its own, so recorded iterations must not hold on to the last ones. */
 static void earlier_solves_leave_no_trace(const setting *s) {
     const matrix *pattern = mesh_pattern(tap_small() ? 40 : 1000);
@@ -218,6 +238,7 @@ int main(void) {
         TEST(context_opens_with_traps_on, ONE_SETTING),
         TEST(twenty_solves_give_the_same_bits_on_any_thread_count, ONE_SETTING),
         TEST(every_layout_gives_the_same_bits_on_any_thread_count, ONE_SETTING),
+        TEST(every_method_gives_the_same_bits_on_any_thread_count, ONE_SETTING),
         TEST(earlier_solves_leave_no_trace, ALL_SETTINGS),
         TEST(memory_does_not_grow_in_a_time_loop, DOUBLE_PRECISION),
         TEST(error_on_one_thread_stays_there, DOUBLE_PRECISION),

@@ -1,10 +1,6 @@
 /* Small systems that trip solvers, with every method and every preconditioner. */
 #include "tests/support/trial.h"
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 static const char *const methods[] = {"cg", "bicgstab", "gmres", "auto"};
 static const char *const preconds[] = {"none", "jacobi", "ilu", "ilut", "amg", "auto"};
 
@@ -161,36 +157,6 @@ static void extreme_scales_change_nothing(const setting *s) {
     for_pairings(s, 0, check_scales);
 }
 
-static int use_threads(int count) {
-#ifdef _OPENMP
-    const int before = omp_get_max_threads();
-    omp_set_num_threads(count);
-    return before;
-#else
-    return count;
-#endif
-}
-
-/* There are enough rows for the CPU to work in parallel. */
-static void any_number_of_threads_gives_the_same_bits(const setting *s) {
-    static const int threads[] = {1, 2, 7};
-    static const char *const settings[] = {"method=gmres restart=3 precond=jacobi maxit=5",
-                                           "method=gmres precond=ilu", "precond=ilut", "rtol=1e-6"};
-    const matrix *a = tridiagonal(tap_small() ? 20 : 9000, -1.001L, 2.0011L, -1);
-    for (int k = 0; k < (tap_small() ? 1 : COUNT(settings)); k++) {
-        describe_step(settings[k]);
-        krill_array first = {0};
-        for (int round = 0; round < COUNT(threads); round++) {
-            const int before = use_threads(threads[round]);
-            trial *t = set_up(s, a, settings[k]);
-            EXPECT(converges(t) == (k > 0));
-            use_threads(before);
-            if (round == 0) first = t->x;
-            EXPECT(same_bits(t->x, first));
-        }
-    }
-}
-
 int main(void) {
     static const test tests[] = {
         TEST(a_multiple_of_the_identity_takes_one_iteration, ALL_SETTINGS),
@@ -204,7 +170,6 @@ int main(void) {
         TEST(every_reuse_solves_the_new_matrix, ALL_SETTINGS),
         TEST(sizes_zero_and_one_are_solved, ALL_SETTINGS),
         TEST(extreme_scales_change_nothing, DOUBLE_PRECISION),
-        TEST(any_number_of_threads_gives_the_same_bits, ONE_SETTING),
     };
     return run_tests(tests, COUNT(tests));
 }
