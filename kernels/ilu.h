@@ -17,13 +17,13 @@ typedef struct krill_factor_rows_args {
     void *lower_values, *upper_values; /* those of A on entry */
     void *inverse_pivots;
 
-    /* Null, or where the transposed twin of each lower entry is among the upper ones. The factors
-     * are then Hermitian, and each pivot must have the sign of its diagonal entry. */
-    krill_indices twin;
+    /* If so, the two patterns are each other's transposes, L comes from U, and each pivot must have
+     * the sign of its diagonal entry. */
+    bool is_hermitian;
 
     double weight;    /* the share of the dropped fill that goes to the diagonal */
     void *upper_sums; /* scratch for each row, if there is a weight */
-    double shift;     /* relative to each row's size; 2 makes every row dominant */
+    double shift;     /* relative to each row's size; 4 makes every row dominant */
     double tolerance; /* what is this much smaller than its terms is negligible */
     double largest;   /* stands in for the size of a row of zeros */
     krill_findings *findings;

@@ -1,6 +1,6 @@
 /* Incomplete factorization with no fill, in the caller's ordering: ILU(0), and for CG its Hermitian
- * form IC(0), which reads the upper triangle alone. If a pivot fails, it starts again with a larger
- * shift of the diagonal. The last shift makes every row dominant, which cannot fail. */
+ * form IC(0), which factors the upper triangle alone. If a pivot fails, it starts again with a
+ * larger shift of the diagonal. The last shift makes every row dominant, which cannot fail. */
 #include "solvers/preconditioner.h"
 #include "src/error.h"
 #include "src/triangular.h"
@@ -16,8 +16,7 @@ typedef struct ilu {
     double weight;
 
     krill_factors factors;
-    /* Of the values: in the assembly, but for a Hermitian lower triangle in the upper one. */
-    krill_indices lower_source, upper_source;
+    krill_indices lower_source, upper_source; /* of their values, in the assembly */
 
     double shift;
     int64_t raised_row; /* the first, in the caller's base, or -1 */
@@ -30,8 +29,7 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, voi
     const krill_triangle *lower = &self->factors.lower;
     const krill_triangle *upper = &self->factors.upper;
     krill_gather_triangle(upper, self->upper_source, subject->values);
-    krill_gather_triangle(lower, self->lower_source,
-                          self->is_hermitian ? upper->values : subject->values);
+    krill_gather_triangle(lower, self->lower_source, subject->values);
 
     /* The tolerance is near epsilon^(2/3): a pivot that should be zero holds the rounding errors of
      * all the rows before it. */
@@ -44,7 +42,7 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, voi
         .lower_values = lower->values,
         .upper_values = upper->values,
         .inverse_pivots = upper->inverse_diagonal,
-        .twin = self->is_hermitian ? self->lower_source : (krill_indices){NULL, 0, 0},
+        .is_hermitian = self->is_hermitian,
         .weight = self->weight,
         .upper_sums = upper_sums,
         .shift = self->shift,
@@ -95,10 +93,12 @@ static krill_status build(void *state, const krill_subject *subject) {
     krill_csr lower;
     krill_csr upper;
     KRILL_TRY(krill_extract_triangle(context, pattern, true, &upper, &self->upper_source));
-    if (self->is_hermitian)
-        KRILL_TRY(krill_transpose_triangle(context, &upper, &lower, &self->lower_source));
-    else
+    if (self->is_hermitian && !subject->facts->has_no_lone_entry) {
+        KRILL_TRY(krill_transpose_triangle(context, &upper, self->upper_source, &lower,
+                                           &self->lower_source));
+    } else {
         KRILL_TRY(krill_extract_triangle(context, pattern, false, &lower, &self->lower_source));
+    }
     KRILL_TRY(
         krill_analyse_factors(&subject->space, &lower, &upper, self->trisolve, &self->factors));
     return refresh(self, subject);

@@ -44,7 +44,8 @@ void krill_gather_triangle(const krill_triangle *triangle, krill_indices source,
 }
 
 krill_status krill_transpose_triangle(krill_context *context, const krill_csr *pattern,
-                                      krill_csr *transposed, krill_indices *source) {
+                                      krill_indices from, krill_csr *transposed,
+                                      krill_indices *source) {
     const int64_t entries = pattern->entries;
     const krill_staged given = {.format = KRILL_CSR,
                                 .type = KRILL_NO_TYPE,
@@ -58,13 +59,14 @@ krill_status krill_transpose_triangle(krill_context *context, const krill_csr *p
     krill_staged by_rows = given;
     by_rows.row = krill_new_indices(context, given.rows + 1, true, KRILL_BLOCK_KEPT);
     by_rows.column = krill_new_indices(context, entries, false, KRILL_BLOCK_KEPT);
-    *source = krill_new_indices(context, entries, entries > INT32_MAX, KRILL_BLOCK_KEPT);
-    if (!by_rows.row.data || !by_rows.column.data || !source->data) return KRILL_ERROR_MEMORY;
+    if (source) *source = krill_new_indices(context, entries, from.wide, KRILL_BLOCK_KEPT);
+    if (!by_rows.row.data || !by_rows.column.data || (source && !source->data))
+        return KRILL_ERROR_MEMORY;
 
     krill_indices order;
     KRILL_TRY(krill_order_by_rows(context, &by_columns, true, by_rows.row, &order));
     KRILL_TRY(krill_move_entries(context, &by_columns, order, &by_rows));
-    krill_copy_indices(context, entries, order, KRILL_IDENTITY, *source);
+    if (source) krill_copy_indices(context, entries, from, order, *source);
     krill_give_back(context, order.data);
     *transposed = krill_compressed(&by_rows);
     return KRILL_SUCCESS;

@@ -62,8 +62,10 @@ krill_status krill_extract_triangle(krill_context *context, const krill_csr *pat
 /* Fills the triangle's values from such a source. */
 void krill_gather_triangle(const krill_triangle *triangle, krill_indices source, const void *from);
 
-/* The transpose of a triangle's pattern, in the same form, and the source of its entries. */
+/* The transpose of a triangle's pattern, in the same form. Unless `source` is null, it gets the
+ * indices in `from` of the entries' twins. */
 krill_status krill_transpose_triangle(krill_context *context, const krill_csr *pattern,
-                                      krill_csr *transposed, krill_indices *source);
+                                      krill_indices from, krill_csr *transposed,
+                                      krill_indices *source);
 
 #endif

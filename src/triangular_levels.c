@@ -13,9 +13,8 @@ static krill_status find_levels(krill_context *context, krill_start_levels_args 
                                 int64_t *levels) {
     krill_backend *backend = context->backend;
     const int64_t rows = args.pattern.rows;
-    krill_indices source;
-    KRILL_TRY(krill_transpose_triangle(context, &args.pattern, &args.dependents, &source));
-    krill_give_back(context, source.data);
+    KRILL_TRY(
+        krill_transpose_triangle(context, &args.pattern, KRILL_IDENTITY, &args.dependents, NULL));
     args.unsolved = krill_borrow(context, rows, sizeof *args.unsolved);
     args.queue = krill_borrow(context, rows, sizeof *args.queue);
     args.frontier = krill_borrow(context, 1, sizeof *args.frontier);

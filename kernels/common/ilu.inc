@@ -60,16 +60,18 @@ KRILL_BODY pivot_terms eliminate_row(const krill_factor_rows_args *args, int64_t
     pivot_terms terms = {zero(), 0};
     for (int64_t k = index_at(lower.row_start, row); k < end; k++) {
         const int64_t above = index_at(lower.columns, k);
-        const int64_t twin = args->twin.data ? index_at(args->twin, k) : -1;
-        l[k] = times(twin >= 0 ? conjugate(u[twin]) : l[k],
+        const int64_t first = index_at(upper.row_start, above);
+        const int64_t last = index_at(upper.row_start, above + 1);
+        const int64_t twin = skip_to_column(&upper, first, last, row);
+        l[k] = times(args->is_hermitian ? conjugate(u[twin]) : l[k],
                      ((const scalar *)args->inverse_pivots)[above]);
-        pivot_row from = {index_at(upper.row_start, above), index_at(upper.row_start, above + 1),
-                          l[k], zero()};
-        if (twin < 0 || args->weight > 0)
+        pivot_row from = {first, twin, l[k], zero()};
+        if (!args->is_hermitian || args->weight > 0)
             subtract_where_present(args, &from, &lower, l, k + 1, end);
-        from.next = twin >= 0 ? twin : skip_to_column(&upper, from.next, from.end, row);
-        if (from.next < from.end && index_at(upper.columns, from.next) == row) {
-            take_from_pivot(&terms, times(l[k], u[from.next]));
+        from.next = twin;
+        from.end = last;
+        if (twin < last && index_at(upper.columns, twin) == row) {
+            take_from_pivot(&terms, times(l[k], u[twin]));
             from.kept = plus(from.kept, u[from.next++]);
         }
         subtract_where_present(args, &from, &upper, u, index_at(upper.row_start, row),
@@ -117,7 +119,7 @@ KRILL_BODY scalar along(scalar a, double size) {
 
 KRILL_BODY void factor_rows_at(const krill_factor_rows_args *args, int64_t row,
                                krill_findings *findings) {
-    const bool is_hermitian = args->twin.data != NULL;
+    const bool is_hermitian = args->is_hermitian;
     scalar diagonal = diagonal_of_row(args, row);
     if (is_hermitian) diagonal = make_scalar(real_part(diagonal), 0);
     double size = rough_magnitude(diagonal) + size_of_row(&args->lower, args->lower_values, row) +
