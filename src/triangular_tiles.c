@@ -126,5 +126,5 @@ krill_status krill_cut_tiles(krill_triangle *triangle, const krill_row_run *runs
     triangle->tiled_entries = cut.entries;
     krill_pool_give_back(host, cut.tiles);
     krill_pool_give_back(host, cut.ranges);
-    return KRILL_SUCCESS;
+    return krill_wait(context); /* for the copy, before anything reuses its source */
 }
