@@ -38,7 +38,7 @@ krill_status krill_extract_triangle(krill_context *context, const krill_csr *pat
 
 void krill_gather_triangle(const krill_triangle *triangle, krill_indices source, const void *from) {
     krill_backend *backend = triangle->space.context->backend;
-    const int32_t size = krill_type_size(triangle->space.type);
+    const int32_t size = (int32_t)krill_type_size(triangle->space.type);
     backend->gather.gather(backend, triangle->pattern.entries,
                            &(krill_gather_args){source, size, from, triangle->values});
 }
@@ -146,7 +146,7 @@ void krill_load_triangle(const krill_triangle *triangle) {
     if (!has_tiles(triangle)) return;
     krill_backend *backend = triangle->space.context->backend;
     const krill_tiled_triangle *tiled = &triangle->tiled;
-    const int32_t size = krill_type_size(triangle->space.type);
+    const int32_t size = (int32_t)krill_type_size(triangle->space.type);
     backend->gather.gather(
         backend, triangle->tiled_entries,
         &(krill_gather_args){triangle->source, size, triangle->values, tiled->values});
