@@ -2,7 +2,7 @@
  * a global multigrid, see <krill/mpi.h>.
  *
  * Across ranks, set-up, update, configure, the solves, krill_solver_multiply,
- * krill_solver_precondition, and the setters of null vectors and of a preconditioner on a
+ * krill_solver_precondition, and the setters of null vectors, modes and a preconditioner on a
  * solver that is set up are collective: every rank makes them, in one order and with the same
  * options. Vectors hold the rank's own rows. Every rank gets the same status and message. */
 #ifndef KRILL_EXCHANGE_H

@@ -42,8 +42,8 @@ static void move_border(krill_context *context, size_t size, bool gives_back, co
                                                              gives_back, from, to});
 }
 
-/* Lists the border rows, and gives the length of each row's square part. */
-static krill_status find_border(krill_context *context, int64_t *own_length, krill_border *border) {
+/* Lists the border rows, and gives the length of each row's square part, as int64_t. */
+static krill_status find_border(krill_context *context, void *own_length, krill_border *border) {
     krill_backend *backend = context->backend;
     const int64_t rows = border->rows.whole.rows;
     krill_mark_border_args args = {border->rows.whole, own_length,

@@ -1,9 +1,9 @@
 #!/bin/sh
 # Usage: tests/mpi/bench.sh [memory] [traffic] [scaling] [overhead]
 # Run it in the build folder, after `make bench-mpi`. It prints a table for each part, and fails if
-# a bar is missed. BACKEND (cpu), CORES (all), BRICK (48) and BOX (256) set the cases.
+# a bar is missed. BACKEND (cpu), CORES (all), BRICK (40) and BOX (256) set the cases.
 set -eu
-: "${MPIEXEC:=mpiexec}" "${BACKEND:=cpu}" "${CORES:=$(nproc)}" "${BRICK:=48}" "${BOX:=256}"
+: "${MPIEXEC:=mpiexec}" "${BACKEND:=cpu}" "${CORES:=$(nproc)}" "${BRICK:=40}" "${BOX:=256}"
 # shellcheck source=tests/mpi/launch.sh
 . "$(dirname -- "$0")/launch.sh"
 jacobi="backend=$BACKEND method=cg precond=jacobi"

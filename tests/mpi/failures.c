@@ -214,7 +214,7 @@ int __wrap_posix_memalign(void **data, size_t alignment, size_t bytes) {
 /* At ever later points of a set-up, an update and a solve, until all three get through. */
 static void memory_may_run_out_anywhere(const setting *s) {
     const matrix *a = laplacian(star_grid_pattern(tap_small() ? 300 : 1000), 4);
-    const int64_t stride = rank_count() * (tap_small() ? 3 : 1);
+    const int64_t stride = (int64_t)rank_count() * (tap_small() ? 3 : 1);
     for (int in = ROWS_IN_COO; in < WAYS; in++) {
         share *h = new_share(s, a, UNEVEN, (way)in);
         const matrix_arrays arrays = arrays_of_share(h, a);

@@ -68,8 +68,16 @@ static int64_t iterations_on(MPI_Comm communicator, const model_problem *m, int6
                                       KRILL_ARRAY(m->values + skipped, entries), options));
     EXPECT_SUCCESS(krill_solver_solve(solver, KRILL_ARRAY(m->b + first, rows),
                                       KRILL_ARRAY(x + first, rows), &report));
+    const int64_t iterations = report.iterations;
+    if (communicator == MPI_COMM_WORLD && mentions(options, "reuse=refresh")) {
+        EXPECT_SUCCESS(
+            krill_solver_update(solver, KRILL_ARRAY(m->values + skipped, entries), "guess=zero"));
+        EXPECT_SUCCESS(krill_solver_solve(solver, KRILL_ARRAY(m->b + first, rows),
+                                          KRILL_ARRAY(x + first, rows), &report));
+        EXPECT(report.iterations <= iterations + 1);
+    }
     krill_solver_destroy(&solver);
-    return report.iterations;
+    return iterations;
 }
 
 static double relative_residual(const model_problem *m, const double *x) {
@@ -108,7 +116,7 @@ static double growth(const setting *s, const whole_system *of, cut how, const ch
 static void jacobi_cg_is_within_two_percent_of_the_serial_count(const setting *s) {
     static const char *const names[] = {"diffusion7:8",   "poisson7:16", "diffusion7:24",
                                         "diffusion27:12", "block3:8",    "cloud:14",
-                                        "powerlaw:12"};
+                                        "stretched7:12"};
     for (int k = 0; k < (tap_small() ? 1 : COUNT(names)); k++)
         EXPECT(fabs(growth(s, model(names[k]), (cut)(k % CUTS), "method=cg precond=jacobi", true) -
                     1) <= 0.02);
@@ -117,9 +125,10 @@ static void jacobi_cg_is_within_two_percent_of_the_serial_count(const setting *s
 static void multigrid_keeps_its_iteration_count(const setting *s) {
     const char *amg = "method=cg precond=amg";
     const char *name = tap_small()        ? "diffusion7:12"
-                       : rank_count() < 4 ? "diffusion7:24"
+                       : rank_count() < 4 ? "diffusion7:40"
                                           : "diffusion7:64";
-    EXPECT(growth(s, model(name), EVEN, amg, true) <= 1.3);
+    EXPECT(growth(s, model(name), rank_count() == 3 ? GAPPY : EVEN, text("%s reuse=refresh", amg),
+                  true) <= 1.3);
     if (tap_small()) return;
     EXPECT(growth(s, model("cloud:20"), GAPPY, amg, true) <= 1.3);
     EXPECT(growth(s, model("convection7:20"), UNEVEN, "method=bicgstab precond=amg", true) <= 1.5);

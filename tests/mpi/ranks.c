@@ -1,7 +1,9 @@
-/* The suite that every rank runs. tests/mpi/ranks.sh starts it. */
+/* The suite that every rank runs. tests/mpi/ranks.sh starts it. With an argument, it runs only the
+ * tests that have those letters in their names. */
 #include "tests/mpi/share.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer's names. */
 void __lsan_disable(void) __attribute__((weak));
@@ -10,7 +12,7 @@ void __lsan_do_leak_check(void) __attribute__((weak));
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 /* MPI loses memory as it starts and as it ends, so leaks are sought in between. */
-int main(void) {
+int main(int argc, char **argv) {
     if (__lsan_disable) __lsan_disable();
     MPI_Init(NULL, NULL);
     if (__lsan_enable) __lsan_enable();
@@ -24,7 +26,8 @@ int main(void) {
         const test *tests = NULL;
         const int more = files[f](&tests);
         if (count + more > MOST_TESTS) tap_bail("there are more than %d tests", MOST_TESTS);
-        for (int t = 0; t < more; t++) all[count++] = tests[t];
+        for (int t = 0; t < more; t++)
+            if (argc < 2 || strstr(tests[t].name, argv[1])) all[count++] = tests[t];
     }
     const int status = run_tests(all, count);
     if (__lsan_do_leak_check) __lsan_do_leak_check();

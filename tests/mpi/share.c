@@ -115,6 +115,11 @@ share *new_share(const setting *s, const matrix *a, cut how, way in) {
     return h;
 }
 
+const char *options_on_ranks(const setting *s, const char *options) {
+    const bool is_bound = on_gpu(s) && (s->b_place == DEVICE || s->x_place == DEVICE);
+    return options_for(s, text("%s %s", is_bound ? "device=0" : "", options));
+}
+
 matrix_arrays arrays_of_share(const share *h, const matrix *a) {
     matrix *part = empty_matrix(a->n, a->count);
     for (const entry *e = a->entries; e < a->entries + a->count; e++)
@@ -128,7 +133,7 @@ matrix_arrays arrays_of_share(const share *h, const matrix *a) {
 
 /* The count of columns is given in both of the ways allowed. */
 krill_status set_up_from(share *h, matrix_arrays arrays, const char *options) {
-    const char *all = options_for(h->t->s, options);
+    const char *all = options_on_ranks(h->t->s, options);
     const int64_t cols = this_rank() % 2         ? h->rows
                          : h->in == OWN_EXCHANGE ? h->rows + h->ghosts
                                                  : h->n;

@@ -44,6 +44,9 @@ typedef struct share {
 /* Connected to the other ranks, but not yet set up. */
 share *new_share(const setting *s, const matrix *a, cut how, way in);
 
+/* As options_for. Ranks choose their own GPUs unless the vectors are on the first. */
+const char *options_on_ranks(const setting *s, const char *options);
+
 /* This rank's part of a matrix with the pattern given to new_share. */
 matrix_arrays arrays_of_share(const share *h, const matrix *a);
 krill_status set_up_from(share *h, matrix_arrays arrays, const char *options);

@@ -193,7 +193,7 @@ static void a_product_of_the_callers_spans_the_ranks(const setting *s) {
     for (int in = ROWS_IN_COO; in < WAYS; in++) {
         share *h = new_share(s, a, GAPPY, (way)in);
         ALL_SUCCEED(krill_solver_setup_operator(h->t->solver, h->rows, s->type, product_of_share,
-                                                KRILL_HOST_MEMORY, inner, options_for(s, "")));
+                                                KRILL_HOST_MEMORY, inner, options_on_ranks(s, "")));
         ALL(share_converges(h));
     }
 }
