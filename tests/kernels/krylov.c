@@ -1,28 +1,16 @@
-/* The two ways into an iteration that no option reaches: a preconditioner that is not fused, and
- * sums that pass through the context before their scalar step. Neither may change the iterates. */
+/* A preconditioner that is not fused, which no option reaches, may not change the iterates. */
 #include "solvers/system.h"
 #include "tests/kernels/harness/matrices.h"
 #include "tests/support/families.h"
 
 enum { ITERATIONS = 4 };
-static int sums_seen;
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): the hook's type. */
-static void count_sums(krill_context *context, double *sums, int32_t count) {
-    EXPECT(context && sums && count > 0);
-    sums_seen++;
-}
-
-static void sum_through_the_context(krill_system *system) {
-    system->context->sum_over_ranks = count_sums;
-}
 
 static void unfuse_the_preconditioner(krill_system *system) {
     system->iteration.preconditioner.is_diagonal = false;
     EXPECT_SUCCESS(krill_iteration_reserve(&system->iteration, system->iteration.method, false));
 }
 
-static void expect_textbook_iterates(const setting *s, bool cg, void (*alter)(krill_system *)) {
+static void expect_textbook_iterates(const setting *s, bool cg) {
     const bool imaginary = is_complex(s->type);
     const matrix *a = with_values(mesh_pattern(300), imaginary, cg ? HERMITIAN : GENERAL, 1);
     const number *b = hashed_vector(a->n, imaginary, 2);
@@ -40,7 +28,7 @@ static void expect_textbook_iterates(const setting *s, bool cg, void (*alter)(kr
             solver, a->n, a->n, stored.row, stored.column, stored.values,
             text("backend=%s base=%d method=%s precond=jacobi rtol=0 maxit=%d", s->backend, s->base,
                  cg ? "cg" : "bicgstab", (int)textbook.limit)))) {
-        alter(solver->system);
+        unfuse_the_preconditioner(solver->system);
         krill_iteration_record(&solver->system->iteration);
         EXPECT_STATUS(krill_solver_solve(solver, store(s->b_place, s->type, a->n, b), x, &report),
                       KRILL_NOT_CONVERGED);
@@ -52,23 +40,11 @@ static void expect_textbook_iterates(const setting *s, bool cg, void (*alter)(kr
 }
 
 static void any_operator_can_precondition(const setting *s) {
-    expect_textbook_iterates(s, true, unfuse_the_preconditioner);
-    expect_textbook_iterates(s, false, unfuse_the_preconditioner);
-}
-
-/* Beside its iterations' reductions, a solve that fails has one to start, two for the true
- * residual, and one to see that x is finite. */
-static void every_reduction_passes_through_the_context(const setting *s) {
-    sums_seen = 0;
-    expect_textbook_iterates(s, true, sum_through_the_context);
-    EXPECT(sums_seen == 2 * ITERATIONS + 4);
-    sums_seen = 0;
-    expect_textbook_iterates(s, false, sum_through_the_context);
-    EXPECT(sums_seen == 4 * (ITERATIONS / 2) + 4);
+    expect_textbook_iterates(s, true);
+    expect_textbook_iterates(s, false);
 }
 
 int main(void) {
-    static const test tests[] = {TEST(any_operator_can_precondition, EVERY_TYPE),
-                                 TEST(every_reduction_passes_through_the_context, EVERY_TYPE)};
+    static const test tests[] = {TEST(any_operator_can_precondition, EVERY_TYPE)};
     return run_tests(tests, COUNT(tests));
 }

@@ -105,13 +105,24 @@ static const char *const choices[] = {"method=bicgstab precond=none",
                                       "precond=auto"};
 enum { CHOICES = sizeof choices / sizeof *choices };
 
+static pthread_barrier_t all_started;
+
+/* The sanitizer forgets old accesses, so all threads start together, and look at their message at
+ * about the time when the one with bad input sets its own. */
+static void *work_with_the_others(void *task) {
+    pthread_barrier_wait(&all_started);
+    return *krill_message() ? NULL : work(task);
+}
+
 /* Two threads for each choice, so that each meets its own code too, and one with bad input. */
 static void run_solvers(void) {
     job jobs[2 * CHOICES + 1];
     pthread_t threads[2 * CHOICES + 1];
+    if (pthread_barrier_init(&all_started, NULL, 2 * CHOICES + 1) != 0)
+        tap_bail("cannot make a barrier");
     for (int j = 0; j <= 2 * CHOICES; j++) {
         jobs[j] = (job){choices[j % CHOICES], SMALL_SIDE, j == 2 * CHOICES, false};
-        if (pthread_create(&threads[j], NULL, work, &jobs[j]) != 0)
+        if (pthread_create(&threads[j], NULL, work_with_the_others, &jobs[j]) != 0)
             tap_bail("cannot start a thread");
     }
     for (int j = 0; j <= 2 * CHOICES; j++) {

@@ -26,14 +26,19 @@ threaded_link = $(AM_V_CCLD)$(threaded_cc) -pthread -o $@ $^ $(LIBS)
 threaded_objects = $(patsubst %.c,threaded/%.o,$(filter %.c,$(host_sources)) \
     kernels/gpu/absent.c tests/safety/threads.c tests/support/tap.c)
 
+# Archer advises ignore_noninstrumented_modules=1, but that would also hide races in memcpy.
 # Older sanitizers cannot live with the address randomization of newer kernels.
 threaded_run = OMP_TOOL_LIBRARIES=$(ARCHER) OMP_WAIT_POLICY=passive \
-    TSAN_OPTIONS='halt_on_error=1 ignore_noninstrumented_modules=1' \
+    TSAN_OPTIONS='halt_on_error=1 suppressions=threaded/suppressions' \
     $$(setarch -R true 2>/dev/null && echo setarch -R)
 
 threaded/%.o: $(srcdir)/%.c
 	@$(MKDIR_P) $(@D)
 	$(threaded_compile) -MMD -MP $<
+
+threaded/suppressions:
+	@$(MKDIR_P) $(@D)
+	@echo called_from_lib:libomp.so >$@
 
 threaded/threads: $(threaded_objects)
 	$(threaded_link)
@@ -49,7 +54,7 @@ $(races:%=threaded/%/threads): threaded/%/threads: threaded/%/race.o \
         $$(filter-out threaded/$$($$*.file:.c=.o),$(threaded_objects))
 	$(threaded_link)
 
-$(races:%=threaded/%/caught): threaded/%/caught: threaded/%/threads
+$(races:%=threaded/%/caught): threaded/%/caught: threaded/%/threads threaded/suppressions
 	@$(threaded_run) $< $($*.run) 2>&1 | grep -q 'ThreadSanitizer: data race' || \
 	    { echo "check-threads: the planted race $* went unseen" >&2; exit 1; }
 
