@@ -252,9 +252,9 @@ const char *krill_gpu_open(krill_backend *backend, int32_t device) {
     if (device >= count) return "there is no GPU of that number";
     if (device < 0 && !check(backend, hipGetDevice(&device))) return backend->failure;
     backend->device = device;
-    gpu_state *state = static_cast<runtime_state *>(std::calloc(1, sizeof(runtime_state)));
+    auto *state = static_cast<runtime_state *>(std::calloc(1, sizeof(runtime_state)));
     if (!state) return "host memory ran out";
-    backend->state = state;
+    backend->state = static_cast<gpu_state *>(state);
 
     enter(backend);
     const bool acquired = !backend->failure && acquire_resources(backend);

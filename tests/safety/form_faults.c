@@ -2,7 +2,7 @@
 #include "tests/safety/shortage.h"
 #include "tests/support/trial.h"
 
-enum { N = 12 };
+enum { N = 12, AREA = N * N };
 
 /* tridiag(-1, 8, -1), in every form at once. */
 typedef struct forms {
@@ -25,13 +25,13 @@ static krill_array constant(const setting *s, int32_t type, int64_t length, numb
 
 /* Every row is padded to its full length. It is also the one block of a BSR matrix. */
 static matrix_arrays full_rows(const setting *s, const matrix *a) {
-    number *columns = SCRATCH(number, N * N), *values = SCRATCH(number, N * N);
-    for (int k = 0; k < N * N; k++) columns[k] = k % N + s->base;
+    number *columns = SCRATCH(number, AREA), *values = SCRATCH(number, AREA);
+    for (int k = 0; k < AREA; k++) columns[k] = k % N + s->base;
     for (const entry *e = a->entries; e < a->entries + a->count; e++)
         values[e->row * N + e->column] = e->value;
     return (matrix_arrays){constant(s, s->row_type, N, N),
-                           store(s->matrix_place, s->column_type, N * N, columns),
-                           store(s->matrix_place, s->type, N * N, values)};
+                           store(s->matrix_place, s->column_type, AREA, columns),
+                           store(s->matrix_place, s->type, AREA, values)};
 }
 
 static forms forms_of(const setting *s, const matrix *a) {

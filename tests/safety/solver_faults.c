@@ -8,7 +8,8 @@ typedef struct pairing {
     setting s;
     const char *options;
     const matrix *a,
-        *next; /* `next` has the same pattern, and is Hermitian only where it must be */
+        *next;     /* `next` has the same pattern, and is Hermitian only where it must be */
+    bool is_brief; /* whether to leave out the sweeps that only build the preconditioner again */
 } pairing;
 
 static const char *const methods[] = {"cg", "bicgstab", "gmres restart=8", "auto"};
@@ -32,7 +33,7 @@ static const matrix *matrix_for(int precond, bool imaginary, symmetry kind, uint
 }
 
 static pairing pairing_of(const setting *s, int method, int precond) {
-    pairing p = {.s = *s};
+    pairing p = {.s = *s, .is_brief = tap_small() && precond >= FIRST_COSTLY};
     if ((method + precond / 2) % 2 == 1) {
         p.s.type = KRILL_COMPLEX128;
         p.s.matrix_place = p.s.b_place = p.s.x_place = HOST;
@@ -108,6 +109,7 @@ static void failed_update_leaves_the_old_matrix(const setting *s) {
 }
 
 static void sweep_configure(const pairing *p) {
+    if (p->is_brief) return;
     sweep_change(p, text("%s method=cg precond=ilu", p->options), NULL,
                  text("%s maxit=20000", p->options));
 }
@@ -136,7 +138,7 @@ static void sweep_solve(const setting *s, const matrix *a, const char *options, 
 
 static void sweep_solves(const pairing *p) {
     sweep_solve(&p->s, p->next, p->options, KRILL_AS_IS);
-    sweep_solve(&p->s, p->next, p->options, KRILL_TRANSPOSE);
+    if (!p->is_brief) sweep_solve(&p->s, p->next, p->options, KRILL_TRANSPOSE);
 }
 
 static void failed_solve_can_be_repeated(const setting *s) {

@@ -44,8 +44,8 @@ static operands operands_for(const setting *s, int32_t from, int32_t to) {
     for (int32_t format = KRILL_CSR; format <= KRILL_DENSE; format++)
         o.formats[format] = stored_as(s, a, (storage){format, 3, KRILL_ROW_MAJOR, 0});
     o.product = uncounted(s, N, N);
-    o.product.column = blank_array(s->column_type, N * N);
-    o.product.values = blank_array(s->type, N * N);
+    o.product.column = blank_array(s->column_type, AREA);
+    o.product.values = blank_array(s->type, AREA);
     o.x = store(HOST, s->type, N, random_vector(&seed, s->type, N));
     o.y = blank_array(s->type, N);
     o.indices = store(HOST, KRILL_INT32, N, random_integers(&seed, N, 0, N - 1));
