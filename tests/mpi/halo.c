@@ -235,7 +235,8 @@ static void long_reductions_give_every_rank_the_same_bits(const setting *s) {
 }
 
 static krill_status fail_on(int rank) {
-    return this_rank() == rank ? KRILL_FAIL(KRILL_ERROR_VALUE, "a test") : KRILL_SUCCESS;
+    return this_rank() == rank ? KRILL_FAIL(KRILL_ERROR_VALUE, "a test on %d", rank)
+                               : KRILL_SUCCESS;
 }
 
 static krill_status exchange_unless_failed(krill_context *context, const krill_halo *halo,
