@@ -7,10 +7,8 @@
 
 #include <string.h>
 
-enum {
-    N = 40,
-    LONG = 5000
-}; /* LONG elements go through pinned memory, and scan in several levels */
+enum { N = 40, AREA = N * N };
+enum { LONG = 5000 }; /* elements that go through pinned memory, and scan in several levels */
 
 static const double two = 2;
 
