@@ -186,7 +186,7 @@ int main(int count, char **words) {
     MPI_Reduce(figures, most, FIGURES, MPI_DOUBLE, MPI_MAX, 0, MPI_COMM_WORLD);
     const char *threads = getenv("OMP_NUM_THREADS");
     if (rank == 0)
-        printf("| %s | %d | %s | %s %s %s | %ld | %ld%s | %.3f | %.3f | %.1f | %.1f | %.0f | %.0f "
+        printf("| %s | %d | %s | %s %s %s | %ld | %ld%s | %.4f | %.4f | %.1f | %.1f | %.0f | %.0f "
                "| %.0f | %.0f |\n",
                words[1], size, threads ? threads : "all", report.backend, report.method,
                report.precond, (long)in.rows, (long)report.iterations, report.converged ? "" : "+",

@@ -31,10 +31,11 @@ row() {
 # bar COLUMN FIRST_ROW LATER_ROW LIMIT WHAT: the later row's figure over the first's.
 bar() {
     awk -F'|' -v column=$(($1 + 1)) -v first="$2" -v later="$3" -v limit="$4" -v what="$5" '
-        NR == first { base = $column } NR == later { ratio = $column / base }
-        END { printf "%s: %.3f, against at most %s: %s\n", what, ratio, limit,
-                  ratio <= limit ? "met" : "MISSED"
-              exit ratio > limit }' "$rows" || missed=1
+        NR == first { base = $column + 0 } NR == later { figure = $column + 0 }
+        END { if (base <= 0) { print what ": too small to judge"; exit 1 }
+              printf "%s: %.3f, against at most %s: %s\n", what, figure / base, limit,
+                  (figure <= limit * base) ? "met" : "MISSED"
+              exit (figure > limit * base) }' "$rows" || missed=1
 }
 
 # The step from one rank to two adds the border. From there only a brick's faces may add to it.
