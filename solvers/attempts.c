@@ -197,7 +197,10 @@ static krill_status move_on(search *s, bool *goes_on) {
         status = krill_rearm(system, KRILL_REUSE_KEEP);
         if (status == KRILL_ERROR_DEVICE) return status;
         *goes_on = status == KRILL_SUCCESS;
-        if (!*goes_on) krill_note_failure(plan, &system->context->options, "could not be built");
+        if (!*goes_on)
+            krill_note_failure(plan, &system->context->options,
+                               status == KRILL_ERROR_MEMORY ? "ran out of memory"
+                                                            : "could not be built");
     }
     return s->verdict->has_stalled ? status : KRILL_SUCCESS;
 }
