@@ -18,6 +18,15 @@ need_cuda() {
         cuda-version=13 cuda-nvcc-impl cuda-cudart-dev libcublas-dev libcusparse-dev
 }
 
+need_mpi() {
+    need libopenmpi-dev openmpi-bin
+}
+
+need_petsc() {
+    need_mpi
+    need petsc-dev pkgconf
+}
+
 configure() {
     need autoconf automake libtool make gcc g++ gfortran libc6-dev zlib1g-dev
     "$source_dir/configure" --enable-werror "$@"
@@ -39,27 +48,30 @@ stage_format() {
 stage_tidy() {
     need clang-tidy g++ gfortran libomp-dev zlib1g-dev
     need_cuda
+    need_petsc
     "$source_dir/.ci/tidy"
 }
 
 # The README's way: in the source folder, with configure finding nvcc.
 stage_cuda() {
     need_cuda
+    need_petsc
     copy_tree .
     git init --quiet
     git add .
-    build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90
+    build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90 --with-mpi
     build-aux/quickstart demo
-    make bench
+    make bench bench-cpu bench-mpi tests/file/bench
     check_exports
 
     echo "Changed by the build, or missing from .gitignore:"
     git status --porcelain | awk '!/^A / { print; found = 1 } END { exit found }'
 }
 
+# The other stages compile the host's code optimized.
 stage_amd() {
     need hipcc libamdhip64-dev librocprim-dev rocm-device-libs
-    configure --with-gpu=hip --with-gpu-arch=gfx90a,gfx1030
+    configure --with-gpu=hip --with-gpu-arch=gfx90a,gfx1030 --without-mpi CFLAGS=-O0 FCFLAGS=-O0
     make
     make demo
     check_exports
@@ -72,14 +84,23 @@ stage_cpu() {
 }
 
 stage_sanitize() {
-    local flags='-O2 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
-    configure --with-gpu=no CFLAGS="$flags" CXXFLAGS="$flags" FCFLAGS="$flags"
+    need_mpi
+    local flags='-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+    configure --with-gpu=no --with-mpi CFLAGS="$flags" CXXFLAGS="$flags" FCFLAGS="$flags"
     make check
 }
 
 stage_emulated() {
-    configure --with-gpu=no --disable-fortran
+    need_mpi
+    configure --with-gpu=no --with-mpi --disable-fortran
     make check-emulated
+    make check-emulated-mpi
+}
+
+stage_clang() {
+    need clang libclang-rt-dev libomp-dev
+    configure --with-gpu=no --without-mpi --disable-fortran
+    make check-threads check-fuzz
 }
 
 # The other stages run the suite at full size; this one shows that the tarball is complete.
