@@ -145,14 +145,21 @@ static void failed_solve_can_be_repeated(const setting *s) {
     for_each_pairing(s, sweep_solves);
 }
 
-/* A cyclic shift defeats the first choice of `auto`, which builds another during the solve. */
+static void sweep_fallback(const setting *s, const matrix *a, const char *options) {
+    trial *t = set_up(s, a, options);
+    EXPECT(solve(t, vector_for(s, a->n, 3), NULL) == KRILL_REASON_CONVERGED);
+    EXPECT(mentions(t->report.message, "came to this"));
+    sweep_solve(s, a, options, KRILL_AS_IS);
+}
+
+/* BiCGStab breaks down at once on a skew matrix. On a cyclic shift it stalls, for too long to
+ * emulate, and another preconditioner is built during the solve. */
 static void failed_fallback_can_be_repeated(const setting *s) {
+    sweep_fallback(s, tridiagonal(4, -1, 0, 1), "method=auto precond=none");
+    if (tap_small()) return;
     matrix *shift = empty_matrix(ROWS, ROWS);
     for (int64_t row = 0; row < ROWS; row++) add_entry(shift, row, (row + 7) % ROWS, 1 + row % 3);
-    trial *t = set_up(s, shift, NULL);
-    EXPECT(solve(t, vector_for(s, ROWS, 3), NULL) == KRILL_REASON_CONVERGED);
-    if (!EXPECT(mentions(t->report.message, "came to this"))) tap_note("%s", t->report.message);
-    sweep_solve(s, shift, "method=auto precond=auto", KRILL_AS_IS);
+    sweep_fallback(s, shift, "method=auto precond=auto");
 }
 
 /* Near-null vectors make `auto` start with multigrid. */
