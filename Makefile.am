@@ -77,6 +77,11 @@ include tests/safety/Makemodule.am
 include tests/emulator/Makemodule.am
 include tests/bench/Makemodule.am
 
+host_sources += kernels/gpu/profiler.c kernels/gpu/profiler.h
+if GPU_CUDA
+kernels/gpu/profiler.lo: private AM_CPPFLAGS += -DKRILL_FOR_NVIDIA -idirafter $(CUDA_INCLUDEDIR)
+endif
+
 # The emulator links the host code with a GPU back end of its own, and tests of internals link
 # libkrill_internal.la, where hidden symbols are within reach.
 libkrill_host_la_SOURCES = $(host_sources)

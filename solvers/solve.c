@@ -1,4 +1,5 @@
 /* The calls that take the caller's vectors: solves, and a solver's operators alone. */
+#include "kernels/gpu/profiler.h"
 #include "solvers/equip.h"
 #include "solvers/report.h"
 #include "src/call.h"
@@ -86,6 +87,7 @@ static krill_status solve_one(krill_system *system, int32_t operation, const kri
                               const krill_array *x, krill_report *report) {
     krill_context *context = system->context;
     const krill_options *options = &context->options;
+    krill_begin_range("solve", options->name);
     krill_enter(context);
     krill_log(options, KRILL_LOG_CALLS, "solve%s(%s, %s)",
               operation == KRILL_AS_IS ? "" : "_transposed", krill_logged_array(options, b).text,
@@ -93,6 +95,7 @@ static krill_status solve_one(krill_system *system, int32_t operation, const kri
     vector_pair pair = {b, x, "b", "x", NULL, NULL};
     const krill_status status =
         krill_leave(context, solve_and_report(system, operation, &pair, report));
+    krill_end_range();
     if (status == KRILL_SUCCESS || status == KRILL_NOT_CONVERGED) return status;
     return krill_report_error(krill_named(options, status), 1, report);
 }

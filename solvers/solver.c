@@ -1,6 +1,7 @@
 /* The solver's life cycle: create, set up, update, configure, destroy. */
 #include "solvers/solver.h"
 
+#include "kernels/gpu/profiler.h"
 #include "solvers/ranks.h"
 #include "src/error.h"
 #include "src/log.h"
@@ -95,6 +96,7 @@ static krill_leaning leaning_of(const krill_source *source) {
 static krill_status build(krill_system *system, const krill_source *source,
                           const krill_options *options, double began) {
     krill_context *context = system->context;
+    krill_begin_range("setup", options->name);
     krill_enter(context);
     if (system->hooks->has_stream) krill_use_stream(context, system->hooks->stream);
     krill_status status = source->storage ? build_from_storage(system, source->storage)
@@ -104,7 +106,9 @@ static krill_status build(krill_system *system, const krill_source *source,
         krill_context_trim(context);
         finish_timing(system, "setup", began);
     }
-    return krill_leave(context, status);
+    status = krill_leave(context, status);
+    krill_end_range();
+    return status;
 }
 
 static void log_setup(const krill_options *options, const krill_source *source, const char *text) {
@@ -212,8 +216,10 @@ static krill_status change(krill_system *system, krill_new_values values, const 
 krill_status krill_change(krill_solver *solver, krill_new_values values, const char *options) {
     krill_system *system = NULL;
     KRILL_TRY(krill_system_of(solver, &system));
+    krill_begin_range(values.count > 0 ? "update" : "configure", system->context->options.name);
     krill_enter(system->context);
     const krill_status status = krill_leave(system->context, change(system, values, options));
+    krill_end_range();
     return krill_named(&system->context->options, status);
 }
 
