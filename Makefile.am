@@ -19,7 +19,7 @@ noinst_HEADERS =
 TESTS =
 CLEANFILES =
 DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h
-EXTRA_DIST = LICENSE build-aux/check-exports build-aux/check-install
+EXTRA_DIST = LICENSE README.md build-aux/check-exports
 SUFFIXES = .hip .cu
 
 include_HEADERS = include/krill.h
@@ -66,12 +66,14 @@ include fortran/Makemodule.am
 include mpi/Makemodule.am
 include examples/Makemodule.am
 include examples/fortran.am
+include cmake/Makemodule.am
 include tests/support/Makemodule.am
 include tests/kernels/Makemodule.am
 include tests/solver/Makemodule.am
 include tests/fortran/Makemodule.am
 include tests/file/Makemodule.am
 include tests/mpi/Makemodule.am
+include tests/compatibility/Makemodule.am
 include tests/fuzz/Makemodule.am
 include tests/safety/Makemodule.am
 include tests/emulator/Makemodule.am
@@ -98,6 +100,18 @@ libkrill_la_SOURCES =
 libkrill_la_LIBADD = libkrill_internal.la
 libkrill_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined -export-symbols-regex '^krill_'
 
+# The other libraries look for it beside themselves, so that an installation can be moved.
+beside_itself = -Wl,-rpath,'$$ORIGIN'
+if FORTRAN
+libkrill_fortran_la_LDFLAGS += $(beside_itself)
+endif
+if MPI
+libkrill_mpi_la_LDFLAGS += $(beside_itself)
+endif
+if MPI_FORTRAN
+libkrill_mpi_fortran_la_LDFLAGS += $(beside_itself)
+endif
+
 # Automake knows no HIP, so the compiler itself records which headers each object read.
 GPU_COMPILE = $(GPUCC) $(KRILL_GPUFLAGS) $(GPU_ARCH_FLAGS) $(WARN_GPUFLAGS) $(AM_CPPFLAGS) \
     $(CPPFLAGS) $(GPUFLAGS)
@@ -123,9 +137,12 @@ gpu_dependencies = $(wildcard kernels/gpu/*.d tests/bench/*.d)
 -include $(gpu_dependencies)
 CLEANFILES += $(gpu_dependencies)
 
-installcheck-local:
-	test $(enable_shared) = no || $(srcdir)/build-aux/check-exports '$(libdir)/libkrill.so'
-	CC='$(CC)' FC='$(FC)' $(mpi_check_flags) $(srcdir)/build-aux/check-install '$(pkgconfigdir)'
+# The installed source of the Fortran module comes with the order in which it compiles.
+fortransource_DATA += fortran/order.txt
+CLEANFILES += fortran/order.txt
+fortran/order.txt: Makefile
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)printf '%s\n' $(notdir $(fortran_sources)) >$@
 
 # A tarball gets the manual, and the real configure script in place of the stand-in.
 dist-hook:

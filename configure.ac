@@ -25,6 +25,7 @@ AC_PROG_CXX
 KRILL_FORTRAN
 LT_INIT([disable-static])
 AC_SUBST([enable_shared])
+AC_SUBST([enable_static])
 KRILL_GPU
 KRILL_MPI
 
@@ -34,7 +35,16 @@ AC_ARG_WITH([pkgconfigdir],
             [], [with_pkgconfigdir='${libdir}/pkgconfig'])
 AC_SUBST([pkgconfigdir], [$with_pkgconfigdir])
 
-AC_CONFIG_FILES([Makefile krill.pc krill-fortran.pc krill-mpi.pc krill-mpi-fortran.pc])
+# With this in pkg-config's flags, programs find the libraries wherever they are installed.
+AC_ARG_ENABLE([rpath],
+              [AS_HELP_STRING([--disable-rpath],
+                              [keep the run path out of pkg-config's flags, as for --prefix=/usr])],
+              [], [AS_IF([test "$prefix" = /usr], [enable_rpath=no], [enable_rpath=$enable_shared])])
+AS_IF([test "$enable_rpath" = yes], [PC_RUNPATH='-Wl,-rpath,${libdir}'])
+AC_SUBST([PC_RUNPATH])
+
+AC_CONFIG_FILES([Makefile krill.pc krill-fortran.pc krill-mpi.pc krill-mpi-fortran.pc
+                 cmake/KrillConfig.cmake cmake/KrillConfigVersion.cmake])
 AC_OUTPUT
 
 cat <<SUMMARY

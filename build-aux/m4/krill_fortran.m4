@@ -74,6 +74,7 @@ AC_ARG_WITH([fmoddir],
                 [where compiled Fortran modules go @<:@LIBDIR/fortran/COMPILER-MAJOR@:>@])],
             [], [with_fmoddir='${libdir}/fortran/'$krill_fortran_vendor${krill_major:+-$krill_major}])
 AC_SUBST([fmoddir], [$with_fmoddir])
+AC_SUBST([krill_fortran_vendor])
 ])
 
 # Array descriptors differ between compilers, so C must see the header that belongs to FC. Its
