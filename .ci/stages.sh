@@ -39,7 +39,7 @@ check_exports() {
 stage_format() {
     need clang-format shellcheck
     cd "$source_dir" || return
-    find . -regextype posix-extended -regex '.*\.(c|h|inc|cpp|hpp|hip|cu|cuh)' \
+    find . -regextype posix-extended -regex '.*\.(c|h|inc|cpp|hpp|hip|cu|cuh)' ! -path './fortran/*.inc' \
         -exec clang-format --dry-run --Werror {} +
     find . -name '*.sh' ! -name ltmain.sh ! -name tap-driver.sh -exec shellcheck --external-sources \
         configure .ci/{run,tidy} build-aux/{check-*,install-packages,quickstart,regenerate} {} +
