@@ -38,8 +38,13 @@ static inline int64_t krill_type_size(int32_t type) {
     return type == KRILL_REAL32 || type == KRILL_INT32 ? 4 : 8;
 }
 
-/* A view of `length` consecutive elements of a krill_type. */
-static inline krill_array krill_array_of(const void *data, int32_t type, int64_t length) {
+/* A view of `length` consecutive elements of a krill_type. They need not have been written yet. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__) && !defined(__NVCC__) &&            \
+    !defined(__NVCOMPILER)
+__attribute__((access(none, 1)))
+#endif
+static inline krill_array
+krill_array_of(const void *data, int32_t type, int64_t length) {
     krill_array view = {(void *)data, type, 1, {length, 0, 0, 0}, {krill_type_size(type), 0, 0, 0}};
     return view;
 }
@@ -67,7 +72,7 @@ inline int32_t krill_type_of(const int *) { return KRILL_INT32; }
 inline int32_t krill_type_of(const long *) { return sizeof(long) == 8 ? KRILL_INT64 : KRILL_INT32; }
 inline int32_t krill_type_of(const long long *) { return KRILL_INT64; }
 }
-#define KRILL_TYPE_OF(pointer) krill_type_of(pointer)
+#define KRILL_TYPE_OF(pointer) krill_type_of(static_cast<decltype(&*(pointer))>(nullptr))
 #else
 #define KRILL_TYPE_OF(pointer)                                                                     \
     _Generic(*(pointer),                                                                           \
