@@ -19,6 +19,7 @@ module krill_reports
     character(len=name_size) :: backend = '', method = '', precond = ''
     character(len=message_size) :: message = ''
     real(real64) :: removed = 0
+    integer(int64) :: peak_bytes = 0
   end type krill_report
 
 contains
@@ -32,6 +33,7 @@ contains
     report%initial_residual = raw%initial_residual
     report%residual = raw%residual
     report%removed = raw%removed
+    report%peak_bytes = raw%peak_bytes
     report%setup_seconds = raw%setup_seconds
     report%solve_seconds = raw%solve_seconds
     report%transfer_seconds = raw%transfer_seconds

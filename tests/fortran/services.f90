@@ -68,6 +68,7 @@ contains
     call solver%setup(ia3, ja3, chain, on_backend//'guess=zero nullspace=constant')
     call solver%solve(b, x, report)
     call check(near([x, report%removed], [balanced, part]), 'the report says what was removed')
+    call check(report%peak_bytes >= size(x)*storage_size(x)/8, 'the report counts the memory held')
 
     call solver%setup(ia3, ja3, chain, on_backend//'guess=zero maxit=20')
     call solver%set_null_space(reshape([real(real64) :: 5, 5, 5], [1, 3]))
