@@ -85,7 +85,7 @@ stage_cpu() {
 
 stage_sanitize() {
     need_mpi
-    local flags='-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+    local flags='-O2 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
     configure --with-gpu=no --with-mpi CFLAGS="$flags" CXXFLAGS="$flags" FCFLAGS="$flags"
     make check
 }
@@ -105,8 +105,9 @@ stage_clang() {
 
 # The other stages run the suite at full size; this one shows that the tarball is complete.
 stage_dist() {
-    need pkgconf
+    need_mpi
+    need pkgconf cmake flang-19
     configure --with-gpu=no
-    env -u KRILL_TEST_DATA KRILL_TEST_SMALL=1 \
-        make distcheck DISTCHECK_CONFIGURE_FLAGS='--with-gpu=no --enable-werror'
+    env -u KRILL_TEST_DATA KRILL_TEST_SMALL=1 KRILL_TEST_REQUIRE_TOOLS=1 make distcheck \
+        DISTCHECK_CONFIGURE_FLAGS='--with-gpu=no --with-mpi --enable-static --with-pic --enable-werror CFLAGS=-O1 FCFLAGS=-O1'
 }

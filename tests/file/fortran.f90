@@ -5,7 +5,7 @@ program fortran
   use harness
   use krill
   implicit none
-  character(len=:), allocatable :: path
+  character(len=len('scratch-fortran-4.txt')) :: path
   character(len=300) :: errmsg = ''
   integer(int32) :: stat, unit
 
