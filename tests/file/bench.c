@@ -174,7 +174,9 @@ static outcome run(const sample *s, int64_t entries, bool *met) {
     if (ferror(stream) || fclose(stream) != 0 || stat(PATH, &file) != 0)
         give_up("cannot write " PATH);
     outcome best = read_apart(entries);
-    for (int repeat = 1; repeat < REPEATS; repeat++)
+    /* A small file takes milliseconds, which a few slow page faults can double. */
+    const int64_t repeats = entries < USUAL ? REPEATS * (USUAL / entries) : REPEATS;
+    for (int64_t repeat = 1; repeat < repeats; repeat++)
         best.seconds = fmin(best.seconds, read_apart(entries).seconds);
     remove(PATH);
     const double bytes = (double)file.st_size, speed = bytes / best.seconds / 1e6;
