@@ -87,7 +87,7 @@ stage_sanitize() {
     need_mpi
     local flags='-O2 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
     configure --with-gpu=no --with-mpi CFLAGS="$flags" CXXFLAGS="$flags" FCFLAGS="$flags"
-    make check
+    KRILL_TEST_RANKS=3 make check
 }
 
 stage_emulated() {
@@ -108,6 +108,7 @@ stage_dist() {
     need_mpi
     need pkgconf cmake flang-19
     configure --with-gpu=no
-    env -u KRILL_TEST_DATA KRILL_TEST_SMALL=1 KRILL_TEST_REQUIRE_TOOLS=1 make distcheck \
+    env -u KRILL_TEST_DATA KRILL_TEST_SMALL=1 KRILL_TEST_RANKS=2 KRILL_TEST_REQUIRE_TOOLS=1 \
+        make distcheck \
         DISTCHECK_CONFIGURE_FLAGS='--with-gpu=no --with-mpi --enable-static --with-pic --enable-werror CFLAGS=-O1 FCFLAGS=-O1'
 }
