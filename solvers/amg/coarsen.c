@@ -17,12 +17,12 @@ static const double STRONG_ENTRY = 0.1;
 enum { MOST_GROWTH = 3, ENTRIES_THAT_ARE_FEW = 1 << 16 };
 
 /* The rows of each aggregate. Those that have none come first, in a list of their own. */
-static krill_status list_members(krill_context *context, int64_t rows, int32_t *aggregate,
+static krill_status list_members(krill_context *context, int64_t rows, const int32_t *aggregate,
                                  int64_t aggregates, krill_orthonormalize_args *args) {
     const krill_staged by_aggregate = {.format = KRILL_COO,
                                        .rows = aggregates + 1,
                                        .entries = rows,
-                                       .row = {aggregate, false, KRILL_NO_AGGREGATE}};
+                                       .row = {(void *)aggregate, false, KRILL_NO_AGGREGATE}};
     const krill_indices starts =
         krill_new_indices(context, aggregates + 2, false, KRILL_BLOCK_BORROWED);
     if (!starts.data) return KRILL_ERROR_MEMORY;
@@ -32,7 +32,7 @@ static krill_status list_members(krill_context *context, int64_t rows, int32_t *
 
 /* Makes T from the modes, and replaces them by the coarse ones, with room for `coarse_rows`. */
 static krill_status cut_modes(const krill_hierarchy *hierarchy, const krill_level *level,
-                              int32_t *aggregate, int64_t aggregates, int64_t coarse_rows,
+                              const int32_t *aggregate, int64_t aggregates, int64_t coarse_rows,
                               krill_level_modes *modes, void **tentative) {
     krill_context *context = hierarchy->context;
     const krill_csr *a = &level->matrix.pattern;
