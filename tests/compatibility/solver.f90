@@ -135,6 +135,7 @@ contains
                                        report%removed], [1, 0, 0]))
     call expect('the times', min(report%setup_seconds, report%solve_seconds, &
                                  report%transfer_seconds) >= 0)
+    call expect('the memory', report%peak_bytes > 0)
     call solver%history(residuals=history, stat=s, errmsg=e)
     call expect('history', lbound(history, 1) == 0 .and. ubound(history, 1) == 3)
 
