@@ -8,6 +8,8 @@
 #include <math.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,12 +108,19 @@ static const char *const choices[] = {"method=bicgstab precond=none",
 enum { CHOICES = sizeof choices / sizeof *choices };
 
 static pthread_barrier_t all_started;
+static atomic_bool one_has_failed;
 
-/* The sanitizer forgets old accesses, so all threads start together, and look at their message at
- * about the time when the one with bad input sets its own. */
-static void *work_with_the_others(void *task) {
+/* The others look at their message just after one thread has set its own. A relaxed flag orders
+ * that in time, but not for the sanitizer. */
+static void *work_with_the_others(void *given) {
+    const job *task = given;
     pthread_barrier_wait(&all_started);
-    return *krill_message() ? NULL : work(task);
+    if (task->is_bad) {
+        (void)krill_solver_configure(NULL, NULL);
+        atomic_store_explicit(&one_has_failed, true, memory_order_relaxed);
+    }
+    while (!atomic_load_explicit(&one_has_failed, memory_order_relaxed)) sched_yield();
+    return (*krill_message() != '\0') == task->is_bad ? work(given) : NULL;
 }
 
 /* Two threads for each choice, so that each meets its own code too, and one with bad input. */

@@ -54,8 +54,10 @@ $(races:%=threaded/%/threads): threaded/%/threads: threaded/%/race.o \
         $$(filter-out threaded/$$($$*.file:.c=.o),$(threaded_objects))
 	$(threaded_link)
 
+# Whether the sanitizer sees a race depends on the order in which the threads happen to run.
 $(races:%=threaded/%/caught): threaded/%/caught: threaded/%/threads threaded/suppressions
-	@$(threaded_run) $< $($*.run) 2>&1 | grep -q 'ThreadSanitizer: data race' || \
+	@for try in 1 2 3 4 5; do $(threaded_run) $< $($*.run) 2>&1; done | \
+	    grep -q 'ThreadSanitizer: data race' || \
 	    { echo "check-threads: the planted race $* went unseen" >&2; exit 1; }
 
 threaded/total: threaded/threads $(races:%=threaded/%/caught)
