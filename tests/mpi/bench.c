@@ -1,9 +1,10 @@
-/* Solves diffusion7 with b = ones, and prints a row of a table. tests/mpi/bench.sh runs it.
+/* Solves diffusion7 with b = ones, and prints rows of a table. tests/mpi/bench.sh runs it.
  *
- *     krill-bench-mpi serial|strong|weak M OPTIONS
+ *     krill-bench-mpi serial|both|strong|weak M REPEATS OPTIONS...
  *
  * The box has M^3 cells in all, or for `weak` on each rank. Ranks take equal bricks, and each makes
- * only its own rows. `serial` gives the solver no communicator. */
+ * only its own rows. `serial` gives the solver no communicator. `both` has a serial and a strong
+ * solver take turns, so that they meet the same noise. */
 #include "tests/mpi/traffic.h"
 
 #include <krill/mpi.h>
@@ -15,7 +16,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-enum { AXES = 3, POINTS = 7, REPEATS = 3 };
+enum { AXES = 3, POINTS = 7 };
 
 typedef struct box {
     int bricks[AXES];
@@ -67,6 +68,21 @@ static int64_t row_of(const box *in, const int64_t *cell) {
     return rank * in->rows + local;
 }
 
+static void find_cell(const box *in, int rank, int64_t row, int64_t *cell) {
+    for (int axis = 0; axis < AXES; axis++) {
+        cell[axis] = rank % in->bricks[axis] * in->side[axis] + row % in->side[axis];
+        rank /= in->bricks[axis];
+        row /= in->side[axis];
+    }
+}
+
+static int64_t length_of_row(const box *in, const int64_t *cell) {
+    int64_t length = 1;
+    for (int axis = 0; axis < AXES; axis++)
+        length += (cell[axis] > 0) + (cell[axis] + 1 < in->side[axis] * in->bricks[axis]);
+    return length;
+}
+
 static void write_row(const box *in, const int64_t *cell, int64_t row, const brick *to) {
     static const int axis_of[POINTS] = {2, 1, 0, 0, 0, 1, 2},
                      step_of[POINTS] = {-1, -1, -1, 0, 1, 1, 1};
@@ -91,7 +107,6 @@ static void write_row(const box *in, const int64_t *cell, int64_t row, const bri
         to->values[next++] = -weight;
     }
     to->values[diagonal] = sum;
-    to->row_start[row + 1] = next;
     to->b[row] = 1;
 }
 
@@ -100,15 +115,40 @@ static brick make_brick(const box *in, int rank) {
     const brick made = {zeroed(rows + 1, sizeof(int64_t)), zeroed(POINTS * rows, sizeof(int64_t)),
                         zeroed(POINTS * rows, sizeof(double)), zeroed(rows, sizeof(double)),
                         zeroed(rows, sizeof(double))};
+    int64_t cell[AXES];
     for (int64_t row = 0; row < rows; row++) {
-        int64_t cell[AXES];
-        for (int64_t axis = 0, local = row, at = rank; axis < AXES; axis++) {
-            cell[axis] = at % in->bricks[axis] * in->side[axis] + local % in->side[axis];
-            at /= in->bricks[axis];
-            local /= in->side[axis];
-        }
+        find_cell(in, rank, row, cell);
+        made.row_start[row + 1] = made.row_start[row] + length_of_row(in, cell);
+    }
+#pragma omp parallel for default(none) shared(in, rank, rows, made) private(cell)
+    for (int64_t row = 0; row < rows; row++) {
+        find_cell(in, rank, row, cell);
         write_row(in, cell, row, &made);
     }
+    return made;
+}
+
+/* Each is the largest over the ranks. The solve's time is the best, and leaves out transfers of b
+ * and x. Traffic is that of the third iteration, and one rank has none. */
+enum { SETUP, SOLVE, PEAK, RESIDENT, MESSAGES, BYTES, REDUCTIONS, REDUCTION_BYTES, FIGURES };
+
+/* A row of the table. */
+typedef struct entrant {
+    const char *mode;
+    krill_solver *solver;
+    krill_report report;
+    double figures[FIGURES];
+} entrant;
+
+static entrant set_up(const char *mode, const brick *of, int64_t rows, const char *options) {
+    entrant made = {.mode = mode, .figures = {[SOLVE] = HUGE_VAL}};
+    const int64_t entries = of->row_start[rows];
+    must(krill_solver_create(&made.solver));
+    if (strcmp(mode, "serial") != 0)
+        must(krill_solver_set_communicator(made.solver, MPI_COMM_WORLD));
+    must(krill_solver_setup(made.solver, rows, rows, KRILL_ARRAY(of->row_start, rows + 1),
+                            KRILL_ARRAY(of->columns, entries), KRILL_ARRAY(of->values, entries),
+                            options));
     return made;
 }
 
@@ -121,78 +161,91 @@ static krill_report solve(krill_solver *solver, const brick *of, int64_t rows,
     return report;
 }
 
-/* Each is the largest over the ranks. Times are the best of a few, and leave out transfers of b and
- * x. Traffic is that of the third iteration. */
-enum { SETUP, SOLVE, PEAK, RESIDENT, MESSAGES, BYTES, REDUCTIONS, REDUCTION_BYTES, FIGURES };
+static void time_a_solve(entrant *who, const brick *of, int64_t rows) {
+    double *figures = who->figures;
+    who->report = solve(who->solver, of, rows, "guess=zero");
+    figures[SETUP] = fmax(figures[SETUP], who->report.setup_seconds);
+    figures[SOLVE] = fmin(figures[SOLVE], who->report.solve_seconds - who->report.transfer_seconds);
+}
 
-static krill_report measure(krill_solver *solver, const brick *of, int64_t rows,
-                            const char *options, double *figures) {
-    const int64_t entries = of->row_start[rows];
-    krill_report report;
-    must(krill_solver_setup(solver, rows, rows, KRILL_ARRAY(of->row_start, rows + 1),
-                            KRILL_ARRAY(of->columns, entries), KRILL_ARRAY(of->values, entries),
-                            options));
-    figures[SOLVE] = HUGE_VAL;
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
-        report = solve(solver, of, rows, "guess=zero");
-        if (repeat == 0) figures[SETUP] = report.setup_seconds;
-        figures[SOLVE] = fmin(figures[SOLVE], report.solve_seconds - report.transfer_seconds);
-    }
+static void count_memory_and_traffic(entrant *who, const brick *of, int64_t rows, int ranks) {
+    double *figures = who->figures;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    figures[PEAK] = (double)report.peak_bytes / 1e6;
+    figures[PEAK] = (double)who->report.peak_bytes / 1e6;
     figures[RESIDENT] = (double)usage.ru_maxrss * 1024 / 1e6;
-    solve(solver, of, rows, "maxit=2");
+    if (ranks == 1) return;
+    solve(who->solver, of, rows, "maxit=2");
     const traffic before = take_traffic();
-    solve(solver, of, rows, "maxit=3");
+    solve(who->solver, of, rows, "maxit=3");
     const traffic after = take_traffic();
     figures[MESSAGES] = after.messages - before.messages;
     figures[BYTES] = after.bytes - before.bytes;
     figures[REDUCTIONS] = after.reductions - before.reductions;
     figures[REDUCTION_BYTES] = after.reduction_bytes - before.reduction_bytes;
-    return report;
 }
 
-int main(int count, char **words) {
-    int provided = 0;
-    int rank = 0;
-    int size = 0;
-    MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &provided);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
-    const long m = count == 4 ? strtol(words[2], NULL, 10) : 0;
-    if (m < 1 || m > 1024)
-        give_up("usage: krill-bench-mpi serial|strong|weak M OPTIONS, with M from 1 to 1024");
-    const bool is_serial = strcmp(words[1], "serial") == 0;
-    const bool is_weak = strcmp(words[1], "weak") == 0;
-    if (is_serial ? size > 1 : !is_weak && strcmp(words[1], "strong") != 0)
-        give_up("the mode is strong, weak, or on one rank serial");
+static void print_row(const entrant *who, int64_t rows, int rank, int ranks) {
+    double most[FIGURES];
+    MPI_Reduce(who->figures, most, FIGURES, MPI_DOUBLE, MPI_MAX, 0, MPI_COMM_WORLD);
+    if (rank > 0) return;
+    const krill_report *report = &who->report;
+    const char *threads = getenv("OMP_NUM_THREADS");
+    printf("| %s | %d | %s | %s %s %s | %ld | %ld%s | %.4f | %.4f | %.1f | %.1f | %.0f | %.0f "
+           "| %.0f | %.0f |\n",
+           who->mode, ranks, threads ? threads : "all", report->backend, report->method,
+           report->precond, (long)rows, (long)report->iterations, report->converged ? "" : "+",
+           most[SETUP], most[SOLVE], most[PEAK], most[RESIDENT], most[MESSAGES], most[BYTES],
+           most[REDUCTIONS], most[REDUCTION_BYTES]);
+}
 
+static box cut_box(int64_t m, bool is_weak, int ranks) {
     int falling[AXES] = {0, 0, 0};
-    MPI_Dims_create(size, AXES, falling);
+    MPI_Dims_create(ranks, AXES, falling);
     box in = {{falling[2], falling[1], falling[0]}, {0}, 1};
     for (int axis = 0; axis < AXES; axis++) {
         if (!is_weak && m % in.bricks[axis] != 0) give_up("the ranks do not divide the box");
         in.side[axis] = is_weak ? m : m / in.bricks[axis];
         in.rows *= in.side[axis];
     }
+    return in;
+}
+
+int main(int count, char **words) {
+    int provided = 0;
+    int rank = 0;
+    int ranks = 0;
+    MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    const long m = count > 4 ? strtol(words[2], NULL, 10) : 0;
+    const long repeats = count > 4 ? strtol(words[3], NULL, 10) : 0;
+    if (m < 1 || m > 1024 || repeats < 1)
+        give_up("usage: krill-bench-mpi serial|both|strong|weak M REPEATS OPTIONS..., with M from "
+                "1 to 1024");
+    const char *mode = words[1];
+    const bool is_both = strcmp(mode, "both") == 0;
+    const bool is_weak = strcmp(mode, "weak") == 0;
+    if (is_both || strcmp(mode, "serial") == 0 ? ranks > 1
+                                               : !is_weak && strcmp(mode, "strong") != 0)
+        give_up("the mode is strong, weak, or on one rank serial or both");
+
+    const box in = cut_box(m, is_weak, ranks);
     const brick own = make_brick(&in, rank);
-    krill_solver *solver = NULL;
-    must(krill_solver_create(&solver));
-    if (!is_serial) must(krill_solver_set_communicator(solver, MPI_COMM_WORLD));
-    double figures[FIGURES];
-    double most[FIGURES];
-    const krill_report report = measure(solver, &own, in.rows, words[3], figures);
-    MPI_Reduce(figures, most, FIGURES, MPI_DOUBLE, MPI_MAX, 0, MPI_COMM_WORLD);
-    const char *threads = getenv("OMP_NUM_THREADS");
-    if (rank == 0)
-        printf("| %s | %d | %s | %s %s %s | %ld | %ld%s | %.4f | %.4f | %.1f | %.1f | %.0f | %.0f "
-               "| %.0f | %.0f |\n",
-               words[1], size, threads ? threads : "all", report.backend, report.method,
-               report.precond, (long)in.rows, (long)report.iterations, report.converged ? "" : "+",
-               most[SETUP], most[SOLVE], most[PEAK], most[RESIDENT], most[MESSAGES], most[BYTES],
-               most[REDUCTIONS], most[REDUCTION_BYTES]);
-    krill_solver_destroy(&solver);
+    const char *const modes[] = {is_both ? "serial" : mode, "strong"};
+    const int entered = is_both ? 2 : 1;
+    for (int word = 4; word < count; word++) {
+        entrant entrants[2];
+        for (int e = 0; e < entered; e++)
+            entrants[e] = set_up(modes[e], &own, in.rows, words[word]);
+        for (long turn = 0; turn < repeats * entered; turn++)
+            time_a_solve(&entrants[turn % entered], &own, in.rows);
+        for (int e = 0; e < entered; e++) {
+            count_memory_and_traffic(&entrants[e], &own, in.rows, ranks);
+            print_row(&entrants[e], in.rows, rank, ranks);
+            krill_solver_destroy(&entrants[e].solver);
+        }
+    }
     void *const arrays[] = {own.row_start, own.columns, own.values, own.b, own.x};
     for (size_t a = 0; a < sizeof arrays / sizeof *arrays; a++) free(arrays[a]);
     MPI_Finalize();

@@ -1,9 +1,11 @@
 #!/bin/sh
 # Usage: tests/mpi/bench.sh [memory] [traffic] [scaling] [overhead]
 # Run it in the build folder, after `make bench-mpi`. It prints a table for each part, and fails if
-# a bar is missed. BACKEND (cpu), CORES (all), BRICK (40) and BOX (256) set the cases.
+# a bar is missed. BACKEND (cpu), CORES (all), BRICK (40), SCALING_BOX (128) and BOX (256) set
+# the cases.
 set -eu
 : "${MPIEXEC:=mpiexec}" "${BACKEND:=cpu}" "${CORES:=$(nproc)}" "${BRICK:=40}" "${BOX:=256}"
+: "${SCALING_BOX:=128}"
 # shellcheck source=tests/mpi/launch.sh
 . "$(dirname -- "$0")/launch.sh"
 jacobi="backend=$BACKEND method=cg precond=jacobi"
@@ -20,10 +22,12 @@ heading() {
     : >"$rows"
 }
 
-# row RANKS THREADS MODE M OPTIONS
+# row RANKS THREADS MODE M REPEATS OPTIONS...
 row() {
+    ranks=$1
     export OMP_NUM_THREADS="$2"
-    launch "$1" tests/mpi/krill-bench-mpi "$3" "$4" "$5" >"$rows.new"
+    shift 2
+    launch "$ranks" tests/mpi/krill-bench-mpi "$@" >"$rows.new"
     tee -a "$rows" <"$rows.new"
     rm "$rows.new"
 }
@@ -42,7 +46,7 @@ bar() {
 memory() {
     heading "Memory of a rank with $BRICK^3 rows"
     for options in "$jacobi maxit=20" "$amg"; do
-        for ranks in 1 2 4 8; do row "$ranks" 1 weak "$BRICK" "$options"; done
+        for ranks in 1 2 4 8; do row "$ranks" 1 weak "$BRICK" 3 "$options"; done
     done
     echo
     bar 9 2 4 1.1 "Peak on 8 ranks over 2, Jacobi"
@@ -53,28 +57,26 @@ traffic() {
     heading "What a rank sends in an iteration"
     for options in "cg precond=jacobi" "cg precond=ilu" "bicgstab precond=jacobi" \
         "gmres precond=jacobi" "cg precond=amg"; do
-        row 8 1 weak "$BRICK" "backend=$BACKEND maxit=3 method=$options"
+        row 8 1 weak "$BRICK" 3 "backend=$BACKEND maxit=3 method=$options"
     done
 }
 
+# On one core, and then on 4, 16 and so on, up to the largest power of two that there is room for.
 scaling() {
-    heading "Strong scaling on $BOX^3 cells, by ranks and by threads"
-    for options in "$jacobi maxit=100" "$amg"; do
-        cores=1
-        while [ "$cores" -le "$CORES" ]; do
-            row "$cores" 1 strong "$BOX" "$options"
-            [ "$cores" = 1 ] || row 1 "$cores" serial "$BOX" "$options"
-            cores=$((2 * cores))
-        done
+    heading "Strong scaling on $SCALING_BOX^3 cells, by ranks and by threads"
+    cores=1
+    row 1 1 strong "$SCALING_BOX" 1 "$jacobi maxit=50" "$amg"
+    while [ $((2 * cores)) -le "$CORES" ]; do
+        cores=$((4 * cores <= CORES ? 4 * cores : 2 * cores))
+        row "$cores" 1 strong "$SCALING_BOX" 2 "$jacobi maxit=50" "$amg"
+        row 1 "$cores" serial "$SCALING_BOX" 2 "$jacobi maxit=50" "$amg"
     done
 }
 
+# The best of many short solves is steadier than that of a few long ones.
 overhead() {
     heading "One rank beside the serial library, on $BOX^3 cells"
-    for options in "$jacobi maxit=100" "$amg"; do
-        row 1 "$CORES" serial "$BOX" "$options"
-        row 1 "$CORES" strong "$BOX" "$options"
-    done
+    row 1 "$CORES" both "$BOX" 9 "$jacobi maxit=15" "$amg maxit=3"
     echo
     bar 8 1 2 1.05 "Solve on one rank over serial, Jacobi"
     bar 8 3 4 1.05 "Solve on one rank over serial, multigrid"

@@ -4,6 +4,8 @@
 
 #include "examples/model_problems.h"
 
+#include <math.h>
+
 typedef enum precond { JACOBI, INCOMPLETE, MULTIGRID, BOOMER } precond;
 
 /* A solve from zero to a relative residual of 1e-8: CG if `is_symmetric`, else BiCGStab. */
@@ -12,12 +14,16 @@ typedef struct task {
     bool is_symmetric;
     precond precond;
     double *x;
+    int64_t most_iterations; /* if not 0, Krill stops there */
 } task;
 
 typedef struct timing {
     double setup, solve; /* seconds */
     int64_t iterations;
 } timing;
+
+/* Slower than any that is measured. */
+#define NEVER ((timing){HUGE_VAL, HUGE_VAL, 1})
 
 typedef double clock_function(void);
 double wall_seconds(void);

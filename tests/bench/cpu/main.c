@@ -10,7 +10,7 @@ static int usage(FILE *to, int status) {
             "Usage: krill-bench-cpu [peers | threads] [--repeats N] [SYSTEM ...]\n\n"
             "  peers        one thread, beside PETSc\n"
             "  threads      all of OMP_NUM_THREADS, beside one and beside the memory's bandwidth\n"
-            "  --repeats N  keep the best of N runs; 3 by default\n"
+            "  --repeats N  keep the best of N runs, or for `threads` of N spells; 3 by default\n"
             "  SYSTEM       a model problem, such as cloud:80, in place of the usual ones\n\n"
             "Both groups run by default. Exit status: 0 if every bar is met, 1 if not, 2 for bad\n"
             "usage.\n");

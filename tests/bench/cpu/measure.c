@@ -27,8 +27,9 @@ const char *time_krill(const task *work, clock_function *clock, timing *taken) {
         [JACOBI] = "jacobi", [INCOMPLETE] = "ilu", [MULTIGRID] = "amg"};
     const model_problem *p = work->problem;
     char options[128];
-    snprintf(options, sizeof options, "backend=cpu guess=zero method=%s precond=%s",
-             work->is_symmetric ? "cg" : "bicgstab", names[work->precond]);
+    snprintf(options, sizeof options, "backend=cpu guess=zero method=%s precond=%s maxit=%ld",
+             work->is_symmetric ? "cg" : "bicgstab", names[work->precond],
+             work->most_iterations ? (long)work->most_iterations : 10000L);
     krill_solver *solver = NULL;
     krill_report report = {0};
     const double began = clock();
@@ -43,7 +44,9 @@ const char *time_krill(const task *work, clock_function *clock, timing *taken) {
                                     KRILL_ARRAY(work->x, p->rows), &report);
     *taken = (timing){set_up - began, clock() - set_up, report.iterations};
     krill_solver_destroy(&solver);
-    return status == KRILL_SUCCESS ? NULL : krill_message();
+    const bool has_stopped =
+        status == KRILL_NOT_CONVERGED && report.iterations == work->most_iterations;
+    return status == KRILL_SUCCESS || has_stopped ? NULL : krill_message();
 }
 
 double true_residual(const model_problem *problem, const double *x) {
@@ -66,7 +69,7 @@ bool open_task(const char *name, model_problem *problem, task *work) {
         return false;
     }
     *work = (task){problem, strncmp(name, "convection", strlen("convection")) != 0, JACOBI,
-                   calloc((size_t)problem->rows, sizeof *work->x)};
+                   calloc((size_t)problem->rows, sizeof *work->x), 0};
     if (work->x) return true;
     fprintf(stderr, "krill-bench-cpu: %s: out of memory\n", name);
     model_problem_destroy(problem);

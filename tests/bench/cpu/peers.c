@@ -37,10 +37,9 @@ static void print_timing(const timing *taken) {
 }
 
 static bool compare(const char *name, task work, int repeats) {
-    const timing never = {HUGE_VAL, HUGE_VAL, 1};
-    timing krill = never;
-    timing petsc = never;
-    timing boomer = never;
+    timing krill = NEVER;
+    timing petsc = NEVER;
+    timing boomer = NEVER;
     task with_boomer = work;
     with_boomer.precond = BOOMER;
     for (int r = 0; r < repeats; r++)

@@ -14,6 +14,9 @@ static const double LEAST_SHARE_OF_BANDWIDTH = 0.8;
 /* Two runs of the same work differ by about this much. */
 static const double NOISE = 1.05;
 
+/* The two take turns for this long, so small systems are repeated until the noise is gone. */
+static const double SECONDS_OF_A_REPEAT = 0.15;
+
 /* Bytes per second of y += x, which like an iteration writes only what it has read. */
 static double memory_bandwidth(void) {
     const int64_t n = INT64_C(1) << 26U;
@@ -33,28 +36,26 @@ static double memory_bandwidth(void) {
     return 3 * (double)n * sizeof *x / best;
 }
 
-static bool best_on(int threads, const task *work, int repeats, timing *best) {
-    *best = (timing){HUGE_VAL, HUGE_VAL, 0};
+static bool improve_on(int threads, const task *work, timing *best) {
     omp_set_num_threads(threads);
-    for (int r = 0; r < repeats; r++) {
-        timing taken;
-        const char *failure = time_krill(work, wall_seconds, &taken);
-        if (failure) {
-            fprintf(stderr, "krill-bench-cpu: %s\n", failure);
-            return false;
-        }
-        *best = (timing){fmin(best->setup, taken.setup), fmin(best->solve, taken.solve),
-                         taken.iterations};
+    timing taken;
+    const char *failure = time_krill(work, wall_seconds, &taken);
+    if (failure) {
+        fprintf(stderr, "krill-bench-cpu: %s\n", failure);
+        return false;
     }
+    *best =
+        (timing){fmin(best->setup, taken.setup), fmin(best->solve, taken.solve), taken.iterations};
     return true;
 }
 
 static bool compare(const char *name, const task *work, int threads, int repeats) {
-    /* Small systems are repeated until the noise is gone. */
-    repeats *= 1 + (int)(200000 / (work->problem->rows + 4000));
-    timing one;
-    timing all;
-    if (!best_on(1, work, repeats, &one) || !best_on(threads, work, repeats, &all)) return false;
+    timing one = NEVER;
+    timing all = NEVER;
+    const double end = wall_seconds() + repeats * SECONDS_OF_A_REPEAT;
+    do {
+        if (!improve_on(1, work, &one) || !improve_on(threads, work, &all)) return false;
+    } while (wall_seconds() < end);
     printf("%-16s %-7s  %9.2f + %9.2f  %9.2f + %9.2f  %6.2f  %5.2f", name,
            work->precond == JACOBI ? "jacobi" : "amg", 1e3 * one.setup, 1e3 * one.solve,
            1e3 * all.setup, 1e3 * all.solve, one.setup / all.setup, one.solve / all.solve);
@@ -67,9 +68,10 @@ static bool compare_with_memory(int threads) {
     const double bandwidth = memory_bandwidth();
     model_problem problem;
     task work;
-    timing taken;
+    timing taken = NEVER;
     if (!open_task(name, &problem, &work)) return false;
-    const bool solved = best_on(threads, &work, 1, &taken);
+    work.most_iterations = 200;
+    const bool solved = improve_on(threads, &work, &taken);
     const double rate = BYTES_OF_A_ROW * (double)(problem.rows * taken.iterations) / taken.solve;
     close_task(&problem, &work);
     if (!solved) return false;
@@ -80,7 +82,8 @@ static bool compare_with_memory(int threads) {
 
 bool run_thread_group(int count, const char *const *names, int repeats) {
     static const char *const usual[] = {"diffusion7:10", "diffusion7:16", "diffusion7:21",
-                                        "diffusion7:32", "diffusion7:50", "diffusion7:100"};
+                                        "diffusion7:26", "diffusion7:32", "diffusion7:50",
+                                        "diffusion7:100"};
     const int threads = omp_get_max_threads();
     if (count == 0) {
         const bool passed = run_thread_group(sizeof usual / sizeof *usual, usual, repeats);
