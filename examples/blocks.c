@@ -42,7 +42,7 @@ static krill_array new_ramp(int64_t n) {
 static krill_matrix assemble(void) {
     const double half = 0.5, stiffest = 100;
     const krill_array nodes = new_array(KRILL_INT32, N), k = new_ramp(ELEMENTS);
-    check(krill_identity(context, N, 0, nodes));
+    check(krill_identity_permutation(context, N, 0, nodes));
     check(krill_scale(context, ELEMENTS, NUMBER(stiffest), k, k));
 
     krill_matrix terms =
@@ -73,7 +73,7 @@ static int solve(const krill_matrix *a, krill_array r, krill_array x) {
     const krill_array rho = new_array(KRILL_REAL64, 1), next_rho = new_array(KRILL_REAL64, 1);
     const krill_array ratio = new_array(KRILL_REAL64, 1);
     krill_prepared *prepared = NULL;
-    check(krill_prepare(context, KRILL_AS_IS, a, &prepared));
+    check(krill_prepared_setup(context, KRILL_AS_IS, a, &prepared));
     check(krill_inverse_diagonal(context, a, inverse));
     check(krill_fill(context, N, NUMBER(zero), x));
     check(krill_elementwise(context, KRILL_MULTIPLY, N, inverse, r, p));

@@ -44,7 +44,7 @@ contains
     cols => new_indices(terms)
     values => new_reals(terms)
     k => new_ramp(elements)
-    call krill_identity(context, nodes)
+    call krill_identity_permutation(context, nodes)
     call krill_scale(context, 100, k)
     do i = 0, 1
       do j = 0, 1

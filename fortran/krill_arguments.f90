@@ -3,16 +3,19 @@
 ! The elements of an array are never read here, for they may be on a device. Every dummy array on
 ! the way is type(*), dimension(..), target and not contiguous, so that none is copied either.
 module krill_arguments
-  use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_int32_t, c_null_ptr, c_ptr
   use, intrinsic :: iso_fortran_env, only: int8, int16, int32, int64
-  use krill_bindings, only: c_array, max_rank, unknown_extent
-  use krill_constants, only: krill_error_length, krill_error_too_large, &
-                             krill_error_size, krill_error_type
+  use krill_bindings, only: c_array, column_major, max_rank, no_type, row_major, unknown_extent
+  use krill_constants, only: krill_error_length, krill_error_option, krill_error_size, &
+                             krill_error_too_large, krill_error_type
   use krill_outcomes, only: call_outcome
   use krill_text, only: decimal, text_at
   implicit none
   private
-  public :: to_view, to_size, count_elements, is_set, check_count, set_count
+  public :: to_view, to_optional_view, to_size, to_small, to_order, is_set
+  public :: count_elements, size_or_count, check_count, set_count, no_array
+
+  type(c_array), parameter :: no_array = c_array(c_null_ptr, no_type, rank=1, extent=0, stride=0)
 
   interface
     type(c_ptr) function c_fortran_view(array, assumed_size, view) &
@@ -49,6 +52,16 @@ contains
     end if
   end subroutine to_view
 
+  subroutine to_optional_view(array, name, view, outcome)
+    type(*), dimension(..), intent(in), target, optional :: array
+    character(len=*), intent(in) :: name
+    type(c_array), intent(out) :: view
+    type(call_outcome), intent(inout) :: outcome
+
+    view = no_array
+    if (present(array)) call to_view(array, name, view, outcome)
+  end subroutine to_optional_view
+
   subroutine to_size(number, name, value, outcome)
     class(*), intent(in) :: number
     character(len=*), intent(in) :: name
@@ -69,6 +82,31 @@ contains
       call outcome%fail(krill_error_type, name//' must be an integer of at most 64 bits')
     end select
   end subroutine to_size
+
+  subroutine to_small(number, name, value, outcome)
+    class(*), intent(in) :: number
+    character(len=*), intent(in) :: name
+    integer(c_int32_t), intent(out) :: value
+    type(call_outcome), intent(inout) :: outcome
+    integer(int64) :: wide
+
+    call to_size(number, name, wide, outcome)
+    value = int(max(min(wide, int(huge(value), int64)), -int(huge(value), int64)), c_int32_t)
+  end subroutine to_small
+
+  ! The krill_order for 'column', which is the default, or 'row'.
+  pure subroutine to_order(order, layout, outcome)
+    character(len=*), intent(in), optional :: order
+    integer(c_int32_t), intent(out) :: layout
+    type(call_outcome), intent(inout) :: outcome
+
+    layout = column_major
+    if (.not. present(order)) return
+    if (order == 'row') layout = row_major
+    if (order == 'row' .or. order == 'column') return
+    call outcome%fail(krill_error_option, "unknown order '"//trim(order)// &
+                      "'; the choices are column, row")
+  end subroutine to_order
 
   ! Whether an optional logical, of any kind, is present and true.
   logical function is_set(flag, name, outcome)
@@ -106,6 +144,21 @@ contains
       count = product(view%extent(:view%rank))
     end if
   end subroutine count_elements
+
+  ! The size argument `number` of the call `caller`, or if it is absent, the size of an array.
+  subroutine size_or_count(number, name, array, array_name, caller, value, outcome)
+    class(*), intent(in), optional :: number
+    character(len=*), intent(in) :: name, array_name, caller
+    type(c_array), intent(in) :: array
+    integer(int64), intent(out) :: value
+    type(call_outcome), intent(inout) :: outcome
+
+    if (present(number)) then
+      call to_size(number, name, value, outcome)
+    else
+      call count_elements(array, array_name, caller//' needs '//name, value, outcome)
+    end if
+  end subroutine size_or_count
 
   ! Refuses a variable that cannot take a count, before the call writes anything else.
   subroutine check_count(variable, name, outcome)

@@ -8,6 +8,7 @@ module krill_bindings
   integer, parameter :: max_rank = 4, name_size = 16, message_size = 512
   integer(c_int64_t), parameter :: unknown_extent = -1
   integer(c_int32_t), parameter :: no_type = -1
+  integer(c_int32_t), parameter :: column_major = 0, row_major = 1
   integer(c_int), parameter :: backend_cpu = 1, backend_gpu = 2
 
   type, bind(c) :: c_array
@@ -31,6 +32,10 @@ module krill_bindings
     type(c_ptr) function c_message() bind(c, name='krill_message')
       import
     end function c_message
+
+    type(c_ptr) function c_version() bind(c, name='krill_version')
+      import
+    end function c_version
 
     integer(c_int) function c_context_create(context, options) bind(c, name='krill_context_create')
       import

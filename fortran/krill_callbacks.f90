@@ -8,7 +8,7 @@ module krill_callbacks
   use krill_text, only: from_c
   implicit none
   private
-  public :: krill_real32_map, krill_real64_map, krill_complex32_map, krill_complex64_map
+  public :: krill_real32_map, krill_real64_map, krill_complex_real32_map, krill_complex_real64_map
   public :: krill_monitor, krill_logger
   public :: keep_context, takes_lines, run_map, run_monitor, run_logger
 
@@ -30,21 +30,21 @@ module krill_callbacks
       integer(int32), intent(out) :: stat
     end subroutine krill_real64_map
 
-    subroutine krill_complex32_map(x, y, context, stat)
+    subroutine krill_complex_real32_map(x, y, context, stat)
       import
       complex(real32), intent(in) :: x(:)
       complex(real32), intent(out) :: y(:)
       class(*), intent(inout) :: context
       integer(int32), intent(out) :: stat
-    end subroutine krill_complex32_map
+    end subroutine krill_complex_real32_map
 
-    subroutine krill_complex64_map(x, y, context, stat)
+    subroutine krill_complex_real64_map(x, y, context, stat)
       import
       complex(real64), intent(in) :: x(:)
       complex(real64), intent(out) :: y(:)
       class(*), intent(inout) :: context
       integer(int32), intent(out) :: stat
-    end subroutine krill_complex64_map
+    end subroutine krill_complex_real64_map
 
     ! Sets stat to 0 for the solve to go on.
     subroutine krill_monitor(iteration, residual, context, stat)
@@ -72,8 +72,8 @@ module krill_callbacks
   type, public :: map_hook
     procedure(krill_real32_map), pointer, nopass :: on_real32 => null()
     procedure(krill_real64_map), pointer, nopass :: on_real64 => null()
-    procedure(krill_complex32_map), pointer, nopass :: on_complex32 => null()
-    procedure(krill_complex64_map), pointer, nopass :: on_complex64 => null()
+    procedure(krill_complex_real32_map), pointer, nopass :: on_complex32 => null()
+    procedure(krill_complex_real64_map), pointer, nopass :: on_complex64 => null()
     class(*), pointer :: context => null()
     integer(c_int32_t) :: type = no_type
   end type map_hook

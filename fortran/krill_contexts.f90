@@ -2,7 +2,7 @@
 module krill_contexts
   use, intrinsic :: iso_c_binding, only: c_associated, c_char, c_null_ptr, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, to_size, to_view
+  use krill_arguments, only: size_or_count, to_size, to_view
   use krill_bindings
   use krill_constants, only: krill_error_state
   use krill_outcomes, only: call_outcome
@@ -127,13 +127,13 @@ contains
   end subroutine free
 
   ! Copies n elements, by default all of `from`, within or between host and device memory.
-  subroutine copy(self, from, to, stat, errmsg, n)
+  subroutine copy(self, from, to, n, stat, errmsg)
     class(krill_context), intent(in) :: self
     type(*), dimension(..), intent(in), target :: from
     type(*), dimension(..), intent(inout), target :: to
+    class(*), intent(in), optional :: n
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
-    class(*), intent(in), optional :: n
     type(call_outcome) :: outcome
     type(c_ptr) :: handle
     type(c_array) :: from_view, to_array
@@ -142,11 +142,7 @@ contains
     call to_handle(self, handle, outcome)
     call to_view(from, 'from', from_view, outcome)
     call to_view(to, 'to', to_array, outcome)
-    if (present(n)) then
-      call to_size(n, 'n', count, outcome)
-    else
-      call count_elements(from_view, 'from', 'copy needs n', count, outcome)
-    end if
+    call size_or_count(n, 'n', from_view, 'from', 'copy', count, outcome)
     if (outcome%ok()) call outcome%take(c_copy(handle, count, from_view, to_array))
     call outcome%finish(stat, errmsg)
   end subroutine copy

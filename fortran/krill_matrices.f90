@@ -1,21 +1,20 @@
 ! Descriptions of matrices in the caller's own arrays, for the kernels.
 module krill_matrices
-  use, intrinsic :: iso_c_binding, only: c_int32_t, c_int64_t, c_null_ptr
+  use, intrinsic :: iso_c_binding, only: c_int32_t, c_int64_t
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, to_size, to_view
-  use krill_bindings, only: c_array
+  use krill_arguments, only: count_elements, no_array, size_or_count, to_optional_view, to_order, &
+                             to_size, to_small, to_view
+  use krill_bindings, only: c_array, row_major
   use krill_constants, only: krill_error_length, krill_error_option, krill_error_state
   use krill_outcomes, only: call_outcome
   implicit none
   private
-  public :: no_array, to_small
   public :: krill_csr, krill_csc, krill_coo, krill_bsr, krill_dense
-  public :: to_matrix, to_optional_view, to_base, to_operation
+  public :: to_matrix, to_base, to_operation
 
   integer(c_int32_t), parameter, public :: extended_flag = 4  ! added to those of to_operation
 
   integer(c_int32_t), parameter :: csr = 1, csc = 2, coo = 3, bsr = 4, dense = 5
-  type(c_array), parameter :: no_array = c_array(c_null_ptr, type=-1, rank=1, extent=0, stride=0)
 
   type, bind(c), public :: c_matrix
     integer(c_int32_t) :: format = 0, base = 1
@@ -71,7 +70,7 @@ contains
 
     call describe(matrix, bsr, m, n, ia, ja, a, nnz, base)
     call to_small(block, 'block', matrix%raw%block, matrix%outcome)
-    matrix%raw%order = order_named(order)
+    call to_order(order, matrix%raw%order, matrix%outcome)
   end function krill_bsr
 
   ! An array or section of rank 2. With order='row', a(j, i) is the element in row i and column j.
@@ -82,13 +81,13 @@ contains
 
     associate (raw => matrix%raw)
       raw%format = dense
-      raw%order = order_named(order)
+      call to_order(order, raw%order, matrix%outcome)
       call to_view(a, 'a', raw%values, matrix%outcome)
       call count_elements(raw%values, 'a', 'pass a section of it', elements, matrix%outcome)
       if (raw%values%rank /= 2) call matrix%outcome%fail(krill_error_length, &
                                                          'a dense matrix is an array of rank 2')
-      raw%rows = raw%values%extent(merge(2, 1, raw%order == 1))
-      raw%cols = raw%values%extent(merge(1, 2, raw%order == 1))
+      raw%rows = raw%values%extent(merge(2, 1, raw%order == row_major))
+      raw%cols = raw%values%extent(merge(1, 2, raw%order == row_major))
     end associate
   end function krill_dense
 
@@ -107,33 +106,10 @@ contains
       call to_optional_view(row, 'the array for the rows', raw%row, outcome)
       call to_optional_view(column, 'the array for the columns', raw%column, outcome)
       call to_optional_view(values, 'the array of values', raw%values, outcome)
-      if (present(nnz)) then
-        call to_size(nnz, 'nnz', raw%entries, outcome)
-      else
-        call count_elements(merge(raw%row, raw%column, format == csc), 'the array of indices', &
-                            'the matrix needs nnz', raw%entries, outcome)
-      end if
+      call size_or_count(nnz, 'nnz', merge(raw%row, raw%column, format == csc), &
+                         'the array of indices', 'the matrix', raw%entries, outcome)
     end associate
   end subroutine describe
-
-  ! Any other word gives a value that C refuses.
-  pure integer(c_int32_t) function order_named(order)
-    character(len=*), intent(in), optional :: order
-
-    order_named = 0
-    if (present(order)) order_named = findloc(['column', 'row   '], order, dim=1) - 1
-  end function order_named
-
-  subroutine to_small(number, name, value, outcome)
-    class(*), intent(in) :: number
-    character(len=*), intent(in) :: name
-    integer(c_int32_t), intent(out) :: value
-    type(call_outcome), intent(inout) :: outcome
-    integer(int64) :: wide
-
-    call to_size(number, name, wide, outcome)
-    value = int(max(min(wide, int(huge(value), int64)), -int(huge(value), int64)), c_int32_t)
-  end subroutine to_small
 
   subroutine to_base(base, value, outcome)
     class(*), intent(in), optional :: base
@@ -143,16 +119,6 @@ contains
     value = 1
     if (present(base)) call to_small(base, 'base', value, outcome)
   end subroutine to_base
-
-  subroutine to_optional_view(array, name, view, outcome)
-    type(*), dimension(..), intent(in), target, optional :: array
-    character(len=*), intent(in) :: name
-    type(c_array), intent(out) :: view
-    type(call_outcome), intent(inout) :: outcome
-
-    view = no_array
-    if (present(array)) call to_view(array, name, view, outcome)
-  end subroutine to_optional_view
 
   ! C's flags for op, which is 'N' (the default), 'T' or 'C' as in the BLAS, or 'R' to conjugate
   ! without transposing.

@@ -19,14 +19,14 @@ module krill_prepared_matrices
   end type krill_prepared
 
   interface
-    integer(c_int) function c_prepare(context, operation, matrix, prepared) &
-      bind(c, name='krill_prepare')
+    integer(c_int) function c_prepared_setup(context, operation, matrix, prepared) &
+      bind(c, name='krill_prepared_setup')
       import
       type(c_ptr), value :: context
       integer(c_int32_t), value :: operation
       type(c_matrix), intent(in) :: matrix
       type(c_ptr), intent(out) :: prepared
-    end function c_prepare
+    end function c_prepared_setup
 
     integer(c_int) function c_prepared_update(prepared, values) &
       bind(c, name='krill_prepared_update')
@@ -68,7 +68,7 @@ contains
     call to_matrix(matrix, 'the matrix', raw, outcome)
     call to_operation(op, flags, outcome)
     if (is_set(extended, 'extended', outcome)) flags = flags + extended_flag
-    if (outcome%ok()) call outcome%take(c_prepare(handle, flags, raw, made))
+    if (outcome%ok()) call outcome%take(c_prepared_setup(handle, flags, raw, made))
     if (outcome%ok()) then
       call self%destroy()
       self%handle = made

@@ -2,15 +2,14 @@
 module krill_shapes
   use, intrinsic :: iso_c_binding, only: c_int32_t
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, to_size
-  use krill_bindings, only: c_array, unknown_extent
-  use krill_constants, only: krill_error_length, krill_error_option, krill_error_size
+  use krill_arguments, only: count_elements, to_order
+  use krill_bindings, only: c_array, column_major, row_major, unknown_extent
+  use krill_constants, only: krill_error_length, krill_error_size
   use krill_outcomes, only: call_outcome
-  use krill_solver_bindings, only: column_major, row_major
   use krill_text, only: decimal
   implicit none
   private
-  public :: count_rows, count_entries, size_or_count, to_order, measure_table, require_shape
+  public :: count_rows, count_entries,  measure_table, require_shape
 
 contains
 
@@ -41,32 +40,6 @@ contains
                       ' elements, so '//remedy)
   end subroutine count_entries
 
-  ! The size argument `number` of the call `caller`, or if it is absent, the size of an array.
-  subroutine size_or_count(number, name, array, array_name, caller, value, outcome)
-    class(*), intent(in), optional :: number
-    character(len=*), intent(in) :: name, array_name, caller
-    type(c_array), intent(in) :: array
-    integer(int64), intent(out) :: value
-    type(call_outcome), intent(inout) :: outcome
-
-    if (present(number)) then
-      call to_size(number, name, value, outcome)
-    else
-      call count_elements(array, array_name, caller//' needs '//name, value, outcome)
-    end if
-  end subroutine size_or_count
-
-  pure subroutine to_order(order, layout, outcome)
-    character(len=*), intent(in) :: order
-    integer(c_int32_t), intent(out) :: layout
-    type(call_outcome), intent(inout) :: outcome
-
-    layout = merge(row_major, column_major, order == 'row')
-    if (order == 'row' .or. order == 'column') return
-    call outcome%fail(krill_error_option, "unknown order '"//trim(order)// &
-                      "'; the choices are column, row")
-  end subroutine to_order
-
   ! Which way round a table of padded rows is, and how many places each row has.
   pure subroutine measure_table(table, rows, order, layout, width, outcome)
     type(c_array), intent(in) :: table
@@ -79,24 +52,24 @@ contains
 
     layout = row_major
     width = 0
-    if (table%rank /= 2) call outcome%fail(krill_error_length, 'columns must have rank 2')
+    if (table%rank /= 2) call outcome%fail(krill_error_length, 'cols must have rank 2')
     if (.not. outcome%ok()) return
     fits = [table%extent(1) == rows, any(table%extent(2) == [rows, unknown_extent])]
     if (present(order)) then
       call to_order(order, layout, outcome)
     else if (all(fits) .and. rows > 1) then
-      call outcome%fail(krill_error_size, 'columns may be either way round, so setup_padded'// &
+      call outcome%fail(krill_error_size, 'cols may be either way round, so setup_padded'// &
                         " needs order: 'row' for (width, n), or 'column' for (n, width)")
     else if (.not. fits(row_major)) then
       layout = column_major
     end if
     width = table%extent(merge(1, 2, layout == row_major))
     if (.not. fits(layout)) then
-      call outcome%fail(krill_error_length, 'columns has shape '//trim(shape_of(table))// &
+      call outcome%fail(krill_error_length, 'cols has shape '//trim(shape_of(table))// &
                         ', which does not fit '//trim(decimal(rows))//' rows')
     else if (width == unknown_extent) then
-      call outcome%fail(krill_error_size, 'columns is an assumed-size array, so setup_padded'// &
-                        ' needs the section columns(:, 1:width)')
+      call outcome%fail(krill_error_size, 'cols is an assumed-size array, so setup_padded'// &
+                        ' needs the section cols(:, 1:width)')
     end if
   end subroutine measure_table
 

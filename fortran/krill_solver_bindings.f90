@@ -6,7 +6,6 @@ module krill_solver_bindings
   public
   private :: c_char, c_funptr, c_int, c_int32_t, c_int64_t, c_ptr, c_array
 
-  integer(c_int32_t), parameter :: column_major = 0, row_major = 1
   integer(c_int32_t), parameter :: host_memory = 0, device_memory = 1
   integer(c_int32_t), parameter :: neighbours_on_right_flag = 8
 

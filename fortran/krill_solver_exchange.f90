@@ -3,10 +3,9 @@
 module krill_solver_exchange
   use, intrinsic :: iso_c_binding, only: c_funloc, c_funptr, c_int32_t, c_loc, c_null_funptr
   use, intrinsic :: iso_fortran_env, only: int64, real32, real64
-  use krill_arguments, only: is_set, to_size, to_view
+  use krill_arguments, only: is_set, to_size, to_small, to_view
   use krill_bindings, only: c_array, no_type
   use krill_callbacks, only: keep_context
-  use krill_matrices, only: to_small
   use krill_outcomes, only: call_outcome
   use krill_solver_bindings, only: c_solver_set_exchange, device_memory, host_memory
   use krill_solver_handles, only: solver_state, to_state
@@ -142,7 +141,7 @@ contains
                                 on_device, stat, errmsg)
     class(solver_with_exchange), intent(inout) :: self
     class(*), intent(in) :: rank, ranks, ghosts
-    procedure(krill_complex32_exchange) :: exchange
+    procedure(krill_complex_real32_exchange) :: exchange
     procedure(krill_global_sum) :: sum
     complex(real32), intent(in), target :: mold(..)
     class(*), intent(inout), target, optional :: context, stat
@@ -158,7 +157,7 @@ contains
                                 on_device, stat, errmsg)
     class(solver_with_exchange), intent(inout) :: self
     class(*), intent(in) :: rank, ranks, ghosts
-    procedure(krill_complex64_exchange) :: exchange
+    procedure(krill_complex_real64_exchange) :: exchange
     procedure(krill_global_sum) :: sum
     complex(real64), intent(in), target :: mold(..)
     class(*), intent(inout), target, optional :: context, stat

@@ -3,22 +3,25 @@
 ! krill_solver_stencils, krill_solver_modes, krill_solver_exchange and krill_solvers.
 module krill_solver_handles
   use, intrinsic :: iso_c_binding, only: c_char, c_int32_t, c_null_ptr, c_ptr
-  use krill_bindings, only: c_solver_create, c_solver_destroy, c_solver_ready, no_type
+  use krill_arguments, only: no_array
+  use krill_bindings, only: c_array, c_solver_create, c_solver_destroy, c_solver_ready, max_rank, &
+                            no_type
   use krill_callbacks, only: log_hook, map_hook, monitor_hook
   use krill_constants, only: krill_error_memory, krill_error_state, krill_error_type
   use krill_outcomes, only: call_outcome
+  use krill_shapes, only: require_shape
   use krill_solver_bindings, only: c_solver_decline
   use krill_solver_messengers, only: exchange_hook
   use krill_text, only: to_c
   implicit none
   private
   public :: to_state, to_ready_handle, begin_setup, end_setup, to_setup_words, require_same_type
-  public :: share_refusal
+  public :: require_setup_shape, share_refusal
 
   ! C keeps the addresses of the hooks, so this stays in one place until destroy.
   type, public :: solver_state
     type(c_ptr) :: handle = c_null_ptr
-    integer(c_int32_t) :: type = no_type ! of the values
+    type(c_array) :: values = no_array ! of the set-up, for their type and shape alone
     type(map_hook) :: product, preconditioner
     type(monitor_hook) :: monitor
     type(log_hook) :: log
@@ -40,7 +43,7 @@ module krill_solver_handles
   type, public :: setup_call
     type(solver_state), pointer :: state => null()
     character(len=:, kind=c_char), allocatable :: words
-    integer(c_int32_t) :: type = no_type
+    type(c_array) :: values = no_array
     logical :: is_first = .false.
   end type setup_call
 
@@ -95,24 +98,37 @@ contains
     end if
   end subroutine to_ready_handle
 
-  ! Goes before the C call of every set-up, for values of a krill_type.
-  subroutine begin_setup(solver, type, options, setup, outcome)
+  ! Goes before the C call of every set-up, with its first array of values.
+  subroutine begin_setup(solver, values, options, setup, outcome)
     class(solver_handle), intent(inout) :: solver
-    integer(c_int32_t), intent(in) :: type
+    type(c_array), intent(in) :: values
     character(len=*), intent(in), optional :: options
     type(setup_call), intent(out) :: setup
     type(call_outcome), intent(inout) :: outcome
 
-    setup%type = type
+    setup%values = values
     setup%is_first = .not. associated(solver%state)
     call to_setup_words(options, setup%words)
     call to_state(solver, setup%state, outcome)
     if (.not. associated(setup%state)) return
-    call require_same_type(type, setup%state%preconditioner%type, outcome)
-    call require_same_type(type, setup%state%exchanges(setup%state%next_exchange)%type, outcome, &
-                           'exchange')
+    call require_same_type(values%type, setup%state%preconditioner%type, outcome)
+    call require_same_type(values%type, setup%state%exchanges(setup%state%next_exchange)%type, &
+                           outcome, 'exchange')
     call decline(setup%state%handle, 1_c_int32_t, outcome)
   end subroutine begin_setup
+
+  ! An update may regroup the values into another rank, but in the same rank another shape is a slip
+  ! such as a transposed table. At the highest rank the shape may be one that folding made.
+  pure subroutine require_setup_shape(solver, values, name, outcome)
+    class(solver_handle), intent(in) :: solver
+    type(c_array), intent(in) :: values
+    character(len=*), intent(in) :: name
+    type(call_outcome), intent(inout) :: outcome
+
+    if (.not. (outcome%ok() .and. solver%ready())) return
+    if (values%rank == solver%state%values%rank .and. values%rank < max_rank) &
+      call require_shape(values, name, solver%state%values, "the set-up's array", outcome)
+  end subroutine require_setup_shape
 
   ! Goes before the C call of every other collective call, so that a rank that cannot make it fails
   ! together with the rest.
@@ -143,7 +159,7 @@ contains
     type(call_outcome), intent(in) :: outcome
 
     if (outcome%ok()) then
-      setup%state%type = setup%type
+      setup%state%values = setup%values
       setup%state%live_exchange = setup%state%next_exchange
     else if (setup%is_first) then
       call solver%destroy()

@@ -5,8 +5,8 @@ module krill_solver_messengers
   use krill_bindings, only: no_type
   implicit none
   private
-  public :: krill_real32_exchange, krill_real64_exchange, krill_complex32_exchange
-  public :: krill_complex64_exchange, krill_global_sum, run_exchange, run_sum
+  public :: krill_real32_exchange, krill_real64_exchange, krill_complex_real32_exchange
+  public :: krill_complex_real64_exchange, krill_global_sum, run_exchange, run_sum
 
   abstract interface
     ! Each fills the ghosts, which follow the owned unknowns, and sets stat to 0 unless it fails.
@@ -24,19 +24,19 @@ module krill_solver_messengers
       integer(int32), intent(out) :: stat
     end subroutine krill_real64_exchange
 
-    subroutine krill_complex32_exchange(x, context, stat)
+    subroutine krill_complex_real32_exchange(x, context, stat)
       import
       complex(real32), intent(inout) :: x(:)
       class(*), intent(inout) :: context
       integer(int32), intent(out) :: stat
-    end subroutine krill_complex32_exchange
+    end subroutine krill_complex_real32_exchange
 
-    subroutine krill_complex64_exchange(x, context, stat)
+    subroutine krill_complex_real64_exchange(x, context, stat)
       import
       complex(real64), intent(inout) :: x(:)
       class(*), intent(inout) :: context
       integer(int32), intent(out) :: stat
-    end subroutine krill_complex64_exchange
+    end subroutine krill_complex_real64_exchange
 
     ! Replaces the values by their sums over all ranks.
     subroutine krill_global_sum(values, context, stat)
@@ -51,8 +51,8 @@ module krill_solver_messengers
   type, public :: exchange_hook
     procedure(krill_real32_exchange), pointer, nopass :: on_real32 => null()
     procedure(krill_real64_exchange), pointer, nopass :: on_real64 => null()
-    procedure(krill_complex32_exchange), pointer, nopass :: on_complex32 => null()
-    procedure(krill_complex64_exchange), pointer, nopass :: on_complex64 => null()
+    procedure(krill_complex_real32_exchange), pointer, nopass :: on_complex32 => null()
+    procedure(krill_complex_real64_exchange), pointer, nopass :: on_complex64 => null()
     procedure(krill_global_sum), pointer, nopass :: sum => null()
     class(*), pointer :: context => null()
     integer(c_int32_t) :: type = no_type

@@ -3,12 +3,11 @@
 module krill_solver_modes
   use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_int64_t, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, to_size
+  use krill_arguments, only: count_elements, to_optional_view, to_size
   use krill_bindings, only: c_array
   use krill_constants, only: krill_error_length
-  use krill_matrices, only: to_optional_view
   use krill_outcomes, only: call_outcome
-  use krill_solver_handles, only: solver_state, to_state
+  use krill_solver_handles, only: share_refusal, solver_state, to_state
   use krill_solver_stencils, only: solver_with_stencils
   implicit none
   private
@@ -61,6 +60,7 @@ contains
       call count_rows(view, present(count), rows, outcome)
     end if
     call to_state(self, state, outcome)
+    call share_refusal(self, outcome)
     if (outcome%ok()) &
       call outcome%take(c_solver_set_near_null_space(state%handle, rows, number, view))
     call outcome%finish(stat, errmsg)
@@ -104,6 +104,7 @@ contains
       if (dimensions > 0) number = number/dimensions
     end if
     call to_state(self, state, outcome)
+    call share_refusal(self, outcome)
     if (outcome%ok()) &
       call outcome%take(c_solver_set_coordinates(state%handle, dimensions, number, view))
     call outcome%finish(stat, errmsg)

@@ -5,7 +5,7 @@
 module krill_solver_operators
   use, intrinsic :: iso_c_binding, only: c_funloc, c_funptr, c_int32_t, c_loc, c_null_funptr, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64, real32, real64
-  use krill_arguments, only: is_set, to_size, to_view
+  use krill_arguments, only: is_set, no_array, to_size, to_view
   use krill_bindings, only: c_array, no_type
   use krill_callbacks
   use krill_outcomes, only: call_outcome
@@ -87,6 +87,7 @@ contains
     character(len=*), intent(inout), optional :: errmsg
     type(call_outcome) :: outcome
     type(setup_call) :: setup
+    type(c_array) :: values
     type(c_funptr) :: entry
     integer(int64) :: unknowns
     integer(c_int32_t) :: memory
@@ -94,7 +95,9 @@ contains
     entry = c_funloc(run_map)
     call to_size(n, 'n', unknowns, outcome)
     call describe(hook, mold, context, on_device, memory, outcome)
-    call begin_setup(solver, hook%type, options, setup, outcome)
+    values = no_array
+    values%type = hook%type
+    call begin_setup(solver, values, options, setup, outcome)
     if (outcome%ok()) call outcome%take( &
       c_solver_setup_operator(setup%state%handle, unknowns, hook%type, entry, memory, &
                               c_loc(setup%state%product), setup%words))
@@ -142,7 +145,7 @@ contains
     entry = c_null_funptr
     if (hook%type /= no_type) entry = c_funloc(run_map)
     call to_state(solver, state, outcome)
-    if (solver%ready()) call require_same_type(state%type, hook%type, outcome)
+    if (solver%ready()) call require_same_type(state%values%type, hook%type, outcome)
     call share_refusal(solver, outcome)
     if (outcome%ok()) call outcome%take(c_solver_set_preconditioner(state%handle, entry, memory, &
                                                                     c_loc(state%preconditioner)))
@@ -197,7 +200,7 @@ contains
   subroutine product_complex32(self, n, product, mold, context, on_device, options, stat, errmsg)
     class(solver_with_operators), intent(inout) :: self
     class(*), intent(in) :: n
-    procedure(krill_complex32_map) :: product
+    procedure(krill_complex_real32_map) :: product
     complex(real32), intent(in), target :: mold(..)
     class(*), intent(inout), target, optional :: context, stat
     class(*), intent(in), optional :: on_device
@@ -212,7 +215,7 @@ contains
   subroutine product_complex64(self, n, product, mold, context, on_device, options, stat, errmsg)
     class(solver_with_operators), intent(inout) :: self
     class(*), intent(in) :: n
-    procedure(krill_complex64_map) :: product
+    procedure(krill_complex_real64_map) :: product
     complex(real64), intent(in), target :: mold(..)
     class(*), intent(inout), target, optional :: context, stat
     class(*), intent(in), optional :: on_device
@@ -252,7 +255,7 @@ contains
 
   subroutine inverse_complex32(self, preconditioner, mold, context, on_device, stat, errmsg)
     class(solver_with_operators), intent(inout) :: self
-    procedure(krill_complex32_map) :: preconditioner
+    procedure(krill_complex_real32_map) :: preconditioner
     complex(real32), intent(in), target :: mold(..)
     class(*), intent(inout), target, optional :: context, stat
     class(*), intent(in), optional :: on_device
@@ -265,7 +268,7 @@ contains
 
   subroutine inverse_complex64(self, preconditioner, mold, context, on_device, stat, errmsg)
     class(solver_with_operators), intent(inout) :: self
-    procedure(krill_complex64_map) :: preconditioner
+    procedure(krill_complex_real64_map) :: preconditioner
     complex(real64), intent(in), target :: mold(..)
     class(*), intent(inout), target, optional :: context, stat
     class(*), intent(in), optional :: on_device

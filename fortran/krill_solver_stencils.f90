@@ -3,14 +3,13 @@
 module krill_solver_stencils
   use, intrinsic :: iso_c_binding, only: c_int32_t
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, is_set, to_view
+  use krill_arguments, only: count_elements, is_set, to_optional_view, to_view
   use krill_bindings, only: c_array
   use krill_constants, only: krill_error_length, krill_error_option, krill_error_size
-  use krill_matrices, only: to_optional_view
   use krill_outcomes, only: call_outcome
   use krill_shapes, only: require_shape
   use krill_solver_bindings, only: c_solver_setup_stencil, neighbours_on_right_flag
-  use krill_solver_handles, only: begin_setup, end_setup, setup_call
+  use krill_solver_handles, only: begin_setup, end_setup, require_setup_shape, setup_call
   use krill_solver_storage, only: solver_with_storage, update_parts
   implicit none
   private
@@ -48,7 +47,7 @@ contains
     if (present(periodic)) call add_directions(periodic, flags, outcome)
     if (is_set(neighbours_on_right, 'neighbours_on_right', outcome)) &
       flags = ior(flags, neighbours_on_right_flag)
-    call begin_setup(self, parts(1)%type, options, begun, outcome)
+    call begin_setup(self, parts(1), options, begun, outcome)
     if (outcome%ok()) call outcome%take( &
       c_solver_setup_stencil(begun%state%handle, box(1), box(2), box(3), flags, points, parts, &
                              begun%words))
@@ -69,6 +68,7 @@ contains
     integer(c_int32_t) :: points
 
     call to_parts(centre, west, east, south, north, bottom, top, parts, points, outcome)
+    call require_setup_shape(self, parts(1), 'centre', outcome)
     call update_parts(self, parts(:points), options, outcome)
     call outcome%finish(stat, errmsg)
   end subroutine update_stencil

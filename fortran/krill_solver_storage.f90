@@ -2,14 +2,13 @@
 module krill_solver_storage
   use, intrinsic :: iso_c_binding, only: c_char, c_int32_t, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: to_size, to_view
+  use krill_arguments, only: size_or_count, to_optional_view, to_order, to_size, to_small, to_view
   use krill_bindings, only: c_array, c_solver_setup, c_solver_setup_coo, c_solver_update
-  use krill_matrices, only: to_optional_view, to_small
   use krill_outcomes, only: call_outcome
   use krill_shapes
   use krill_solver_bindings
-  use krill_solver_handles, only: begin_setup, end_setup, setup_call, share_refusal, &
-                                  to_ready_handle
+  use krill_solver_handles, only: begin_setup, end_setup, require_setup_shape, setup_call, &
+                                  share_refusal, to_ready_handle
   use krill_solver_operators, only: solver_with_operators
   use krill_text, only: to_c
   implicit none
@@ -46,7 +45,7 @@ contains
     end if
     cols = rows
     if (present(ncols)) call to_size(ncols, 'ncols', cols, outcome)
-    call begin_setup(self, a_view%type, options, begun, outcome)
+    call begin_setup(self, a_view, options, begun, outcome)
     if (outcome%ok()) call outcome%take( &
       c_solver_setup(begun%state%handle, rows, cols, ia_view, ja_view, a_view, begun%words))
     call end_setup(self, begun, outcome)
@@ -76,7 +75,7 @@ contains
     else
       call count_entries(rows_view, cols_view, values_view, entries, outcome)
     end if
-    call begin_setup(self, values_view%type, options, begun, outcome)
+    call begin_setup(self, values_view, options, begun, outcome)
     if (outcome%ok()) call outcome%take( &
       c_solver_setup_coo(begun%state%handle, order, entries, rows_view, cols_view, values_view, &
                          begun%words))
@@ -110,9 +109,8 @@ contains
     else
       call count_rows(ia_view, 'setup_bsr needs block_rows', rows, outcome)
     end if
-    layout = column_major
-    if (present(order)) call to_order(order, layout, outcome)
-    call begin_setup(self, a_view%type, options, begun, outcome)
+    call to_order(order, layout, outcome)
+    call begin_setup(self, a_view, options, begun, outcome)
     if (outcome%ok()) call outcome%take( &
       c_solver_setup_bsr(begun%state%handle, rows, side, layout, ia_view, ja_view, a_view, &
                          begun%words))
@@ -122,9 +120,9 @@ contains
 
   ! Row i, of n that are by default size(counts), uses the first counts(i) of its places in two
   ! tables. Their shape is (width, n) with order='row', and (n, width) with order='column'.
-  subroutine setup_padded(self, counts, columns, values, options, stat, errmsg, n, order)
+  subroutine setup_padded(self, counts, cols, values, options, stat, errmsg, n, order)
     class(solver_with_storage), intent(inout) :: self
-    type(*), dimension(..), intent(in), target :: counts, columns, values
+    type(*), dimension(..), intent(in), target :: counts, cols, values
     character(len=*), intent(in), optional :: options
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
@@ -132,19 +130,19 @@ contains
     character(len=*), intent(in), optional :: order
     type(call_outcome) :: outcome
     type(setup_call) :: begun
-    type(c_array) :: counts_view, columns_view, values_view
+    type(c_array) :: counts_view, cols_view, values_view
     integer(int64) :: rows, width
     integer(c_int32_t) :: layout
 
     call to_view(counts, 'counts', counts_view, outcome)
-    call to_view(columns, 'columns', columns_view, outcome)
+    call to_view(cols, 'cols', cols_view, outcome)
     call to_view(values, 'values', values_view, outcome)
     call size_or_count(n, 'n', counts_view, 'counts', 'setup_padded', rows, outcome)
-    call measure_table(columns_view, rows, order, layout, width, outcome)
-    call require_shape(values_view, 'values', columns_view, 'columns', outcome)
-    call begin_setup(self, values_view%type, options, begun, outcome)
+    call measure_table(cols_view, rows, order, layout, width, outcome)
+    call require_shape(values_view, 'values', cols_view, 'cols', outcome)
+    call begin_setup(self, values_view, options, begun, outcome)
     if (outcome%ok()) call outcome%take( &
-      c_solver_setup_padded(begun%state%handle, rows, width, layout, counts_view, columns_view, &
+      c_solver_setup_padded(begun%state%handle, rows, width, layout, counts_view, cols_view, &
                             values_view, begun%words))
     call end_setup(self, begun, outcome)
     call outcome%finish(stat, errmsg)
@@ -173,7 +171,7 @@ contains
     call size_or_count(cells, 'cells', parts(1), 'diagonal', 'setup_faces', cell_count, outcome)
     call size_or_count(faces, 'faces', neighbour_view, 'neighbour', 'setup_faces', face_count, &
                        outcome)
-    call begin_setup(self, parts(1)%type, options, begun, outcome)
+    call begin_setup(self, parts(1), options, begun, outcome)
     if (outcome%ok()) call outcome%take( &
       c_solver_setup_faces(begun%state%handle, cell_count, face_count, owner_view, neighbour_view, &
                            parts(1), parts(2), parts(3), begun%words))
@@ -195,6 +193,7 @@ contains
 
     call to_ready_handle(self, handle, outcome)
     call to_view(values, 'values', values_view, outcome)
+    call require_setup_shape(self, values_view, 'values', outcome)
     call to_c(options, words)
     call share_refusal(self, outcome)
     if (outcome%ok()) call outcome%take(c_solver_update(handle, values_view, words))
@@ -213,6 +212,7 @@ contains
     type(c_array) :: parts(3)
 
     call to_face_parts(diagonal, upper, lower, parts, outcome)
+    call require_setup_shape(self, parts(1), 'diagonal', outcome)
     call update_parts(self, parts(:merge(3, 2, present(lower))), options, outcome)
     call outcome%finish(stat, errmsg)
   end subroutine update_faces

@@ -3,10 +3,10 @@
 module krill_solvers
   use, intrinsic :: iso_c_binding, only: c_char, c_int32_t, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64, real64
-  use krill_arguments, only: to_size, to_view
+  use krill_arguments, only: no_array, to_optional_view, to_size, to_view
   use krill_bindings
   use krill_constants
-  use krill_matrices, only: no_array, to_operation, to_optional_view
+  use krill_matrices, only: to_operation
   use krill_outcomes, only: call_outcome
   use krill_reports, only: krill_report, report_of, report_of_refusal
   use krill_shapes, only: count_rows

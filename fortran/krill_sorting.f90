@@ -2,14 +2,14 @@
 module krill_sorting
   use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_int64_t, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, set_count, to_size, to_view
-  use krill_bindings, only: c_array
+  use krill_arguments, only: set_count, size_or_count, to_optional_view, to_order, to_view
+  use krill_bindings, only: c_array, row_major
   use krill_contexts, only: krill_context, to_handle
-  use krill_matrices, only: c_matrix, krill_matrix, to_base, to_matrix, to_optional_view
+  use krill_matrices, only: c_matrix, krill_matrix, to_base, to_matrix
   use krill_outcomes, only: call_outcome
   implicit none
   private
-  public :: krill_sort_scratch, krill_identity, krill_coosort, krill_sort_columns
+  public :: krill_sort_scratch, krill_identity_permutation, krill_coosort, krill_sort_columns
   public :: krill_sum_duplicates
 
   interface
@@ -21,13 +21,14 @@ module krill_sorting
       integer(c_int64_t), intent(out) :: bytes
     end function c_sort_scratch
 
-    integer(c_int) function c_identity(context, n, base, permutation) bind(c, name='krill_identity')
+    integer(c_int) function c_identity_permutation(context, n, base, permutation) &
+      bind(c, name='krill_identity_permutation')
       import
       type(c_ptr), value :: context
       integer(c_int64_t), value :: n
       integer(c_int32_t), value :: base
       type(c_array), value :: permutation
-    end function c_identity
+    end function c_identity_permutation
 
     integer(c_int) function c_coosort(context, order, matrix, permutation, scratch) &
       bind(c, name='krill_coosort')
@@ -78,7 +79,7 @@ contains
   end subroutine krill_sort_scratch
 
   ! permutation = base, base + 1 and so on
-  subroutine krill_identity(context, permutation, base, n, stat, errmsg)
+  subroutine krill_identity_permutation(context, permutation, base, n, stat, errmsg)
     type(krill_context), intent(in) :: context
     type(*), dimension(..), intent(inout), target :: permutation
     class(*), intent(in), optional :: base, n
@@ -93,16 +94,12 @@ contains
     call to_handle(context, handle, outcome)
     call to_view(permutation, 'permutation', view, outcome)
     call to_base(base, first, outcome)
-    if (present(n)) then
-      call to_size(n, 'n', count, outcome)
-    else
-      call count_elements(view, 'permutation', 'the call needs n', count, outcome)
-    end if
-    if (outcome%ok()) call outcome%take(c_identity(handle, count, first, view))
+    call size_or_count(n, 'n', view, 'permutation', 'the call', count, outcome)
+    if (outcome%ok()) call outcome%take(c_identity_permutation(handle, count, first, view))
     call outcome%finish(stat, errmsg)
-  end subroutine krill_identity
+  end subroutine krill_identity_permutation
 
-  ! by is 'row' (the default) or 'column'. Any other word gives a value that C refuses.
+  ! by is 'row' (the default) or 'column'.
   subroutine krill_coosort(context, matrix, permutation, by, scratch, stat, errmsg)
     type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: matrix
@@ -120,8 +117,8 @@ contains
     call to_matrix(matrix, 'the matrix', raw, outcome)
     call to_optional_view(permutation, 'permutation', permutation_view, outcome)
     call to_optional_view(scratch, 'scratch', scratch_view, outcome)
-    order = 1
-    if (present(by)) order = findloc(['column', 'row   '], by, dim=1, kind=c_int32_t) - 1_c_int32_t
+    order = row_major
+    if (present(by)) call to_order(by, order, outcome)
     if (outcome%ok()) &
       call outcome%take(c_coosort(handle, order, raw, permutation_view, scratch_view))
     call outcome%finish(stat, errmsg)

@@ -2,10 +2,10 @@
 ! memory, which threads would share.
 module krill_text
   use, intrinsic :: iso_c_binding, only: c_char, c_f_pointer, c_int64_t, c_null_char, c_ptr
-  use krill_bindings, only: message_size
+  use krill_bindings, only: c_version, message_size, name_size
   implicit none
   private
-  public :: decimal, text_at, from_c, to_c
+  public :: decimal, text_at, from_c, to_c, krill_version
 
 contains
 
@@ -37,6 +37,14 @@ contains
     call c_f_pointer(address, letters, [message_size])
     text = from_c(letters)
   end function text_at
+
+  ! "major.minor.patch" of the C library in use, padded with blanks.
+  character(len=name_size) function krill_version()
+    character(len=message_size) :: text
+
+    text = text_at(c_version())
+    krill_version = text(:name_size)
+  end function krill_version
 
   ! Absent text is empty.
   pure subroutine to_c(text, c_text)

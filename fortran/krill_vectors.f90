@@ -3,7 +3,7 @@
 module krill_vectors
   use, intrinsic :: iso_c_binding, only: c_int, c_int32_t, c_int64_t, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: count_elements, is_set, to_size, to_view
+  use krill_arguments, only: is_set, size_or_count, to_view
   use krill_bindings, only: c_array
   use krill_constants, only: krill_error_option
   use krill_contexts, only: krill_context, to_handle
@@ -385,10 +385,6 @@ contains
     type(call_outcome), intent(inout) :: outcome
 
     call to_view(array, name, view, outcome)
-    if (present(given)) then
-      call to_size(given, size_name, count, outcome)
-    else
-      call count_elements(view, name, 'the call needs '//size_name, count, outcome)
-    end if
+    call size_or_count(given, size_name, view, name, 'the call', count, outcome)
   end subroutine to_vector
 end module krill_vectors

@@ -136,9 +136,9 @@ static const krill_transport transport = {PACKAGE_VERSION, open_link, close_link
                                           trade,           start,     finish};
 
 krill_status krill_solver_set_communicator(krill_solver *solver, MPI_Comm communicator) {
-    return krill_solver_set_transport(solver, &transport, &(handle){&communicator, 0});
+    return krill_private_set_transport(solver, &transport, &(handle){&communicator, 0});
 }
 
 krill_status krill_solver_set_fortran_communicator(krill_solver *solver, int64_t communicator) {
-    return krill_solver_set_transport(solver, &transport, &(handle){NULL, communicator});
+    return krill_private_set_transport(solver, &transport, &(handle){NULL, communicator});
 }

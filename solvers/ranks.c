@@ -97,8 +97,8 @@ krill_status krill_open_on_ranks(krill_agreement *agreement, const krill_options
     return krill_attach_ranks(*context, agreement->connection);
 }
 
-krill_status krill_solver_set_transport(krill_solver *solver, const krill_transport *transport,
-                                        const void *handle) {
+krill_status krill_private_set_transport(krill_solver *solver, const krill_transport *transport,
+                                         const void *handle) {
     if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
     krill_connection *connection = NULL;
     if (transport) KRILL_TRY(krill_connect(transport, handle, &connection));
@@ -110,7 +110,7 @@ krill_status krill_solver_set_transport(krill_solver *solver, const krill_transp
 krill_status krill_solver_set_exchange(krill_solver *solver, int32_t rank, int32_t ranks,
                                        int64_t ghosts, krill_halo_exchange *exchange,
                                        int32_t memory, krill_global_sum *sum, void *user) {
-    if (!sum) return krill_solver_set_transport(solver, NULL, NULL);
+    if (!sum) return krill_private_set_transport(solver, NULL, NULL);
     if (rank < 0 || rank >= ranks)
         return KRILL_FAIL(KRILL_ERROR_SIZE,
                           "there is no rank %" PRId32 " among %" PRId32 ", which count from 0",
@@ -119,7 +119,7 @@ krill_status krill_solver_set_exchange(krill_solver *solver, int32_t rank, int32
     KRILL_TRY(krill_check_memory(memory));
     if (ghosts > 0 && !exchange)
         return KRILL_FAIL(KRILL_ERROR_NULL, "there are ghosts, but the exchange is null");
-    return krill_solver_set_transport(
+    return krill_private_set_transport(
         solver, &krill_callers_transport,
         &(krill_callers_link){rank, ranks, ghosts, exchange, memory, sum, user, ""});
 }

@@ -39,12 +39,6 @@ KRILL_API krill_status krill_solver_set_exchange(krill_solver *solver, int32_t r
 KRILL_API krill_status krill_solver_decline(krill_solver *solver, int32_t is_setup, int32_t status,
                                             const char *message);
 
-/* The way in for libkrill_mpi. It is not for programs, and may change with any version. */
-struct krill_transport;
-KRILL_API krill_status krill_solver_set_transport(krill_solver *solver,
-                                                  const struct krill_transport *transport,
-                                                  const void *handle);
-
 #ifdef __cplusplus
 }
 #endif

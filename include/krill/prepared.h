@@ -15,8 +15,8 @@ typedef struct krill_prepared krill_prepared;
  * with fewer than 2^31 - 1 rows and columns. Entries may come in any order, and duplicates are
  * summed. It always checks the indices, and waits. The result belongs to the context, and ends with
  * it at the latest. On failure *prepared is null. */
-KRILL_API krill_status krill_prepare(krill_context *context, int32_t operation,
-                                     const krill_matrix *matrix, krill_prepared **prepared);
+KRILL_API krill_status krill_prepared_setup(krill_context *context, int32_t operation,
+                                            const krill_matrix *matrix, krill_prepared **prepared);
 
 /* Takes new values, in the order of the matrix that was prepared. It may wait. */
 KRILL_API krill_status krill_prepared_update(krill_prepared *prepared, krill_array values);

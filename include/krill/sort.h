@@ -23,8 +23,8 @@ KRILL_API krill_status krill_sort_scratch(krill_context *context, const krill_ma
                                           int64_t *bytes);
 
 /* permutation[i] = base + i, for n integers and a base of 0 or 1. */
-KRILL_API krill_status krill_identity(krill_context *context, int64_t n, int32_t base,
-                                      krill_array permutation);
+KRILL_API krill_status krill_identity_permutation(krill_context *context, int64_t n, int32_t base,
+                                                  krill_array permutation);
 
 /* Sorts a COO matrix by row and then column if `order` is KRILL_ROW_MAJOR, and by column and then
  * row if it is KRILL_COLUMN_MAJOR. */

@@ -303,9 +303,9 @@ static krill_status identity(krill_context *context, int64_t n, int32_t base,
     return KRILL_SUCCESS;
 }
 
-krill_status krill_identity(krill_context *context, int64_t n, int32_t base,
-                            krill_array permutation) {
-    KRILL_TRY(krill_begin_call(context, "identity(%" PRId64 ", %" PRId32 ", %s)", n, base,
-                               krill_shown(context, &permutation).text));
+krill_status krill_identity_permutation(krill_context *context, int64_t n, int32_t base,
+                                        krill_array permutation) {
+    KRILL_TRY(krill_begin_call(context, "identity_permutation(%" PRId64 ", %" PRId32 ", %s)", n,
+                               base, krill_shown(context, &permutation).text));
     return krill_end_call(context, identity(context, n, base, &permutation));
 }

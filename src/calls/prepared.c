@@ -77,10 +77,10 @@ static krill_status prepare(krill_context *context, int32_t operation, const kri
     return status;
 }
 
-krill_status krill_prepare(krill_context *context, int32_t operation, const krill_matrix *matrix,
-                           krill_prepared **prepared) {
+krill_status krill_prepared_setup(krill_context *context, int32_t operation,
+                                  const krill_matrix *matrix, krill_prepared **prepared) {
     if (prepared) *prepared = NULL;
-    KRILL_TRY(krill_begin_call(context, "prepare(%" PRId32 ", %s)", operation,
+    KRILL_TRY(krill_begin_call(context, "prepared_setup(%" PRId32 ", %s)", operation,
                                krill_shown_matrix(context, matrix).text));
     return krill_end_call(context, prepare(context, operation, matrix, prepared));
 }

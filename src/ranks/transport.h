@@ -1,7 +1,9 @@
 /* How ranks reach each other: the table that libkrill_mpi, or the caller's own functions, fill.
- * Nothing here may call into libkrill, whose inner symbols are hidden from libkrill_mpi. */
+ * No inline function here may call into libkrill, whose inner symbols are hidden. */
 #ifndef KRILL_SRC_RANKS_TRANSPORT_H
 #define KRILL_SRC_RANKS_TRANSPORT_H
+
+#include <krill/solver.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -58,6 +60,12 @@ typedef struct krill_transport {
     const char *(*start)(void *link, const krill_swap *swap);
     const char *(*finish)(void *link);
 } krill_transport;
+
+/* Makes later set-ups use a transport, or none if it is null. This is exported for libkrill_mpi
+ * alone: no installed header declares it, and it may change with any version. */
+KRILL_API krill_status krill_private_set_transport(krill_solver *solver,
+                                                   const krill_transport *transport,
+                                                   const void *handle);
 
 /* Recursive doubling for any size. The first ranks pair up, until a power of two of groups is left.
  * The first of a group speaks for it: it hears the second, swaps with the groups at distances 1, 2,

@@ -44,8 +44,8 @@ bool run_product(const Bench &bench, const std::string &name, bool transposed) {
     const auto context = make_context(bench);
     const krill_matrix matrix = csr_of(system);
     krill_prepared *prepared = nullptr;
-    check(krill_prepare(context.get(), transposed ? KRILL_TRANSPOSE : KRILL_AS_IS, &matrix,
-                        &prepared));
+    check(krill_prepared_setup(context.get(), transposed ? KRILL_TRANSPOSE : KRILL_AS_IS, &matrix,
+                               &prepared));
     const double krill = kernel_seconds(bench, calls, [&] {
         check(krill_prepared_mv(prepared, KRILL_SCALAR(&one), system.b.view(), KRILL_SCALAR(&zero),
                                 ours.view()));

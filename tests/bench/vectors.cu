@@ -195,7 +195,7 @@ bool time_sort(const Bench &bench, krill_context *context, const std::string &na
     const auto reset = [&] {
         rows.assign(shuffled.rows, bench.device.stream());
         columns.assign(shuffled.columns, bench.device.stream());
-        check(krill_identity(context, count, 0, order.view()));
+        check(krill_identity_permutation(context, count, 0, order.view()));
     };
 
     const krill_matrix matrix = krill_sparse_matrix(csr ? KRILL_CSR : KRILL_COO, n, n, count, 0,

@@ -64,7 +64,7 @@ static void products(krill_context *context, const krill_matrix *t) {
     EXPECT(ARE(y, 0, 0, 4));
 
     krill_prepared *prepared = NULL;
-    CALL(krill_prepare(context, KRILL_EXTENDED, t, &prepared));
+    CALL(krill_prepared_setup(context, KRILL_EXTENDED, t, &prepared));
     CALL(krill_prepared_update(prepared, ALL(values)));
     CALL(krill_prepared_mv(prepared, alpha, ALL(x), alpha, ALL(y)));
     CALL(krill_prepared_destroy(&prepared));
@@ -105,7 +105,7 @@ static void sorts(krill_context *context) {
     int64_t count = -1;
     CALL(krill_sort_scratch(context, &coo, &count));
     EXPECT(count >= 0);
-    CALL(krill_identity(context, 3, 0, ALL(order)));
+    CALL(krill_identity_permutation(context, 3, 0, ALL(order)));
     CALL(krill_coosort(context, KRILL_ROW_MAJOR, &coo, ALL(order), krill_no_array()));
     EXPECT(order[0] == 1 && ARE(numbers, 2, 3, 1));
     CALL(krill_sum_duplicates(context, &coo, &count, krill_no_array()));

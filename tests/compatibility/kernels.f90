@@ -31,7 +31,7 @@ contains
     call context%allocate(address=address, n=3, mold=zero, stat=s, errmsg=e)
     call c_f_pointer(address, own, [3])
     call krill_fill(context=context, value=two, x=own, n=3, stat=s, errmsg=e)
-    call context%copy(from=own, to=y, stat=s, errmsg=e, n=3)
+    call context%copy(from=own, to=y, n=3, stat=s, errmsg=e)
     call context%synchronize(stat=s, errmsg=e)
     call expect('allocate, fill and copy', near(y, [2, 2, 2]))
     call context%free(address=address, stat=s, errmsg=e)
@@ -144,7 +144,8 @@ contains
     matrix = krill_coo(3, 3, i, j, y)
     call krill_sort_scratch(context=context, matrix=matrix, bytes=bytes, stat=s, errmsg=e)
     allocate (scratch(bytes/8 + 1))
-    call krill_identity(context=context, permutation=order, base=1, n=7, stat=s, errmsg=e)
+    call krill_identity_permutation(context=context, permutation=order, base=1, n=7, stat=s, &
+                                    errmsg=e)
     call krill_coosort(context=context, matrix=matrix, permutation=order, by='row', &
                        scratch=scratch, stat=s, errmsg=e)
     call expect('coosort', all(order(:3) == [2, 3, 1]) .and. near(y, [2, 3, 1]))

@@ -151,8 +151,6 @@ static void hooks(krill_solver *solver) {
     set_up(solver, NULL);
     EXPECT(solves(solver) && calls[4]);
     EXPECT(krill_solver_decline(solver, 0, KRILL_ERROR_SIZE, "no") == KRILL_ERROR_SIZE);
-    const struct krill_transport *const none = NULL;
-    EXPECT(krill_solver_set_transport(NULL, none, NULL) == KRILL_ERROR_NULL);
 }
 
 static void files(void) {

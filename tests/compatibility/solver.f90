@@ -164,7 +164,7 @@ contains
     call solver%setup_bsr(ia=ia, ja=ja, a=a, block=1, options='', stat=s, errmsg=e, block_rows=3, &
                           order='row')
     call expect_solution('setup_bsr')
-    call solver%setup_padded(counts=[2, 3, 2], columns=places, values=table, options='', stat=s, &
+    call solver%setup_padded(counts=[2, 3, 2], cols=places, values=table, options='', stat=s, &
                              errmsg=e, n=3, order='row')
     call expect_solution('setup_padded')
 
@@ -244,11 +244,11 @@ contains
   ! That these calls compile shows that each type has its interface and its specific.
   subroutine other_types()
     procedure(krill_real32_map), pointer :: map_r32 => null()
-    procedure(krill_complex32_map), pointer :: map_c32 => null()
-    procedure(krill_complex64_map), pointer :: map_c64 => null()
+    procedure(krill_complex_real32_map), pointer :: map_c32 => null()
+    procedure(krill_complex_real64_map), pointer :: map_c64 => null()
     procedure(krill_real32_exchange), pointer :: exchange_r32 => null()
-    procedure(krill_complex32_exchange), pointer :: exchange_c32 => null()
-    procedure(krill_complex64_exchange), pointer :: exchange_c64 => null()
+    procedure(krill_complex_real32_exchange), pointer :: exchange_c32 => null()
+    procedure(krill_complex_real64_exchange), pointer :: exchange_c64 => null()
 
     if (.not. associated(map_r32)) return
     call solver%setup_operator(3, map_r32, 0.0_real32)
@@ -275,5 +275,7 @@ contains
     call krill_write_dense(path='b.mtx', values=b, stat=s, errmsg=e)
     call krill_read_dense(path='b.mtx', values=numbers, stat=s, errmsg=e)
     call expect('a vector file', near(numbers, [0, 0, 4]))
+    call expect('krill_version', verify(trim(krill_version()), '0123456789.') == 0 .and. &
+                index(krill_version(), '.') > 1)
   end subroutine files
 end program solver_interface

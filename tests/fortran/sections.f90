@@ -165,7 +165,7 @@ contains
     host = 0
     call memory%copy(array, host, n=2)
     call check(all(abs(host - [numbers(:2), 0*numbers(3)]) <= 0), 'copy moves n elements')
-    call memory%copy(array, host(:2), stat, errmsg)
+    call memory%copy(array, host(:2), stat=stat, errmsg=errmsg)
     call check_refusal(stat, errmsg, krill_error_length, '2 elements', 'a copy into less room')
 
     foreign = c_loc(host)

@@ -104,7 +104,7 @@ contains
 
   subroutine test_refusals(unsized)
     real(real64), intent(in) :: unsized(nx, *)
-    real(real64) :: a(nx, ny)
+    real(real64) :: a(nx, ny), t(ny, nx)
 
     a = 1
     call solver%setup_stencil(a, a, transpose(a), a, a, stat=stat, errmsg=errmsg)
@@ -112,6 +112,10 @@ contains
                        'east has shape (4, 5) but centre has (5, 4)', 'a transposed coefficient')
     call solver%update_stencil(a, a, a, a, transpose(a), stat=stat, errmsg=errmsg)
     call check_refusal(stat, errmsg, krill_error_length, 'north has shape', 'one in an update')
+    t = transpose(a)
+    call solver%update_stencil(t, t, t, t, t, stat=stat, errmsg=errmsg)
+    call check_refusal(stat, errmsg, krill_error_length, 'centre has shape (4, 5)', &
+                       'an update on a transposed box')
     call solver%setup_stencil([a], a, a, a, a, stat=stat, errmsg=errmsg)
     call check_refusal(stat, errmsg, krill_error_length, 'rank 2 or 3', 'a centre of rank 1')
     call solver%setup_stencil(unsized, a, a, a, a, stat=stat, errmsg=errmsg)

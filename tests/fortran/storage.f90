@@ -75,6 +75,11 @@ contains
     call check_solves(u_b, solution, 'padded rows in (width, n)')
     call solver%update(scale*table)
     call check_solves(u_b, solution/2, 'an update of padded rows')
+    call solver%update(transpose(table), stat=stat, errmsg=errmsg)
+    call check_refusal(stat, errmsg, krill_error_length, 'values has shape (3, 4)', &
+                       'an update with a transposed table')
+    call solver%update([table])
+    call check_solves(u_b, solution, 'an update with the table as a list')
     call solver%setup_padded(int(counts, int64), transpose(columns), transpose(table), on_backend)
     call check_solves(u_b, solution, 'padded rows in (n, width)')
     call solver%setup_padded([counts, 9], columns(:3, :), table(:3, :), on_backend, n=3, &
@@ -92,7 +97,7 @@ contains
     call check_refusal(stat, errmsg, krill_error_size, 'needs order', 'a square with no order')
     call solver%setup_padded(counts, columns, transpose(table), on_backend, stat, errmsg)
     call check_refusal(stat, errmsg, krill_error_length, &
-                       'values has shape (3, 4) but columns has (4, 3)', 'a transposed table')
+                       'values has shape (3, 4) but cols has (4, 3)', 'a transposed table')
     call solver%setup_padded(counts(:2), columns, table, on_backend, stat, errmsg)
     call check_refusal(stat, errmsg, krill_error_length, 'not fit 2 rows', 'a table of other rows')
     call solver%setup_padded(counts, columns, table, on_backend, stat, errmsg, order='column')

@@ -81,7 +81,7 @@ static void check_sort(const setting *s, krill_context *context, const sparse *a
     krill_matrix m = whole;
     if (!(with & VALUES)) m.values = krill_no_array();
     const krill_array labels = poisoned(s->x_place, s->column_type, a->count);
-    EXPECT_SUCCESS(krill_identity(context, a->count, s->base, labels));
+    EXPECT_SUCCESS(krill_identity_permutation(context, a->count, s->base, labels));
     const krill_array permutation = with & PERMUTATION ? labels : krill_no_array();
     const krill_array scratch = with & OWN_SCRATCH ? scratch_for(context, &m) : krill_no_array();
     const int32_t order = by_column ? KRILL_COLUMN_MAJOR : KRILL_ROW_MAJOR;
@@ -273,11 +273,12 @@ static void bad_arguments_are_refused(const setting *s) {
     EXPECT_ERROR(krill_coosort(context, by, &m, none, scratch), KRILL_ERROR_LENGTH, "gaps");
     EXPECT(entries == -1 && same_bits(m.column, columns));
 
-    EXPECT_ERROR(krill_identity(context, -1, 0, few), KRILL_ERROR_SIZE, "n");
-    EXPECT_ERROR(krill_identity(context, 19, 2, few), KRILL_ERROR_OPTION, "base 2");
-    EXPECT_ERROR(krill_identity(context, INT64_C(1) << 31, 1,
-                                krill_array_of(few.data, KRILL_INT32, KRILL_UNKNOWN_EXTENT)),
-                 KRILL_ERROR_TOO_LARGE, "int32");
+    EXPECT_ERROR(krill_identity_permutation(context, -1, 0, few), KRILL_ERROR_SIZE, "n");
+    EXPECT_ERROR(krill_identity_permutation(context, 19, 2, few), KRILL_ERROR_OPTION, "base 2");
+    EXPECT_ERROR(
+        krill_identity_permutation(context, INT64_C(1) << 31, 1,
+                                   krill_array_of(few.data, KRILL_INT32, KRILL_UNKNOWN_EXTENT)),
+        KRILL_ERROR_TOO_LARGE, "int32");
 }
 
 int main(void) {

@@ -41,7 +41,7 @@ static void one_target_takes_the_last_of_many(const setting *s) {
     krill_context *context = context_for(s, NULL);
     const krill_array x = copied_to(DEVICE, blank_array(KRILL_INT32, n));
     const krill_array zeros = copied_to(DEVICE, x), y = poisoned(DEVICE, KRILL_INT32, 2);
-    EXPECT_SUCCESS(krill_identity(context, n, 1, x));
+    EXPECT_SUCCESS(krill_identity_permutation(context, n, 1, x));
     EXPECT_SUCCESS(krill_scatter(context, n, zeros, 0, 2, x, y));
     EXPECT(holds(y, 2, VECTOR((long double)n, -77)));
 }

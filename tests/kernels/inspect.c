@@ -76,8 +76,8 @@ static void the_last_row_of_a_huge_identity_is_checked(const setting *s) {
     if (!EXPECT_SUCCESS(krill_allocate(context, KRILL_INT32, n + 1, &starts)) ||
         !EXPECT_SUCCESS(krill_allocate(context, KRILL_INT32, n, &columns)))
         return;
-    EXPECT_SUCCESS(krill_identity(context, n + 1, 1, starts));
-    EXPECT_SUCCESS(krill_identity(context, n, 1, columns));
+    EXPECT_SUCCESS(krill_identity_permutation(context, n + 1, 1, starts));
+    EXPECT_SUCCESS(krill_identity_permutation(context, n, 1, columns));
     set_element(context, columns, n - 1, (long double)n + 1);
     const krill_matrix m =
         krill_sparse_matrix(KRILL_CSR, n, n, n, 1, starts, columns, krill_no_array());

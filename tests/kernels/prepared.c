@@ -12,7 +12,7 @@ static sparse *as_sparse(const matrix *a) {
 static krill_prepared *prepared_from(krill_context *context, int32_t operation,
                                      const krill_matrix *a) {
     krill_prepared *prepared = NULL;
-    if (krill_prepare(context, operation, a, &prepared))
+    if (krill_prepared_setup(context, operation, a, &prepared))
         tap_bail("cannot prepare: %s", krill_message());
     return prepared;
 }
@@ -161,10 +161,11 @@ static void bad_input_is_refused(const setting *s) {
                  "values");
     EXPECT(load(y)[0] == 5 && load(y)[1] == 7);
 
-    EXPECT_ERROR(krill_prepare(context, 8, &stored, &prepared), KRILL_ERROR_OPTION, "operation");
+    EXPECT_ERROR(krill_prepared_setup(context, 8, &stored, &prepared), KRILL_ERROR_OPTION,
+                 "operation");
     stored.cols = 2;
-    EXPECT_ERROR(krill_prepare(context, KRILL_TRANSPOSE, &stored, &prepared), KRILL_ERROR_INDEX,
-                 text("row %d", 1 + s->base));
+    EXPECT_ERROR(krill_prepared_setup(context, KRILL_TRANSPOSE, &stored, &prepared),
+                 KRILL_ERROR_INDEX, text("row %d", 1 + s->base));
     EXPECT(!prepared);
 }
 

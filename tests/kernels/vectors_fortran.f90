@@ -115,7 +115,7 @@ contains
     call krill_sort_scratch(context, krill_coo(2, 2, rows, cols, a), bytes)
     call context%allocate(address, bytes/8, a)
     call c_f_pointer(address, scratch, [bytes/8])
-    call krill_identity(context, order)
+    call krill_identity_permutation(context, order)
     call krill_coosort(context, krill_coo(2, 2, rows, cols, a), order, 'column', scratch)
     call check(all(order == [4, 1, 3, 2]) .and. holds(a, [4, 1, 3, 2]), 'COO sorts by column')
     call krill_coosort(context, krill_coo(2, 2, rows, cols, a))
@@ -128,7 +128,7 @@ contains
 
     ia = [0, 3, 4]
     cols = [2, 0, 1, 0]
-    call krill_identity(context, order, base=0, n=4)
+    call krill_identity_permutation(context, order, base=0, n=4)
     call krill_sort_columns(context, krill_csr(2, 3, ia, cols, base=0), order)
     call check(all(cols == [0, 1, 2, 0]) .and. all(order == [1, 2, 0, 3]), 'a pattern is sorted')
   end subroutine sorts

@@ -92,6 +92,18 @@ program communicators
     call solver%setup(ia, ja, a, stat=stat, errmsg=errmsg)
   end if
   call expect(stat == krill_error_type .and. index(errmsg, 'rank 1: ') == 1, 'a refused set-up')
+  if (rank == 0) then
+    call solver%set_coordinates(b, stat, errmsg)
+  else
+    call solver%set_coordinates(stat=stat, errmsg=errmsg)
+  end if
+  call expect(stat == krill_error_length .and. index(errmsg, 'rank 0: ') == 1, 'refused nodes')
+  if (rank == 2) then
+    call solver%set_near_null_space(b, 0.5, stat, errmsg)
+  else
+    call solver%set_near_null_space(wanted(:n), stat=stat, errmsg=errmsg)
+  end if
+  call expect(stat == krill_error_type .and. index(errmsg, 'rank 2: ') == 1, 'refused vectors')
 
   call solver%set_exchange(rank, 3, n/2, exchange, global_sum, mold=z, context=rank)
   call solver%setup(ia(:n + 1), local, a, stat=stat, errmsg=errmsg)

@@ -188,7 +188,7 @@ static krill_status masked_product(operands *o) {
 static krill_status prepared_product(operands *o) {
     const krill_matrix *a = &o->formats[o->from];
     krill_prepared *prepared = NULL;
-    KRILL_TRY(krill_prepare(o->context, KRILL_CONJUGATE, a, &prepared));
+    KRILL_TRY(krill_prepared_setup(o->context, KRILL_CONJUGATE, a, &prepared));
     /* The same values again: a failed update must leave them in force. */
     (void)krill_prepared_update(prepared, a->values);
     const krill_status status =

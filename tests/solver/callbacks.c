@@ -41,7 +41,7 @@ static map *map_of(const setting *s, const matrix *a, place where) {
     const matrix_arrays arrays = csr_arrays(s, a);
     const krill_matrix csr = krill_sparse_matrix(KRILL_CSR, a->n, a->n, a->count, s->base,
                                                  arrays.rows, arrays.columns, arrays.values);
-    EXPECT_SUCCESS(krill_prepare(new_context(NULL), KRILL_AS_IS, &csr, &m->prepared));
+    EXPECT_SUCCESS(krill_prepared_setup(new_context(NULL), KRILL_AS_IS, &csr, &m->prepared));
     return m;
 }
 

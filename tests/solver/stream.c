@@ -116,7 +116,7 @@ static void calls_on_device_arrays_only_queue_work(const setting *s) {
     const krill_matrix csr =
         krill_sparse_matrix(KRILL_CSR, n, n, a->count, s->base, m.rows, m.columns, m.values);
     krill_prepared *prepared = NULL;
-    if (!EXPECT_SUCCESS(krill_prepare(context, KRILL_AS_IS, &csr, &prepared))) return;
+    if (!EXPECT_SUCCESS(krill_prepared_setup(context, KRILL_AS_IS, &csr, &prepared))) return;
 
     const double factors[] = {0, 1, 2};
     const krill_array zero = KRILL_SCALAR(factors), one = KRILL_SCALAR(factors + 1);
