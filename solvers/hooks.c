@@ -5,12 +5,8 @@
 
 #include <inttypes.h>
 
-static krill_status check_solver(const krill_solver *solver) {
-    return solver ? KRILL_SUCCESS : KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
-}
-
 krill_status krill_solver_set_stream(krill_solver *solver, void *stream) {
-    KRILL_TRY(check_solver(solver));
+    KRILL_TRY(krill_check_solver(solver));
     solver->hooks.has_stream = true;
     solver->hooks.stream = stream;
     if (!solver->system) return KRILL_SUCCESS;
@@ -19,13 +15,13 @@ krill_status krill_solver_set_stream(krill_solver *solver, void *stream) {
 }
 
 krill_status krill_solver_set_monitor(krill_solver *solver, krill_monitor *monitor, void *user) {
-    KRILL_TRY(check_solver(solver));
+    KRILL_TRY(krill_check_solver(solver));
     solver->hooks.monitor = (krill_watcher){monitor, user};
     return KRILL_SUCCESS;
 }
 
 krill_status krill_solver_set_logger(krill_solver *solver, krill_logger *logger, void *user) {
-    KRILL_TRY(check_solver(solver));
+    KRILL_TRY(krill_check_solver(solver));
     solver->hooks.logger = logger;
     solver->hooks.logger_user = user;
     krill_system *system = solver->system;
@@ -57,7 +53,7 @@ krill_status krill_solver_setup_operator(krill_solver *solver, int64_t n, int32_
 
 krill_status krill_solver_set_preconditioner(krill_solver *solver, krill_linear_map *preconditioner,
                                              int32_t memory, void *user) {
-    KRILL_TRY(check_solver(solver));
+    KRILL_TRY(krill_check_solver(solver));
     KRILL_TRY(krill_before_change(solver, krill_check_memory(memory)));
     const krill_callback old = solver->hooks.preconditioner;
     solver->hooks.preconditioner = (krill_callback){preconditioner, memory, user, "preconditioner"};
@@ -73,9 +69,7 @@ static krill_status set_null_space(krill_system *system, int64_t count,
     const char *name = "the array of null vectors";
     KRILL_TRY(krill_check_size(count, "the number of null vectors"));
     KRILL_TRY(krill_check_alike(system->context, count, "the number of null vectors"));
-    /* One vector may come alone, or as a last dimension of extent 1. */
-    const bool is_single = count == 1 && (vectors->rank < 2 || vectors->rank > KRILL_MAX_RANK ||
-                                          vectors->extent[vectors->rank - 1] != 1);
+    const bool is_single = !krill_has_columns(vectors, count);
     if (count > 0)
         KRILL_TRY(is_single
                       ? krill_check_array(vectors, space->type, space->length, name)

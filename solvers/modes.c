@@ -24,8 +24,7 @@ static krill_status fetch_as_doubles(krill_context *context, const krill_array *
                                      int64_t count, double *values) {
     const bool is_single = krill_is_single(array->type);
     const size_t size = (size_t)krill_type_size(array->type);
-    float *singles =
-        is_single ? krill_pool_take(&context->host.pool, count, size, KRILL_BLOCK_BORROWED) : NULL;
+    float *singles = is_single ? krill_borrow_on_host(context, count, size) : NULL;
     if (is_single && !singles) return KRILL_ERROR_MEMORY;
     const krill_array copy =
         krill_array_of(is_single ? (void *)singles : (void *)values, array->type, count);

@@ -6,13 +6,6 @@
 
 #include <inttypes.h>
 
-/* One vector may come alone, or as a last dimension of extent 1. */
-static bool has_columns(const krill_modes *modes, const krill_array *array) {
-    if (modes->are_coordinates) return false;
-    return modes->count > 1 || (array->rank >= 2 && array->rank <= KRILL_MAX_RANK &&
-                                array->extent[array->rank - 1] == 1);
-}
-
 static krill_status check_vectors(const krill_modes *modes, const krill_array *array) {
     const char *name = "the array of near-null vectors";
     KRILL_TRY(krill_check_size(modes->length, "the number of rows"));
@@ -20,7 +13,7 @@ static krill_status check_vectors(const krill_modes *modes, const krill_array *a
         return KRILL_FAIL(KRILL_ERROR_TOO_LARGE,
                           "%" PRId64 " near-null vectors are more than the %d that multigrid takes",
                           modes->count, KRILL_MOST_MODES);
-    if (has_columns(modes, array) && krill_is_value_type(array->type))
+    if (krill_has_columns(array, modes->count) && krill_is_value_type(array->type))
         return krill_check_columns_of(array, array->type, modes->count, modes->length, name);
     return krill_check_values(array, modes->length, name);
 }
@@ -62,7 +55,8 @@ static krill_status copy_checked(krill_context *context, const krill_solver *sol
     }
     KRILL_TRY(modes->are_coordinates ? check_coordinates(modes, array)
                                      : check_vectors(modes, array));
-    KRILL_TRY(krill_copy_modes(context, array, has_columns(modes, array), modes));
+    const bool by_columns = !modes->are_coordinates && krill_has_columns(array, modes->count);
+    KRILL_TRY(krill_copy_modes(context, array, by_columns, modes));
     /* One rank's part of a vector may well be zero. */
     if (!solver->hooks.connection) KRILL_TRY(refuse_zero_vectors(modes, context->options.base));
     const krill_system *system = solver->system;
@@ -100,7 +94,7 @@ static void exchange(krill_modes *in_force, krill_modes *other) {
 }
 
 static krill_status set_modes(krill_solver *solver, krill_modes modes, const krill_array *array) {
-    if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
+    KRILL_TRY(krill_check_solver(solver));
     const krill_system *system = solver->system;
     krill_status status = system ? copy_through(system->context, solver, array, &modes)
                                  : copy_before_setup(solver, array, &modes);

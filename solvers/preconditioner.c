@@ -17,19 +17,15 @@ void krill_release_preconditioner(krill_context *context, krill_preconditioner *
 static krill_status build(krill_preconditioner *preconditioner,
                           const krill_preconditioner_kind *kind, const krill_subject *subject) {
     krill_context *context = subject->space.context;
-    krill_pool *host = &context->host.pool;
-    void *state = krill_pool_take(host, 1, kind->state_size, KRILL_BLOCK_KEPT);
+    void *state = krill_pool_take(&context->host.pool, 1, kind->state_size, KRILL_BLOCK_KEPT);
     if (!state) return KRILL_ERROR_MEMORY;
     memset(state, 0, kind->state_size);
     preconditioner->kind = kind;
     preconditioner->state = state;
 
-    const void *hosts_owner = host->owner;
-    const void *owner = context->pool->owner;
-    host->owner = context->pool->owner = state;
+    const void *owner = krill_set_owner(context, state);
     const krill_status status = kind->build(state, subject);
-    host->owner = hosts_owner;
-    context->pool->owner = owner;
+    krill_set_owner(context, owner);
     return status;
 }
 

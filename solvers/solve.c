@@ -41,19 +41,14 @@ static krill_status unstage_pair(const krill_space *space, const vector_pair *pa
 static krill_status null_space_for(const krill_system *system, int32_t operation,
                                    krill_null_space *null_space) {
     const krill_space *space = &system->iteration.space;
-    krill_backend *backend = space->context->backend;
     *null_space = system->null_space;
     if (null_space->count == 0 && space->context->options.nullspace == KRILL_NULLSPACE_CONSTANT)
         *null_space = system->constant;
     if (null_space->count == 0 || operation != KRILL_TRANSPOSE || !krill_is_complex(space->type))
         return KRILL_SUCCESS;
-    const int64_t elements = null_space->count * space->length;
-    const krill_conjugate_values_args args = {
-        null_space->vectors, krill_borrow(space->context, elements, krill_element_size(space))};
-    if (!args.to) return KRILL_ERROR_MEMORY;
-    backend->prepare_values[space->type].conjugate_values(backend, elements, &args);
-    null_space->vectors = args.to;
-    return KRILL_SUCCESS;
+    const krill_space all = {space->context, space->type, null_space->count * space->length};
+    null_space->vectors = krill_borrow_conjugates(&all, null_space->vectors);
+    return null_space->vectors ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
 static krill_status solve_and_report(krill_system *system, int32_t operation, vector_pair *pair,

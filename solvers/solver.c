@@ -167,7 +167,7 @@ krill_status krill_before_change(const krill_solver *solver, krill_status status
 }
 
 krill_status krill_set_up(krill_solver *solver, const krill_source *source, const char *options) {
-    if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
+    KRILL_TRY(krill_check_solver(solver));
     const fenv_t callers = krill_hold_fenv();
     const krill_status status = set_up(solver, source, options);
     krill_restore_fenv(&callers);

@@ -178,7 +178,7 @@ krill_status krill_system_build(krill_system *system, krill_new_values values) {
 }
 
 krill_status krill_system_of(const krill_solver *solver, krill_system **system) {
-    if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
+    KRILL_TRY(krill_check_solver(solver));
     *system = solver->system;
     return *system ? KRILL_SUCCESS : KRILL_FAIL(KRILL_ERROR_STATE, "the solver is not set up");
 }

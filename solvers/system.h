@@ -8,6 +8,7 @@
 #include "solvers/reuse.h"
 #include "solvers/stopping.h"
 #include "src/callback.h"
+#include "src/error.h"
 #include "src/survey.h"
 
 /* What the caller has attached to a solver. It outlasts a set-up. */
@@ -85,6 +86,10 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
 
 /* Whether the matrix is Hermitian to within rounding. */
 bool krill_looks_hermitian(const krill_system *system);
+
+static inline krill_status krill_check_solver(const krill_solver *solver) {
+    return solver ? KRILL_SUCCESS : KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
+}
 
 /* The solver's system, or an error if it has none. */
 krill_status krill_system_of(const krill_solver *solver, krill_system **system);

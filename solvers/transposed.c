@@ -28,18 +28,17 @@ static krill_status create(krill_system *system, const krill_array *values) {
     krill_system *copy = krill_pool_take(&context->host.pool, 1, sizeof *copy, KRILL_BLOCK_KEPT);
     if (!copy) return KRILL_ERROR_MEMORY;
     *copy = (krill_system){.context = context, .hooks = system->hooks};
-    context->pool->owner = copy;
+    krill_set_owner(context, copy);
     krill_status status = assemble_transposed(system, &copy->assembly);
     if (status == KRILL_SUCCESS) status = krill_system_build(copy, (krill_new_values){1, values});
-    context->pool->owner = NULL;
+    krill_set_owner(context, NULL);
     if (status == KRILL_SUCCESS) {
         system->transposed = copy;
         return status;
     }
     krill_iteration_discard(&copy->iteration);
     krill_release_preconditioner(context, &copy->computed);
-    krill_pool_free_owned(context->pool, copy);
-    krill_pool_free(&context->host.pool, copy, KRILL_BLOCK_KEPT);
+    krill_free_owner(context, copy);
     return status;
 }
 
@@ -50,8 +49,7 @@ static krill_status refresh(krill_system *system, int32_t operation) {
     void *unloaded = NULL;
     KRILL_TRY(krill_unload_values(context, &system->matrix, &unloaded));
     if (operation == KRILL_ADJOINT)
-        context->backend->prepare_values[type].conjugate_values(
-            context->backend, entries, &(krill_conjugate_values_args){unloaded, unloaded});
+        krill_run_conjugate(&(krill_space){context, type, entries}, unloaded, unloaded);
     const krill_array values = krill_array_of(unloaded, type, entries);
     if (!system->transposed) return create(system, &values);
 

@@ -18,6 +18,12 @@ krill_status krill_check_size(int64_t size, const char *name) {
     return KRILL_SUCCESS;
 }
 
+krill_status krill_check_base(int32_t base) {
+    if (base == 0 || base == 1) return KRILL_SUCCESS;
+    return KRILL_FAIL(KRILL_ERROR_OPTION, "base %" PRId32 " is unknown; the choices are 0, 1",
+                      base);
+}
+
 static krill_status check_shape(const krill_array *array, int64_t count, const char *name) {
     if (array->rank < 0 || array->rank > KRILL_MAX_RANK)
         return KRILL_FAIL(KRILL_ERROR_LENGTH, "%s has rank %" PRId32 "; the rank must be 0 to %d",
@@ -70,6 +76,11 @@ krill_status krill_check_numbers(const krill_array *array, int64_t count, const 
     if (!krill_is_index_type(array->type) && !krill_is_value_type(array->type))
         return KRILL_FAIL(KRILL_ERROR_TYPE, "%s is %s", name, krill_type_name(array->type));
     return check_shape(array, count, name);
+}
+
+bool krill_has_columns(const krill_array *array, int64_t count) {
+    return count != 1 || (array->rank >= 2 && array->rank <= KRILL_MAX_RANK &&
+                          array->extent[array->rank - 1] == 1);
 }
 
 krill_array krill_column_of(krill_array array, int64_t column) {

@@ -29,6 +29,9 @@ static inline bool krill_is_complex(int32_t type) {
 /* Refuses a size that is negative, or so large that its bytes could not be counted. */
 krill_status krill_check_size(int64_t size, const char *name);
 
+/* Refuses a first index other than 0 or 1. */
+krill_status krill_check_base(int32_t base);
+
 /* Each checks the element type, then that the view is well formed and can give `count` elements. */
 krill_status krill_check_array(const krill_array *array, int32_t type, int64_t count,
                                const char *name);
@@ -40,6 +43,9 @@ krill_status krill_check_numbers(const krill_array *array, int64_t count,
 /* Checks that the last dimension of an array numbers `count` vectors of `length` elements. */
 krill_status krill_check_columns_of(const krill_array *array, int32_t type, int64_t count,
                                     int64_t length, const char *name);
+
+/* Whether an array holds `count` vectors in that way. One may also come alone, in any shape. */
+bool krill_has_columns(const krill_array *array, int64_t count);
 
 /* One of those vectors. */
 krill_array krill_column_of(krill_array array, int64_t column);

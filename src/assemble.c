@@ -220,9 +220,7 @@ static krill_status join_parts(krill_context *context, const krill_assembly *ass
         if (p > 0 && wanted->negated)
             krill_run_scale(&(krill_space){context, type, wanted->length[p]}, -1, next, next);
     }
-    if (assembly->conjugates)
-        context->backend->prepare_values[type].conjugate_values(
-            context->backend, total, &(krill_conjugate_values_args){all, next});
+    if (assembly->conjugates) krill_run_conjugate(&(krill_space){context, type, total}, all, next);
     return KRILL_SUCCESS;
 }
 

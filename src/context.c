@@ -146,6 +146,18 @@ krill_status krill_leave(krill_context *context, krill_status status) {
     return status;
 }
 
+const void *krill_set_owner(krill_context *context, const void *owner) {
+    const void *last = context->pool->owner;
+    context->host.pool.owner = context->pool->owner = owner;
+    return last;
+}
+
+void krill_free_owner(krill_context *context, const void *owner) {
+    krill_pool_free_owned(context->pool, owner);
+    krill_pool_free_owned(&context->host.pool, owner);
+    krill_pool_free(&context->host.pool, owner, KRILL_BLOCK_KEPT);
+}
+
 void krill_context_trim(krill_context *context) {
     krill_pool *const pools[] = {&context->host.pool, &context->device.pool};
     for (size_t p = 0; p < sizeof pools / sizeof pools[0]; p++) {

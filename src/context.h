@@ -96,10 +96,21 @@ static inline void *krill_borrow(krill_context *context, int64_t count, size_t s
     return krill_pool_take(context->pool, count, size, KRILL_BLOCK_BORROWED);
 }
 
+static inline void *krill_borrow_on_host(krill_context *context, int64_t count, size_t size) {
+    return krill_pool_take(&context->host.pool, count, size, KRILL_BLOCK_BORROWED);
+}
+
 /* Ignores null, and the caller's own arrays. */
 static inline void krill_give_back(krill_context *context, const void *data) {
     krill_pool_give_back(context->pool, data);
 }
+
+/* Makes what both sides keep from now on belong to `owner`, which may be null. Returns the last. */
+const void *krill_set_owner(krill_context *context, const void *owner);
+
+/* Frees all that an owner keeps on both sides, and the owner itself, a block that the host keeps.
+ */
+void krill_free_owner(krill_context *context, const void *owner);
 
 /* Gives back what was borrowed, and frees all idle memory on both sides. */
 void krill_context_trim(krill_context *context);

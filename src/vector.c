@@ -47,8 +47,16 @@ void krill_run_axpy(const krill_space *space, krill_number alpha, const void *x,
         &(krill_axpby_args){{alpha, NULL}, krill_constant(1, 0), x, y, y});
 }
 
-double krill_norm2_from_sums(const double *sums) {
-    return norm2_from_sums(sums);
+void krill_run_conjugate(const krill_space *space, const void *x, void *y) {
+    krill_backend *backend = space->context->backend;
+    backend->prepare_values[space->type].conjugate_values(backend, space->length,
+                                                          &(krill_conjugate_values_args){x, y});
+}
+
+void *krill_borrow_conjugates(const krill_space *space, const void *x) {
+    void *conjugates = krill_borrow(space->context, space->length, krill_element_size(space));
+    if (conjugates) krill_run_conjugate(space, x, conjugates);
+    return conjugates;
 }
 
 krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, int32_t count,
@@ -70,8 +78,7 @@ krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, i
     KRILL_TRY(krill_fetch_totals(context, findings ? 0 : count * KRILL_SUMS,
                                  findings ? (count - 1) * KRILL_FINDINGS + 1 : 0, &results));
     for (int32_t v = 0; v < count; v++) {
-        norms[v] =
-            kind == KRILL_IN_NORM_2 ? krill_norm2_from_sums(results.sums[v]) : results.sums[v][0];
+        norms[v] = kind == KRILL_IN_NORM_2 ? norm2_from_sums(results.sums[v]) : results.sums[v][0];
         if (findings) norms[v] = krill_magnitude_noted(results.findings[v].slot[0]);
     }
     return KRILL_SUCCESS;

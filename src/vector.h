@@ -38,8 +38,11 @@ void krill_run_scale(const krill_space *space, double alpha, const void *x, void
 /* y += alpha x */
 void krill_run_axpy(const krill_space *space, krill_number alpha, const void *x, void *y);
 
-/* The 2-norm from the sums of the norm2 kernel. */
-double krill_norm2_from_sums(const double *sums);
+/* y = conj(x), where y may be x. */
+void krill_run_conjugate(const krill_space *space, const void *x, void *y);
+
+/* The same in borrowed memory, or null if there is none. */
+void *krill_borrow_conjugates(const krill_space *space, const void *x);
 
 /* Waits for the norms of one or two vectors. This and the next span all ranks. */
 krill_status krill_fetch_norms(const krill_space *space, krill_test_norm kind, int32_t count,

@@ -11,12 +11,8 @@
 #define BLANKS " \t"
 #define SEPARATORS BLANKS ",\r\n"
 
-static char lower_case(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
 bool krill_same_word(const char *a, const char *b) {
-    while (*a && lower_case(*a) == lower_case(*b)) a++, b++;
+    while (*a && krill_lower_case(*a) == krill_lower_case(*b)) a++, b++;
     return *a == *b;
 }
 
@@ -59,7 +55,7 @@ krill_status krill_next_setting(const char **text, krill_setting *setting) {
     KRILL_TRY(take_word(text, SEPARATORS, setting->value));
     if (!setting->value[0] || strchr(setting->value, '='))
         return KRILL_FAIL(KRILL_ERROR_OPTION, "option '%s' has no value", setting->key);
-    for (char *c = setting->value; *c; c++) *c = lower_case(*c);
+    for (char *c = setting->value; *c; c++) *c = krill_lower_case(*c);
     return KRILL_SUCCESS;
 }
 
@@ -68,7 +64,7 @@ double krill_word_to_number(const char *word) {
     const size_t length = strspn(word, "0123456789+-.eEdD");
     if (length == 0 || length >= sizeof text || word[length]) return NAN;
     for (size_t i = 0; i < length; i++)
-        text[i] = (char)(lower_case(word[i]) == 'd' ? 'e' : word[i]);
+        text[i] = (char)(krill_lower_case(word[i]) == 'd' ? 'e' : word[i]);
 
     const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
     if (!plain) return NAN;

@@ -19,6 +19,11 @@ bool krill_more_settings(const char **text);
 /* Reads one setting, and moves *text past it. */
 krill_status krill_next_setting(const char **text, krill_setting *setting);
 
+/* tolower heeds the locale. */
+static inline char krill_lower_case(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 /* Whether two words differ at most in case. */
 bool krill_same_word(const char *a, const char *b);
 

@@ -15,8 +15,7 @@
 const flag flags[] = {
     {"--rhs", "FILE", AT(rhs),
      "b; or 'ones'; or 'own', for the one in a Harwell-Boeing MATRIX. By default A*ones, or a "
-     "model "
-     "problem's own"},
+     "model problem's own"},
     {"--guess", "FILE", AT(guess), "The starting guess, or 'own'; by default zero"},
     {"--column", "K", AT(column_word), "Which of several right-hand sides and guesses, from 1"},
     {"-o", "FILE", AT(output), "Write x as a Matrix Market array"},

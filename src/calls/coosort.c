@@ -2,7 +2,7 @@
 #include "src/coosort.h"
 
 #include "src/assemble.h"
-#include "src/calls/vector.h"
+#include "src/call.h"
 #include "src/convert.h"
 #include "src/gather.h"
 #include "src/inspect.h"

@@ -1,7 +1,7 @@
 /* The public calls that move elements of any type: fill, gather and scatter. */
 #include "src/gather.h"
 
-#include "src/calls/vector.h"
+#include "src/call.h"
 #include "src/convert.h"
 #include "src/inspect.h"
 

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-/* It is a block of its context's host memory, and the owner of its blocks in the back end's. */
+/* It is a block of its context's host memory, and the owner of its other blocks. */
 struct krill_prepared {
     krill_context *context;
     int32_t operation;
@@ -17,18 +17,15 @@ struct krill_prepared {
 
 static krill_status load(krill_prepared *prepared, const krill_array *values) {
     krill_context *context = prepared->context;
-    krill_backend *backend = context->backend;
     const krill_csr *pattern = &prepared->assembly.pattern;
     const int32_t type = prepared->matrix.type;
     const void *assembled = NULL;
     KRILL_TRY(krill_assemble_values(context, &prepared->assembly, type, 1, values, &assembled));
 
     if (prepared->operation & KRILL_CONJUGATE && krill_is_complex(type)) {
-        void *conjugates = krill_borrow(context, pattern->entries, (size_t)krill_type_size(type));
-        if (!conjugates) return KRILL_ERROR_MEMORY;
-        backend->prepare_values[type].conjugate_values(
-            backend, pattern->entries, &(krill_conjugate_values_args){assembled, conjugates});
-        assembled = conjugates;
+        assembled =
+            krill_borrow_conjugates(&(krill_space){context, type, pattern->entries}, assembled);
+        if (!assembled) return KRILL_ERROR_MEMORY;
     }
     const bool may_mirror = prepared->matrix.mirrored_size > 0;
     krill_value_facts *facts = &prepared->facts;
@@ -54,12 +51,6 @@ static krill_status build(krill_prepared *prepared, const krill_matrix *matrix) 
     return krill_wait(context);
 }
 
-static void destroy(krill_prepared *prepared) {
-    krill_context *context = prepared->context;
-    krill_pool_free_owned(context->pool, prepared);
-    krill_pool_free(&context->host.pool, prepared, KRILL_BLOCK_KEPT);
-}
-
 static krill_status prepare(krill_context *context, int32_t operation, const krill_matrix *matrix,
                             krill_prepared **made) {
     if (!made) return KRILL_FAIL(KRILL_ERROR_NULL, "the place for the prepared matrix is null");
@@ -67,13 +58,13 @@ static krill_status prepare(krill_context *context, int32_t operation, const kri
         krill_pool_take(&context->host.pool, 1, sizeof *prepared, KRILL_BLOCK_KEPT);
     if (!prepared) return KRILL_ERROR_MEMORY;
     *prepared = (krill_prepared){.context = context, .operation = operation};
-    context->pool->owner = prepared;
+    krill_set_owner(context, prepared);
     const krill_status status = build(prepared, matrix);
-    context->pool->owner = NULL;
+    krill_set_owner(context, NULL);
     if (status == KRILL_SUCCESS)
         *made = prepared;
     else
-        destroy(prepared);
+        krill_free_owner(context, prepared);
     return status;
 }
 
@@ -89,9 +80,9 @@ krill_status krill_prepared_update(krill_prepared *prepared, krill_array values)
     if (!prepared) return KRILL_FAIL(KRILL_ERROR_NULL, "the prepared matrix is null");
     krill_context *context = prepared->context;
     KRILL_TRY(krill_begin_call(context, "prepared_update(%s)", krill_shown(context, &values).text));
-    context->pool->owner = prepared;
+    krill_set_owner(context, prepared);
     const krill_status status = load(prepared, &values);
-    context->pool->owner = NULL;
+    krill_set_owner(context, NULL);
     return krill_end_call(context, status);
 }
 
@@ -129,7 +120,7 @@ krill_status krill_prepared_destroy(krill_prepared **prepared) {
     if (!prepared || !*prepared) return KRILL_SUCCESS;
     krill_context *context = (*prepared)->context;
     KRILL_TRY(krill_begin_call(context, "prepared_destroy()"));
-    destroy(*prepared);
+    krill_free_owner(context, *prepared);
     *prepared = NULL;
     return krill_end_call(context, KRILL_SUCCESS);
 }

@@ -39,12 +39,6 @@ static krill_status invert_diagonal(const krill_trisolver *self, const void *val
     return KRILL_SUCCESS;
 }
 
-static void conjugate_in_place(const krill_space *space, int64_t count, void *values) {
-    krill_backend *backend = space->context->backend;
-    backend->prepare_values[space->type].conjugate_values(
-        backend, count, &(krill_conjugate_values_args){values, values});
-}
-
 static krill_status load(const krill_trisolver *self, const krill_array *values) {
     const krill_triangle *triangle = &self->triangle;
     const krill_space *space = &triangle->space;
@@ -53,9 +47,11 @@ static krill_status load(const krill_trisolver *self, const krill_array *values)
         krill_assemble_values(self->context, &self->assembly, space->type, 1, values, &assembled));
     if (triangle->inverse_diagonal) KRILL_TRY(invert_diagonal(self, assembled));
     krill_gather_triangle(triangle, self->source, assembled);
-    if (self->conjugates) conjugate_in_place(space, triangle->pattern.entries, triangle->values);
+    if (self->conjugates)
+        krill_run_conjugate(&(krill_space){self->context, space->type, triangle->pattern.entries},
+                            triangle->values, triangle->values);
     if (self->conjugates && triangle->inverse_diagonal)
-        conjugate_in_place(space, space->length, triangle->inverse_diagonal);
+        krill_run_conjugate(space, triangle->inverse_diagonal, triangle->inverse_diagonal);
     krill_load_triangle(triangle);
     return KRILL_SUCCESS;
 }
@@ -104,13 +100,6 @@ static krill_status build(krill_trisolver *self, int32_t operation, int32_t part
     return krill_wait(context);
 }
 
-static void destroy(krill_trisolver *self) {
-    krill_context *context = self->context;
-    krill_pool_free_owned(context->pool, self);
-    krill_pool_free_owned(&context->host.pool, self);
-    krill_pool_free(&context->host.pool, self, KRILL_BLOCK_KEPT);
-}
-
 static krill_status set_up(krill_context *context, int32_t operation, int32_t part,
                            const krill_matrix *matrix, krill_trisolver **made) {
     if (!made) return KRILL_FAIL(KRILL_ERROR_NULL, "the place for the triangular solver is null");
@@ -118,13 +107,13 @@ static krill_status set_up(krill_context *context, int32_t operation, int32_t pa
     krill_trisolver *self = krill_pool_take(&context->host.pool, 1, sizeof *self, KRILL_BLOCK_KEPT);
     if (!self) return KRILL_ERROR_MEMORY;
     *self = (krill_trisolver){.context = context, .base = matrix->base};
-    context->pool->owner = context->host.pool.owner = self;
+    krill_set_owner(context, self);
     const krill_status status = build(self, operation, part, matrix);
-    context->pool->owner = context->host.pool.owner = NULL;
+    krill_set_owner(context, NULL);
     if (status == KRILL_SUCCESS)
         *made = self;
     else
-        destroy(self);
+        krill_free_owner(context, self);
     return status;
 }
 
@@ -169,7 +158,7 @@ krill_status krill_trisolver_destroy(krill_trisolver **trisolver) {
     if (!trisolver || !*trisolver) return KRILL_SUCCESS;
     krill_context *context = (*trisolver)->context;
     KRILL_TRY(krill_begin_call(context, "trisolver_destroy()"));
-    destroy(*trisolver);
+    krill_free_owner(context, *trisolver);
     *trisolver = NULL;
     return krill_end_call(context, KRILL_SUCCESS);
 }

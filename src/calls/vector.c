@@ -5,12 +5,6 @@
 
 #include <inttypes.h>
 
-krill_status krill_check_base(int32_t base) {
-    if (base == 0 || base == 1) return KRILL_SUCCESS;
-    return KRILL_FAIL(KRILL_ERROR_OPTION, "base %" PRId32 " is unknown; the choices are 0, 1",
-                      base);
-}
-
 static krill_status stage_input(krill_context *context, const krill_array *x, int64_t n,
                                 const void **data) {
     void *staged = NULL;

@@ -4,8 +4,6 @@
 
 #include "src/call.h"
 
-krill_status krill_check_base(int32_t base);
-
 /* krill_sum for a checked x of integers. */
 krill_status krill_sum_of_integers(krill_context *context, int64_t n, const krill_array *x,
                                    const krill_array *result);

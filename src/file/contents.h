@@ -27,7 +27,7 @@ typedef struct krill_position {
 } krill_position;
 
 /* Columns are below 2^31, so the top bit of one can mark a mirror image. */
-#define KRILL_MIRRORED UINT32_C(0x80000000)
+#define KRILL_MIRROR_IMAGE UINT32_C(0x80000000)
 
 /* From this entry on, lines follow each other and hold `entries_per_line` each. */
 typedef struct krill_line_run {
@@ -95,7 +95,7 @@ static inline krill_position krill_contents_position(const krill_file *file, int
     if (file->is_dense)
         return (krill_position){(uint32_t)(entry / file->cols), (uint32_t)(entry % file->cols)};
     const krill_position at = ((const krill_position *)file->positions.items)[entry];
-    return (krill_position){at.row, at.column & ~KRILL_MIRRORED};
+    return (krill_position){at.row, at.column & ~KRILL_MIRROR_IMAGE};
 }
 
 static inline krill_file_value krill_contents_stored_value(const krill_file *file, int64_t place) {

@@ -3,6 +3,7 @@
 #define KRILL_SRC_FILE_DECIMAL_H
 
 #include "src/file/digits.h"
+#include "src/words.h"
 
 #include <stdbool.h>
 
@@ -21,10 +22,6 @@ void krill_powers_compute(krill_powers *powers);
 
 static inline bool krill_is_digit(char c) {
     return c >= '0' && c <= '9';
-}
-
-static inline char krill_lower_case(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 static inline bool krill_is_letter(char c) {

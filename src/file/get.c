@@ -53,12 +53,12 @@ static krill_status get_values(const krill_file *file, const krill_array *values
     const int64_t count = dense ? file->rows * file->cols : file->values.count;
     KRILL_TRY(krill_check_size(count, "the number of values"));
     KRILL_TRY(krill_check_values(values, count, "values"));
-    if (file->is_complex && !krill_view_is_complex(values))
+    if (file->is_complex && !krill_is_complex(values->type))
         return KRILL_FAIL(KRILL_ERROR_TYPE, "values is %s but the file is complex",
                           krill_type_name(values->type));
     const fenv_t callers = krill_hold_fenv();
     const krill_status status =
-        krill_view_is_single(values) ? check_single_range(file) : KRILL_SUCCESS;
+        krill_is_single(values->type) ? check_single_range(file) : KRILL_SUCCESS;
     if (status == KRILL_SUCCESS) copy_values(file, values, dense);
     krill_restore_fenv(&callers);
     return status;
@@ -66,7 +66,7 @@ static krill_status get_values(const krill_file *file, const krill_array *values
 
 static krill_status get_columns_and_values(const krill_file *file, int32_t base,
                                            const krill_array *columns, const krill_array *values) {
-    KRILL_TRY(krill_file_check_base(base));
+    KRILL_TRY(krill_check_base(base));
     KRILL_TRY(krill_check_indices(columns, file->values.count, "columns"));
     KRILL_TRY(get_values(file, values, false));
     for (int64_t k = 0; k < file->values.count; k++)

@@ -23,7 +23,7 @@ typedef struct ordering {
 } ordering;
 
 static inline uint64_t key_of(krill_position position) {
-    return (uint64_t)position.row << 32 | (position.column & ~KRILL_MIRRORED);
+    return (uint64_t)position.row << 32 | (position.column & ~KRILL_MIRROR_IMAGE);
 }
 
 static inline entries from_entry(entries all, int64_t first) {
@@ -91,7 +91,7 @@ KRILL_ALWAYS_INLINE void scatter(const ordering *o, entries to) {
         copy_entry(to, next[at.row >> shift]++, from, k);
         if (symmetry == KRILL_GENERAL || at.row == at.column) continue;
         const entries image = from_entry(to, next[at.column >> shift]++);
-        *image.positions = (krill_position){at.column, at.row | KRILL_MIRRORED};
+        *image.positions = (krill_position){at.column, at.row | KRILL_MIRROR_IMAGE};
         image.values[0] = sign.real * from.values[k * to.parts];
         if (to.parts == 2) image.values[1] = sign.imag * from.values[2 * k + 1];
     }
@@ -152,7 +152,9 @@ static int64_t line_of(const krill_file *file, krill_position wanted, bool last)
 }
 
 static krill_position as_stored(krill_position at) {
-    return at.column & KRILL_MIRRORED ? (krill_position){at.column & ~KRILL_MIRRORED, at.row} : at;
+    return at.column & KRILL_MIRROR_IMAGE
+               ? (krill_position){at.column & ~KRILL_MIRROR_IMAGE, at.row}
+               : at;
 }
 
 static krill_status add_duplicate(const krill_file *file, entries sum, entries term,

@@ -55,7 +55,7 @@ static krill_status check_columns(const krill_file_matrix *a) {
 /* 17 digits identify a double. A float gets them too, so that it reads back alike in both types. */
 static krill_status print_value(krill_output *output, const krill_array *values, int64_t k) {
     const double real = krill_view_part(values, k, 0);
-    if (!krill_view_is_complex(values)) return krill_output_print(output, "%.17g\n", real);
+    if (!krill_is_complex(values->type)) return krill_output_print(output, "%.17g\n", real);
     return krill_output_print(output, "%.17g %.17g\n", real, krill_view_part(values, k, 1));
 }
 
@@ -63,7 +63,7 @@ static krill_status print_matrix(krill_output *output, const krill_file_matrix *
     const bool sparse = a->row_start != NULL;
     KRILL_TRY(krill_output_print(output, "%%%%MatrixMarket matrix %s %s general\n",
                                  sparse ? "coordinate" : "array",
-                                 krill_view_is_complex(a->values) ? "complex" : "real"));
+                                 krill_is_complex(a->values->type) ? "complex" : "real"));
     KRILL_TRY(krill_output_print(output, "%" PRId64 " %" PRId64, a->rows, a->cols));
     KRILL_TRY(sparse ? krill_output_print(output, " %" PRId64 "\n", a->entries)
                      : krill_output_print(output, "\n"));
@@ -107,7 +107,7 @@ krill_status krill_file_write_csr(const char *path, int64_t rows, int64_t cols, 
                                   krill_array row_start, krill_array columns, krill_array values) {
     krill_file_matrix a = {rows, cols, 0, base, &row_start, &columns, &values};
     KRILL_TRY(check_destination(path, rows, cols));
-    KRILL_TRY(krill_file_check_base(base));
+    KRILL_TRY(krill_check_base(base));
     KRILL_TRY(check_row_starts(&a));
     a.entries = start_of(&a, rows);
     return write_matrix(path, &a);

@@ -150,10 +150,10 @@ static uint64_t digit_in(int32_t type, const char *element) {
 static krill_status learn_numbers(const krill_space *space, krill_halo *halo) {
     krill_context *context = space->context;
     krill_backend *backend = context->backend;
-    krill_pool *host = &context->host.pool;
+
     const size_t size = krill_element_size(space);
-    char *digits = krill_pool_take(host, space->length + halo->ghosts, size, KRILL_BLOCK_BORROWED);
-    int64_t *numbers = krill_pool_take(host, halo->ghosts, sizeof *numbers, KRILL_BLOCK_BORROWED);
+    char *digits = krill_borrow_on_host(context, space->length + halo->ghosts, size);
+    int64_t *numbers = krill_borrow_on_host(context, halo->ghosts, sizeof *numbers);
     halo->ghost_numbers = krill_keep(context, halo->ghosts, sizeof *numbers);
     if (!digits || !numbers || !halo->ghost_numbers) return KRILL_ERROR_MEMORY;
     for (int64_t g = 0; g < halo->ghosts; g++) numbers[g] = -1;

@@ -1,6 +1,5 @@
 #include "src/ranks/exchange.h"
 
-#include "src/array.h"
 #include "src/error.h"
 #include "src/ranks/state.h"
 
@@ -13,19 +12,6 @@ static krill_shipment to_ghosts(const krill_halo *halo, size_t size, const void 
     return (krill_shipment){halo->neighbour_count, halo->neighbours, false, size, packed, ghosts};
 }
 
-static krill_shipment to_owners(const krill_halo *halo, size_t size, void *vector, void *shares) {
-    return (krill_shipment){
-        halo->neighbour_count, halo->neighbours, true, size, ghosts_of(halo, size, vector), shares};
-}
-
-static void add_shares(krill_context *context, const krill_halo *halo, int32_t type, int32_t width,
-                       const void *shares, void *vector) {
-    context->backend->halo_values[type].add_shares(
-        context->backend, halo->targets * width,
-        &(krill_add_shares_args){halo->target_items, halo->place_start, halo->places, width, shares,
-                                 vector});
-}
-
 krill_status krill_exchange_ghosts(krill_context *context, const krill_halo *halo, size_t size,
                                    void *vector) {
     const krill_pack_words_args args = {halo->sent_items, (int32_t)(size / sizeof(uint32_t)),
@@ -35,18 +21,6 @@ krill_status krill_exchange_ghosts(krill_context *context, const krill_halo *hal
     const krill_shipment shipment = to_ghosts(halo, size, args.to, ghosts_of(halo, size, vector));
     KRILL_TRY(krill_ship(context, &shipment));
     krill_give_back(context, args.to);
-    return KRILL_SUCCESS;
-}
-
-krill_status krill_add_ghosts(krill_context *context, const krill_halo *halo, int32_t type,
-                              int32_t width, void *vector) {
-    const size_t size = (size_t)(width * krill_type_size(type));
-    void *shares = krill_borrow(context, halo->sent, size);
-    if (!shares) return KRILL_ERROR_MEMORY;
-    const krill_shipment shipment = to_owners(halo, size, vector, shares);
-    KRILL_TRY(krill_ship(context, &shipment));
-    add_shares(context, halo, type, width, shares, vector);
-    krill_give_back(context, shares);
     return KRILL_SUCCESS;
 }
 
@@ -67,13 +41,4 @@ void krill_end_exchange(krill_context *context) {
 void krill_run_exchange(krill_context *context, const krill_halo *halo, size_t size, void *vector) {
     krill_begin_exchange(context, halo, size, vector, ghosts_of(halo, size, vector));
     krill_end_exchange(context);
-}
-
-void krill_run_add_ghosts(krill_context *context, const krill_halo *halo, int32_t type,
-                          void *vector) {
-    void *shares = context->ranks->dock.packed;
-    const krill_shipment shipment = to_owners(halo, (size_t)krill_type_size(type), vector, shares);
-    krill_begin_shipment(context, &shipment);
-    krill_end_shipment(context);
-    add_shares(context, halo, type, 1, shares, vector);
 }

@@ -5,16 +5,10 @@
 
 #include "src/ranks/halo.h"
 
-/* For set-up. These begin with an agreement, so what arrives can be trusted. */
-
-/* Fills the ghosts. An element's `size` is any multiple of 4 bytes. */
+/* For set-up: fills the ghosts. It begins with an agreement, so what arrives can be trusted. An
+ * element's `size` is any multiple of 4 bytes. */
 krill_status krill_exchange_ghosts(krill_context *context, const krill_halo *halo, size_t size,
                                    void *vector);
-
-/* Adds the ghosts to their owners' elements, in the order of the ranks, and leaves them as they
- * are. An element is `width` values of a value type. */
-krill_status krill_add_ghosts(krill_context *context, const krill_halo *halo, int32_t type,
-                              int32_t width, void *vector);
 
 /* For iterations. These take aligned elements of 4, 8 or 16 bytes, and neither allocate nor reduce.
  * They wait for the host, so they cannot be recorded. If a neighbour has failed, anything may
@@ -30,9 +24,5 @@ void krill_end_exchange(krill_context *context);
 
 /* Both at once. */
 void krill_run_exchange(krill_context *context, const krill_halo *halo, size_t size, void *vector);
-
-/* krill_add_ghosts, with a width of 1. */
-void krill_run_add_ghosts(krill_context *context, const krill_halo *halo, int32_t type,
-                          void *vector);
 
 #endif

@@ -11,10 +11,6 @@ const krill_halo *krill_matrix_halo(const krill_context *context) {
     return krill_is_global(context) ? &context->ranks->halo : NULL;
 }
 
-static void *borrow_on_host(krill_context *context, int64_t count, size_t size) {
-    return krill_pool_take(&context->host.pool, count, size, KRILL_BLOCK_BORROWED);
-}
-
 /* It waits, so that the host's array may be reused. */
 static void *kept_copy(krill_context *context, int64_t count, size_t size, const void *on_host) {
     krill_backend *backend = context->backend;
@@ -59,7 +55,7 @@ static krill_status find_neighbours(krill_context *context, const int64_t *numbe
     const krill_connection *connection = agreement->connection;
     const int32_t size = krill_rank_count(context);
     const int64_t *starts = halo->partition.starts;
-    int64_t *wanted = borrow_on_host(context, 2 * (int64_t)size, sizeof *wanted);
+    int64_t *wanted = krill_borrow_on_host(context, 2 * (int64_t)size, sizeof *wanted);
     if (!wanted) return KRILL_ERROR_MEMORY;
     int64_t ghost = 0;
     for (int32_t r = 0; r < size; r++)
@@ -75,50 +71,23 @@ static krill_status find_neighbours(krill_context *context, const int64_t *numbe
     return KRILL_SUCCESS;
 }
 
-/* Sorts the places of the sent items by item, and within an item by rank. */
-static krill_status group_targets(krill_context *context, const int32_t *sent_items,
-                                  krill_halo *halo) {
-    const int64_t sent = halo->sent;
-    int64_t *keys = borrow_on_host(context, sent, sizeof *keys);
-    int32_t *places = borrow_on_host(context, 3 * sent + 1, sizeof *places);
-    if (!keys || !places) return KRILL_ERROR_MEMORY;
-    int32_t *items = places + sent;
-    int32_t *start = items + sent;
-    for (int64_t k = 0; k < sent; k++) keys[k] = sent_items[k] * sent + k;
-    qsort(keys, (size_t)sent, sizeof *keys, compare_numbers);
-    for (int64_t k = 0; k < sent; k++) {
-        places[k] = (int32_t)(keys[k] % sent);
-        if (k > 0 && keys[k] / sent == keys[k - 1] / sent) continue;
-        items[halo->targets] = (int32_t)(keys[k] / sent);
-        start[halo->targets++] = (int32_t)k;
-    }
-    start[halo->targets] = (int32_t)sent;
-    halo->places = kept_copy(context, sent, sizeof *places, places);
-    halo->target_items = kept_copy(context, halo->targets, sizeof *items, items);
-    halo->place_start = kept_copy(context, halo->targets + 1, sizeof *start, start);
-    krill_pool_give_back(&context->host.pool, keys);
-    krill_pool_give_back(&context->host.pool, places);
-    return halo->places && halo->target_items && halo->place_start ? KRILL_SUCCESS
-                                                                   : KRILL_ERROR_MEMORY;
-}
-
 /* The numbers are in the host's memory. */
 static krill_status make_halo(krill_context *context, const krill_partition *partition,
                               int64_t ghosts, const int64_t *numbers, krill_halo *halo) {
     *halo = (krill_halo){.partition = *partition, .ghosts = ghosts};
     halo->ghost_numbers = kept_copy(context, ghosts, sizeof *numbers, numbers);
-    int32_t *at_owner = borrow_on_host(context, ghosts, sizeof *at_owner);
+    int32_t *at_owner = krill_borrow_on_host(context, ghosts, sizeof *at_owner);
     if (!halo->ghost_numbers || !at_owner) return KRILL_ERROR_MEMORY;
     KRILL_TRY(find_neighbours(context, numbers, at_owner, halo));
 
-    int32_t *sent_items = borrow_on_host(context, halo->sent, sizeof *sent_items);
+    int32_t *sent_items = krill_borrow_on_host(context, halo->sent, sizeof *sent_items);
     if (!sent_items) return KRILL_ERROR_MEMORY;
     KRILL_TRY(
         krill_ship_on_host(context, &(krill_shipment){halo->neighbour_count, halo->neighbours, true,
                                                       sizeof *at_owner, at_owner, sent_items}));
     halo->sent_items = kept_copy(context, halo->sent, sizeof *sent_items, sent_items);
     if (!halo->sent_items) return KRILL_ERROR_MEMORY;
-    KRILL_TRY(group_targets(context, sent_items, halo));
+
     krill_pool_give_back(&context->host.pool, at_owner);
     krill_pool_give_back(&context->host.pool, sent_items);
     return krill_reserve_dock(context, (size_t)halo->sent * KRILL_LARGEST_ELEMENT,
@@ -127,19 +96,10 @@ static krill_status make_halo(krill_context *context, const krill_partition *par
 
 static krill_status fetch_numbers(krill_context *context, int64_t count, const int64_t *numbers,
                                   int64_t **on_host) {
-    *on_host = borrow_on_host(context, count, sizeof *numbers);
+    *on_host = krill_borrow_on_host(context, count, sizeof *numbers);
     if (!*on_host) return KRILL_ERROR_MEMORY;
     return count > 0 ? krill_fetch(context, *on_host, numbers, (size_t)count * sizeof *numbers)
                      : KRILL_SUCCESS;
-}
-
-krill_status krill_make_halo(krill_context *context, const krill_partition *partition,
-                             int64_t ghosts, const int64_t *numbers, krill_halo *made) {
-    int64_t *on_host = NULL;
-    KRILL_TRY(fetch_numbers(context, ghosts, numbers, &on_host));
-    KRILL_TRY(make_halo(context, partition, ghosts, on_host, made));
-    krill_pool_give_back(&context->host.pool, on_host);
-    return KRILL_SUCCESS;
 }
 
 krill_status krill_find_strangers(krill_context *context, const krill_partition *partition,
@@ -186,9 +146,6 @@ void krill_give_back_halo(krill_context *context, const krill_halo *halo) {
     krill_pool_give_back(&context->host.pool, halo->neighbours);
     krill_give_back(context, halo->ghost_numbers);
     krill_give_back(context, halo->sent_items);
-    krill_give_back(context, halo->target_items);
-    krill_give_back(context, halo->place_start);
-    krill_give_back(context, halo->places);
 }
 
 void krill_number_locally(krill_context *context, const krill_halo *halo, int64_t count,

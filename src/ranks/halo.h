@@ -24,23 +24,14 @@ typedef struct krill_halo {
     int64_t sent;
     int32_t *sent_items; /* local numbers, rising for each neighbour */
 
-    /* The distinct sent items. Target t is at the places `places[place_start[t]...]` of those. */
-    int64_t targets;
-    int32_t *target_items, *place_start, *places;
 } krill_halo;
 
 /* That of the solver's matrix, whose columns have these local numbers, or null unless the context
  * krill_is_global. */
 const krill_halo *krill_matrix_halo(const krill_context *context);
 
-/* The next two are collective, and keep the halo's arrays in the context, on both sides. */
-
-/* From rising global numbers, none of them this rank's own. They are copied. */
-krill_status krill_make_halo(krill_context *context, const krill_partition *partition,
-                             int64_t ghosts, const int64_t *numbers, krill_halo *made);
-
 /* From `count` valid global numbers in any order, own ones and repeats included, which it also
- * writes to `local` as local numbers. */
+ * writes to `local` as local numbers. Collective. The halo's arrays are kept, on both sides. */
 krill_status krill_make_halo_of(krill_context *context, const krill_partition *partition,
                                 int64_t count, krill_indices numbers, int32_t *local,
                                 krill_halo *made);

@@ -6,7 +6,7 @@ krill_status krill_make_partition(krill_context *context, int64_t count, krill_p
     const int32_t rank = krill_rank(context);
     const int32_t size = krill_rank_count(context);
     krill_pool *host = &context->host.pool;
-    double *counts = krill_pool_take(host, size, sizeof *counts, KRILL_BLOCK_BORROWED);
+    double *counts = krill_borrow_on_host(context, size, sizeof *counts);
     int64_t *starts = krill_pool_take(host, size + 1, sizeof *starts, KRILL_BLOCK_KEPT);
     *made = (krill_partition){.count = count, .starts = starts};
     if (!counts || !starts) return KRILL_ERROR_MEMORY;
@@ -99,7 +99,7 @@ krill_status krill_gather_pieces(krill_context *context, int64_t count, size_t s
     if (status == KRILL_SUCCESS) {
         passage = *all = krill_borrow(context, *total, size);
         if (passage && !context->ranks->dock.is_direct)
-            passage = krill_pool_take(&context->host.pool, *total, size, KRILL_BLOCK_BORROWED);
+            passage = krill_borrow_on_host(context, *total, size);
         status = passage ? krill_keep_in_step(context) : KRILL_ERROR_MEMORY;
     }
     if (passage && status == KRILL_SUCCESS) {

@@ -48,17 +48,6 @@ krill_status krill_max_over_ranks(krill_context *context, int32_t count, int64_t
     return krill_combine_over_ranks(context, 0, NULL, count, maxima);
 }
 
-krill_status krill_largest_over_ranks(krill_context *context, int32_t count, double *magnitudes) {
-    for (int32_t done = 0; done < count; done += KRILL_TALLY_MAXIMA) {
-        const int32_t part = at_most(count - done, KRILL_TALLY_MAXIMA);
-        int64_t bits[KRILL_TALLY_MAXIMA];
-        for (int32_t m = 0; m < part; m++) bits[m] = krill_noted_magnitude(magnitudes[done + m]);
-        KRILL_TRY(krill_max_over_ranks(context, part, bits));
-        for (int32_t m = 0; m < part; m++) magnitudes[done + m] = krill_magnitude_noted(bits[m]);
-    }
-    return KRILL_SUCCESS;
-}
-
 krill_status krill_on_any_rank(krill_context *context, bool *flag) {
     double count = *flag;
     KRILL_TRY(krill_sum_over_ranks(context, 1, &count));

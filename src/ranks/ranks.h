@@ -19,10 +19,9 @@ int32_t krill_rank(const krill_context *context);
 int32_t krill_rank_count(const krill_context *context);
 
 /* Each replaces host numbers by their totals or maxima, with the same bits on every rank. Counts
- * are exact as doubles. The maxima of doubles are of magnitudes, with NaN above all. */
+ * are exact as doubles. */
 krill_status krill_sum_over_ranks(krill_context *context, int32_t count, double *sums);
 krill_status krill_max_over_ranks(krill_context *context, int32_t count, int64_t *maxima);
-krill_status krill_largest_over_ranks(krill_context *context, int32_t count, double *magnitudes);
 
 /* Sums and maxima in one reduction. */
 krill_status krill_combine_over_ranks(krill_context *context, int32_t sum_count, double *sums,

@@ -86,9 +86,7 @@ krill_status krill_ship(krill_context *context, const krill_shipment *shipment) 
         KRILL_TRY(krill_wait(context));
         return krill_ship_on_host(context, shipment);
     }
-    char *memory =
-        krill_pool_take(&context->host.pool, 1, bytes_out_of(shipment) + bytes_into(shipment),
-                        KRILL_BLOCK_BORROWED);
+    char *memory = krill_borrow_on_host(context, 1, bytes_out_of(shipment) + bytes_into(shipment));
     if (!memory) return KRILL_ERROR_MEMORY;
     const krill_shipment staged = through(shipment, memory);
     backend->runtime.copy(backend, memory, shipment->out, bytes_out_of(shipment));
@@ -108,10 +106,9 @@ krill_status krill_reserve_dock(krill_context *context, size_t packed_bytes, siz
                           KRILL_LONGEST_MESSAGE);
     if (packed_bytes > dock->packed_bytes) {
         /* It outlasts the preconditioner that may be asking. */
-        const void *owner = context->pool->owner;
-        context->pool->owner = NULL;
+        const void *owner = krill_set_owner(context, NULL);
         void *packed = krill_keep(context, 1, packed_bytes);
-        context->pool->owner = owner;
+        krill_set_owner(context, owner);
         if (!packed) return KRILL_ERROR_MEMORY;
         krill_give_back(context, dock->packed);
         dock->packed = packed;

@@ -91,25 +91,24 @@ static krill_status count_in_entries(krill_context *context, const krill_halo *h
 }
 
 /* The lengths go first, then the columns, then the values. */
-static krill_status ship_rows(krill_context *context, const krill_halo *halo, bool backwards,
-                              const krill_sparse_rows *from, krill_row_choice choice,
-                              krill_sparse_rows *in) {
+krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
+                                    const krill_sparse_rows *from, krill_sparse_rows *in) {
+    const krill_row_choice choice = {from->pattern.row_start, halo->sent_items, 0};
     krill_sparse_rows out;
-    KRILL_TRY(measure(context, backwards ? halo->ghosts : halo->sent, choice, from->size, &out));
-    KRILL_TRY(begin_rows(context, backwards ? halo->sent : halo->ghosts, from->size, in));
+    KRILL_TRY(measure(context, halo->sent, choice, from->size, &out));
+    KRILL_TRY(begin_rows(context, halo->ghosts, from->size, in));
     krill_shipment shipment = {
-        halo->neighbour_count, halo->neighbours,           backwards,
+        halo->neighbour_count, halo->neighbours,           false,
         sizeof(int64_t),       out.pattern.row_start.data, in->pattern.row_start.data};
     KRILL_TRY(krill_ship(context, &shipment));
     KRILL_TRY(pack(context, from, choice, &out));
     void *values = NULL;
     KRILL_TRY(make_room(context, in, &values));
 
-    krill_neighbour *counted = krill_pool_take(&context->host.pool, halo->neighbour_count,
-                                               sizeof *counted, KRILL_BLOCK_BORROWED);
+    krill_neighbour *counted =
+        krill_borrow_on_host(context, halo->neighbour_count, sizeof *counted);
     if (!counted) return KRILL_ERROR_MEMORY;
-    KRILL_TRY(count_in_entries(context, halo, backwards ? &in->pattern : &out.pattern,
-                               backwards ? &out.pattern : &in->pattern, counted));
+    KRILL_TRY(count_in_entries(context, halo, &out.pattern, &in->pattern, counted));
     shipment.neighbours = counted;
     shipment.out = out.pattern.columns.data;
     shipment.in = in->pattern.columns.data;
@@ -121,19 +120,6 @@ static krill_status ship_rows(krill_context *context, const krill_halo *halo, bo
     krill_pool_give_back(&context->host.pool, counted);
     krill_give_back_rows(context, &out);
     return KRILL_SUCCESS;
-}
-
-krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
-                                    const krill_sparse_rows *owned, krill_sparse_rows *ghosts) {
-    return ship_rows(context, halo, false, owned,
-                     (krill_row_choice){owned->pattern.row_start, halo->sent_items, 0}, ghosts);
-}
-
-krill_status krill_send_ghost_rows(krill_context *context, const krill_halo *halo,
-                                   const krill_sparse_rows *held, int64_t first,
-                                   krill_sparse_rows *shares) {
-    return ship_rows(context, halo, true, held,
-                     (krill_row_choice){held->pattern.row_start, NULL, first}, shares);
 }
 
 krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *owned,

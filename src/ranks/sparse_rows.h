@@ -15,13 +15,7 @@ typedef struct krill_sparse_rows {
 
 /* From a row for each owned item, gives one for each ghost. */
 krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
-                                    const krill_sparse_rows *owned, krill_sparse_rows *ghosts);
-
-/* `held` has a row for each ghost, from its row `first` on. Gives the owner a row for each of its
- * halo's sent items: row k is a neighbour's share of the owned row sent_items[k]. */
-krill_status krill_send_ghost_rows(krill_context *context, const krill_halo *halo,
-                                   const krill_sparse_rows *held, int64_t first,
-                                   krill_sparse_rows *shares);
+                                    const krill_sparse_rows *from, krill_sparse_rows *in);
 
 /* Gives every rank the rows of all ranks, in order. It needs no halo of the rows. */
 krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *owned,

@@ -1,4 +1,4 @@
-/* What a context holds for its ranks. Only this folder and the solver's set-up look inside. */
+/* What a context holds for its ranks. */
 #ifndef KRILL_SRC_RANKS_STATE_H
 #define KRILL_SRC_RANKS_STATE_H
 

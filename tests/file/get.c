@@ -65,7 +65,7 @@ int main(void) {
            "the type tells a complex file from a real one");
     test_layouts(real);
     test_refusal("a null file", NULL, 1, 8, KRILL_REAL64, KRILL_ERROR_NULL, "null");
-    test_refusal("base 2", real, 2, 8, KRILL_REAL64, KRILL_ERROR_OPTION, "base is 2");
+    test_refusal("base 2", real, 2, 8, KRILL_REAL64, KRILL_ERROR_OPTION, "base 2");
     test_refusal("a short array", real, 1, 4, KRILL_REAL64, KRILL_ERROR_LENGTH, "row_start");
     test_refusal("integer values", real, 1, 8, KRILL_INT32, KRILL_ERROR_TYPE, "values is int32");
     test_refusal("to drop imaginary parts", wide, 1, 8, KRILL_REAL64, KRILL_ERROR_TYPE,

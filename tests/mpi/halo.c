@@ -59,9 +59,10 @@ static int64_t *make_halo(krill_context *context, krill_halo *halo) {
     for (int64_t item = 0; item < ITEMS; item++)
         if (wants(this_rank(), item)) numbers[count++] = item;
     const int64_t ghosts = count - partition.count;
-    ALL_SUCCEED(krill_make_halo(
-        context, &partition, ghosts,
-        sent_in(context, ghosts, sizeof *numbers, numbers + partition.count), halo));
+    const krill_indices wanted = {
+        sent_in(context, ghosts, sizeof *numbers, numbers + partition.count), true, 0};
+    ALL_SUCCEED(krill_make_halo_of(context, &partition, ghosts, wanted,
+                                   krill_borrow(context, ghosts, sizeof(int32_t)), halo));
     return numbers;
 }
 
@@ -91,33 +92,6 @@ static void ghosts_of_any_size_arrive(const setting *s) {
 /* Their sum rounds differently in another order. */
 static double share_of(int rank, int64_t item, int64_t part) {
     return 1.0 / (double)(3 + rank + 7 * item + part);
-}
-
-static void ghosts_add_up_in_the_order_of_the_ranks(const setting *s) {
-    krill_context *context = context_with_ranks(s);
-    if (!context) return;
-    krill_halo halo;
-    const int64_t *numbers = make_halo(context, &halo);
-    for (int32_t width = 1; width <= 3; width += 2) {
-        const int64_t count = (halo.partition.count + halo.ghosts) * width;
-        double *values = SCRATCH(double, count + 1);
-        for (int64_t k = 0; k < count; k++)
-            values[k] = share_of(this_rank(), numbers[k / width], k % width);
-        void *vector = sent_in(context, count, sizeof *values, values);
-        if (width == 1)
-            krill_run_add_ghosts(context, &halo, KRILL_REAL64, vector);
-        else
-            ALL_SUCCEED(krill_add_ghosts(context, &halo, KRILL_REAL64, width, vector));
-        const double *found = fetched(context, count, sizeof *values, vector);
-        bool is_right = true;
-        for (int64_t k = 0; k < count; k++) {
-            for (int r = 0; k < halo.partition.count * width && r < rank_count(); r++)
-                if (wants(r, numbers[k / width]))
-                    values[k] += share_of(r, numbers[k / width], k % width);
-            is_right = is_right && found[k] == values[k];
-        }
-        ALL(is_right);
-    }
 }
 
 /* Entry j of an item's row has this column, and the value item + j. */
@@ -163,27 +137,20 @@ static bool are_rows_of(krill_context *context, const krill_sparse_rows *rows, i
            same_arrays(context, a->entries, wanted.size, rows->values, wanted.values);
 }
 
-static void sparse_rows_travel_both_ways_and_to_all(const setting *s) {
+static void sparse_rows_travel_to_neighbours_and_to_all(const setting *s) {
     krill_context *context = context_with_ranks(s);
     if (!context) return;
     krill_halo halo;
     const int64_t *numbers = make_halo(context, &halo);
     const int64_t owned = halo.partition.count;
     const krill_sparse_rows own = rows_of(context, owned, numbers);
-    const krill_sparse_rows held = rows_of(context, owned + halo.ghosts, numbers);
+
     krill_sparse_rows arrived;
     ALL_SUCCEED(krill_fetch_ghost_rows(context, &halo, &own, &arrived));
     ALL(are_rows_of(context, &arrived, halo.ghosts, numbers + owned));
 
-    ALL_SUCCEED(krill_send_ghost_rows(context, &halo, &held, owned, &arrived));
-    int64_t *items = SCRATCH(int64_t, ITEMS * (int64_t)rank_count());
-    int64_t count = 0;
-    for (int r = 0; r < rank_count(); r++)
-        for (int64_t i = 0; i < owned; i++)
-            if (wants(r, numbers[i])) items[count++] = numbers[i];
-    ALL(are_rows_of(context, &arrived, count, items));
-
     ALL_SUCCEED(krill_gather_rows(context, &own, &arrived));
+    int64_t *items = SCRATCH(int64_t, ITEMS);
     for (int64_t i = 0; i < ITEMS; i++) items[i] = i;
     ALL(are_rows_of(context, &arrived, ITEMS, items));
 
@@ -274,8 +241,8 @@ static void attempts_end_alike_wherever_a_rank_gives_up(const setting *s) {
 int halo_tests(const test **tests) {
     static const test table[] = {
         TEST(ghosts_of_any_size_arrive, ONE_SETTING),
-        TEST(ghosts_add_up_in_the_order_of_the_ranks, ONE_SETTING),
-        TEST(sparse_rows_travel_both_ways_and_to_all, ONE_SETTING),
+
+        TEST(sparse_rows_travel_to_neighbours_and_to_all, ONE_SETTING),
         TEST(global_numbers_pass_32_bits, ONE_SETTING),
         TEST(long_reductions_give_every_rank_the_same_bits, ONE_SETTING),
         TEST(attempts_end_alike_wherever_a_rank_gives_up, ONE_SETTING),
