@@ -50,12 +50,17 @@ static krill_status extend(const krill_space *space, krill_null_space *null_spac
 }
 
 krill_status krill_constant_null_space(const krill_space *space, krill_null_space *made) {
-    *made =
-        (krill_null_space){0, krill_keep(space->context, space->length, krill_element_size(space))};
-    if (!made->vectors) return KRILL_ERROR_MEMORY;
-    krill_run_ones(space, made->vectors);
-    return krill_rows_in_all(space->context, space->length) > 0 ? extend(space, made)
-                                                                : KRILL_SUCCESS;
+    krill_context *context = space->context;
+    krill_null_space ones = {0, krill_keep(context, space->length, krill_element_size(space))};
+    if (!ones.vectors) return KRILL_ERROR_MEMORY;
+    krill_run_ones(space, ones.vectors);
+    const krill_status status =
+        krill_rows_in_all(context, space->length) > 0 ? extend(space, &ones) : KRILL_SUCCESS;
+    if (status == KRILL_SUCCESS)
+        *made = ones;
+    else
+        krill_give_back(context, ones.vectors);
+    return status;
 }
 
 krill_status krill_given_null_space(const krill_space *space, int64_t count,

@@ -237,6 +237,18 @@ static void memory_may_run_out_anywhere(const setting *s) {
     }
 }
 
+static void null_space_is_whole_after_a_shortage_on_one_rank(const setting *s) {
+    share *h = set_up_share(s, chain(), EVEN, ROWS_IN_CSR, "precond=jacobi");
+    allocations_left = is_last_rank() ? 0 : -1;
+    const krill_status status = krill_solver_configure(h->t->solver, "nullspace=constant");
+    allocations_left = -1;
+    if (!on_gpu(s)) ALL_FAIL(status, KRILL_ERROR_MEMORY, from_last("out of host memory"));
+    if (!on_all_ranks(ALL_SUCCEED(krill_solver_configure(h->t->solver, "nullspace=constant"))))
+        return;
+    ALL_SUCCEED(solve_for_ones(h));
+    ALL(h->t->report.removed > 0.99);
+}
+
 int failure_tests(const test **tests) {
     static const test table[] = {
         TEST(bad_matrices_are_refused_everywhere, DOUBLE_PRECISION),
@@ -246,6 +258,7 @@ int failure_tests(const test **tests) {
         TEST(a_lack_of_convergence_is_shared, ONE_SETTING),
         TEST(failures_within_an_iteration_reach_every_rank, ONE_SETTING),
         TEST(memory_may_run_out_anywhere, ONE_SETTING),
+        TEST(null_space_is_whole_after_a_shortage_on_one_rank, ONE_SETTING),
     };
     *tests = table;
     return COUNT(table);
