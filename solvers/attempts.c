@@ -230,7 +230,10 @@ static krill_status run_attempts(search *s) {
         KRILL_TRY(recover(s, &goes_on));
     }
     if (verdict->reason == KRILL_REASON_CONVERGED) return KRILL_SUCCESS;
-    if (s->recoveries > 0 && !verdict->is_stopped) KRILL_TRY(return_to_best(s));
+    /* With no divtol, an x that has diverged is rounding alone, and would spoil the next step. */
+    const bool is_spoilt =
+        verdict->reason == KRILL_REASON_DIVERGED && system->context->options.divtol == 0;
+    if ((s->recoveries > 0 || is_spoilt) && !verdict->is_stopped) KRILL_TRY(return_to_best(s));
     return krill_leave_x_finite(s->problem, verdict);
 }
 

@@ -25,6 +25,7 @@ typedef struct course {
     int32_t fruitless;
     bool exhausted;          /* the recurrence had nothing left to work on */
     double best, best_norm2; /* true residuals */
+    double useless; /* one that leaves x no true digit, however many runs it took to grow */
 } course;
 
 static krill_reason judge(const krill_verdict *verdict, const course *runs,
@@ -38,7 +39,8 @@ static krill_reason judge(const krill_verdict *verdict, const course *runs,
     if (verdict->is_stopped) return KRILL_REASON_STOPPED;
     if (verdict->indefinite && runs->halt != KRILL_HALT_SMALL) return KRILL_REASON_INDEFINITE;
     if (runs->halt == KRILL_HALT_NON_FINITE) return KRILL_REASON_NON_FINITE;
-    if (runs->halt == KRILL_HALT_DIVERGED) return KRILL_REASON_DIVERGED;
+    if (runs->halt == KRILL_HALT_DIVERGED || verdict->residual > runs->useless)
+        return KRILL_REASON_DIVERGED;
     if (verdict->iterations >= options->maxit) return KRILL_REASON_MAX_ITERATIONS;
     if (runs->halt == KRILL_HALT_STALLED) return KRILL_REASON_STAGNATED;
     if (runs->halt == KRILL_HALT_BREAKDOWN)
@@ -187,7 +189,10 @@ krill_status krill_begin_solve(krill_problem *problem, krill_verdict *verdict) {
 krill_status krill_attempt(krill_problem *problem, krill_verdict *verdict) {
     const krill_options *options = &problem->iteration->space.context->options;
     krill_pace *pace = &problem->pace;
-    course runs = {.best = verdict->residual, .best_norm2 = HUGE_VAL};
+    course runs = {.best = verdict->residual,
+                   .best_norm2 = HUGE_VAL,
+                   .useless = fmax(verdict->initial_residual, verdict->b_norm) /
+                              krill_epsilon(problem->iteration->space.type)};
     krill_cycle cycle = {
         .x = problem->x,
         .target = verdict->tolerance,

@@ -97,8 +97,8 @@ KRILL_API krill_status krill_solver_configure(krill_solver *solver, const char *
 /* Solves Ax = b, from the guess in x unless `guess=zero`. It is one system whatever the ranks of b
  * and x. Returns KRILL_SUCCESS only if the solve converged, and KRILL_NOT_CONVERGED, with the last
  * iterate in x, if it ran and did not. If `auto` changed course, that is the best iterate instead,
- * and the solve may allocate, and fail as a set-up does. `report` may be null, and is filled
- * whatever the status. */
+ * and the solve may allocate, and fail as a set-up does. An x that has grown past all use gives way
+ * to zero or the guess. `report` may be null, and is filled whatever the status. */
 KRILL_API krill_status krill_solver_solve(krill_solver *solver, krill_array b, krill_array x,
                                           krill_report *report);
 

@@ -184,6 +184,29 @@ static void system_with_no_solution_never_converges(const setting *s) {
         }
 }
 
+/* BiCGStab breaks down again and again on a singular system with no solution, and x grows in each
+ * run. What is left must not spoil the next step, which starts from it. */
+static void growth_over_many_runs_is_divergence(const setting *s) {
+    if (tap_small()) {
+        skip_test("it takes thousands of iterations");
+        return;
+    }
+    const char *const preconditioners[] = {"none", "ilu", "ilut"};
+    int diverged = 0;
+    for (int k = 0; k < 2 * COUNT(preconditioners); k++) {
+        const matrix *a = laplacian(star_grid_pattern(k % 2 ? 27 : 64), 0);
+        const char *options = text("method=bicgstab maxit=3000 precond=%s", preconditioners[k / 2]);
+        describe_step(options);
+        trial *t = set_up(s, a, options);
+        const krill_reason reason = solve(t, vector_for(s, a->n, 3), NULL);
+        EXPECT(reason != KRILL_REASON_CONVERGED);
+        diverged += reason == KRILL_REASON_DIVERGED;
+        EXPECT(t->report.residual <=
+               (reason == KRILL_REASON_DIVERGED ? 1 : 1 / epsilon_of(s->type)));
+    }
+    EXPECT(diverged > 0);
+}
+
 /* The solution is the square of `large`, which the type cannot hold. */
 static void overflow_leaves_x_finite_and_the_solver_usable(const setting *s) {
     const long double large = epsilon_of(s->type) == FLT_EPSILON ? 0x1p80L : 0x1p600L;
@@ -211,6 +234,7 @@ int main(void) {
         TEST(huge_guess_still_gives_the_solution, DOUBLE_PRECISION),
         TEST(unreachable_tolerance_stagnates_early, ALL_SETTINGS),
         TEST(maxit_is_obeyed_exactly, ALL_SETTINGS),
+        TEST(growth_over_many_runs_is_divergence, ONE_SETTING),
         TEST(non_finite_input_stops_at_once, ALL_SETTINGS),
         TEST(exact_guess_is_left_untouched, ALL_SETTINGS),
         TEST(zero_guess_does_not_read_x, ALL_SETTINGS),
