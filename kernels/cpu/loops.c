@@ -1,5 +1,6 @@
 #include "kernels/cpu/loops.h"
 
+#include "kernels/common/rows.h"
 #include "kernels/common/steps.h"
 #include "kernels/environment.h"
 
@@ -28,9 +29,8 @@ static void work_in_parallel(int32_t count, krill_piece *pieces, krill_piece_wor
     }
 }
 
-krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *args) {
-    const int64_t windows_each = count / ((int64_t)KRILL_MAX_PIECES * KRILL_WINDOW) + 1;
-    const int64_t length = larger(windows_each * KRILL_WINDOW, SHORTEST_PIECE);
+static krill_totals run_pieces(int64_t count, int64_t length, krill_piece_work *work,
+                               const void *args) {
     krill_piece pieces[KRILL_MAX_PIECES];
     int32_t used = 0;
     for (int64_t begin = 0; begin < count; begin += length, used++)
@@ -50,10 +50,35 @@ krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *ar
     return totals;
 }
 
+krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *args) {
+    const int64_t windows_each = count / ((int64_t)KRILL_MAX_PIECES * KRILL_WINDOW) + 1;
+    return run_pieces(count, larger(windows_each * KRILL_WINDOW, SHORTEST_PIECE), work, args);
+}
+
+int32_t krill_cpu_pieces_for(int64_t items) {
+    return (int32_t)smaller(items / SHORTEST_PIECE + 1, KRILL_MAX_PIECES);
+}
+
+krill_totals krill_cpu_share(int64_t count, int32_t pieces, krill_piece_work *work,
+                             const void *args) {
+    return run_pieces(count, (count + pieces - 1) / pieces, work, args);
+}
+
 void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
                       const krill_outcome *outcome) {
     if (has_halted(outcome)) return;
     const krill_totals totals = krill_cpu_run(count, work, args);
     for (int32_t s = 0; outcome->sums && s < KRILL_SUMS; s++) outcome->sums[s] = totals.sums[s];
     if (outcome->krylov) run_step(outcome->krylov, outcome->step, totals.sums);
+}
+
+bool krill_cpu_has_uneven_rows(const krill_csr *pattern) {
+    enum { SAMPLES = 32 };
+    if (pattern->rows < 2) return false;
+    int32_t changes = 0;
+    for (uint64_t s = 0; s < SAMPLES; s++) {
+        const int64_t row = (int64_t)(mix_bits(s + 1) % (uint64_t)(pattern->rows - 1));
+        changes += span_of(pattern, row).length != span_of(pattern, row + 1).length;
+    }
+    return changes > SAMPLES / 2;
 }

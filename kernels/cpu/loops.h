@@ -27,6 +27,13 @@ typedef void krill_piece_work(const void *args, krill_piece *piece);
  * never changes a bit of the result. */
 krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *args);
 
+/* The same, in at most so many pieces, cut anywhere: for items that are each much work. */
+krill_totals krill_cpu_share(int64_t count, int32_t pieces, krill_piece_work *work,
+                             const void *args);
+
+/* The number of pieces that suits work equal to so many ordinary items. */
+int32_t krill_cpu_pieces_for(int64_t items);
+
 /* Adds findings to those at `to`, unless that is null. */
 void krill_cpu_report(krill_findings *to, const krill_findings *findings);
 
@@ -37,11 +44,10 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
 /* Each macro defines the kernel `name` from the body name_at. The copies of the arguments and the
  * totals tell the compiler that no store changes them. */
 
-#define KRILL_CPU_LOOP(name, prologue, call)                                                       \
+#define KRILL_CPU_LOOP(name, call)                                                                 \
     static void name##_piece(const void *shared, krill_piece *piece) {                             \
         const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
         krill_totals totals = piece->totals;                                                       \
-        prologue;                                                                                  \
         for (int64_t i = piece->begin, end = piece->end; i < end; i++) (call);                     \
         piece->totals = totals;                                                                    \
     }
@@ -59,18 +65,36 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
                     krill_cpu_report(args->findings, &totals.findings))
 
 /* name_at(args, i) */
-#define KRILL_CPU_EACH(name) KRILL_CPU_LOOP(name, , name##_at(&args, i)) KRILL_CPU_PLAIN(name)
+#define KRILL_CPU_EACH(name) KRILL_CPU_LOOP(name, name##_at(&args, i)) KRILL_CPU_PLAIN(name)
+
+/* The same, with a second copy of the loop that knows `usual`, a condition on `args`, to hold. */
+#define KRILL_CPU_EACH_USUALLY(name, usual)                                                        \
+    static void name##_piece(const void *shared, krill_piece *piece) {                             \
+        const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
+        KRILL_CPU_EITHER(usual, for (int64_t i = piece->begin, end = piece->end; i < end; i++)     \
+                                    name##_at(&args, i))                                           \
+    }                                                                                              \
+    KRILL_CPU_PLAIN(name)
 
 /* name_at(args, i, findings) */
 #define KRILL_CPU_SURVEY(name)                                                                     \
-    KRILL_CPU_LOOP(name, , name##_at(&args, i, &totals.findings)) KRILL_CPU_REPORTING(name)
+    KRILL_CPU_LOOP(name, name##_at(&args, i, &totals.findings)) KRILL_CPU_REPORTING(name)
 
 /* name_at(args, i, sums) */
 #define KRILL_CPU_SUM(name)                                                                        \
-    KRILL_CPU_LOOP(name, , name##_at(&args, i, totals.sums))                                       \
+    KRILL_CPU_LOOP(name, name##_at(&args, i, totals.sums))                                         \
     KRILL_CPU_ENTRY(name, krill_cpu_reduce(count, name##_piece, args, &args->outcome))
 
 /* The loops that every iteration runs are written to be vectorized. */
+
+/* A function with a copy for each instruction set, of which the loader picks one. Sanitizers start
+ * too late for the loader. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__NVCOMPILER) &&  \
+    !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define KRILL_CPU_WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define KRILL_CPU_WIDE
+#endif
 
 /* Runs the statement either way, in two copies, each of which knows the condition. */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a statement is no expression. */
@@ -109,18 +133,35 @@ void krill_cpu_add_lanes(const krill_lanes *lanes, krill_totals *totals);
         }                                                                                          \
     }
 
+/* Runs `call` for each entry `i` of a piece, which is in the row `row` of args.pattern. */
+#define KRILL_CPU_ENTRY_LOOP(name, call)                                                           \
+    static void name##_piece(const void *shared, krill_piece *piece) {                             \
+        const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
+        krill_totals totals = piece->totals;                                                       \
+        for (int64_t i = piece->begin, last = piece->end, row = row_of_entry(&args.pattern, 0, i); \
+             i < last; row++) {                                                                    \
+            const int64_t end = end_within(&args.pattern, row, last);                              \
+            for (; i < end; i++) (call);                                                           \
+        }                                                                                          \
+        piece->totals = totals;                                                                    \
+    }
+
+/* The last row takes whatever is left. */
+KRILL_BODY int64_t end_within(const krill_csr *pattern, int64_t row, int64_t last) {
+    return row + 1 < pattern->rows ? smaller(index_at(pattern->row_start, row + 1), last) : last;
+}
+
 /* name_at(args, row, entry) */
 #define KRILL_CPU_EACH_ENTRY(name)                                                                 \
-    KRILL_CPU_LOOP(name, int64_t row = 0,                                                          \
-                   name##_at(&args, row = row_of_entry(&args.pattern, row, i), i))                 \
-    KRILL_CPU_PLAIN(name)
+    KRILL_CPU_ENTRY_LOOP(name, name##_at(&args, row, i)) KRILL_CPU_PLAIN(name)
 
 /* name_at(args, row, entry, findings) */
 #define KRILL_CPU_SURVEY_ENTRIES(name)                                                             \
-    KRILL_CPU_LOOP(                                                                                \
-        name, int64_t row = 0,                                                                     \
-        name##_at(&args, row = row_of_entry(&args.pattern, row, i), i, &totals.findings))          \
-    KRILL_CPU_REPORTING(name)
+    KRILL_CPU_ENTRY_LOOP(name, name##_at(&args, row, i, &totals.findings)) KRILL_CPU_REPORTING(name)
+
+/* Whether a sample of rows mostly differ in length from the next. It may choose between forms of a
+ * loop only if they give the same bits. */
+bool krill_cpu_has_uneven_rows(const krill_csr *pattern);
 
 /* Each fills its part of the tables. */
 void krill_cpu_add_strided(krill_backend *backend);

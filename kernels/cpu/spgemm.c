@@ -1,8 +1,8 @@
 /* The pattern of a sparse product. Each piece takes the rows that end in an equal stretch of the
- * walk through A. */
+ * walk through A. A row that few_columns.inc cannot take is found in windows. */
 #include "kernels/cpu/loops.h"
 
-#include "kernels/common/spgemm.h"
+#include "kernels/cpu/few_columns.inc"
 
 #include <stdlib.h>
 
@@ -41,7 +41,7 @@ KRILL_BODY int64_t hash_column(column_set *set, int64_t found, int64_t column) {
 
 /* Returns the least column beyond the window. Gives up once the hash table has too many. */
 KRILL_BODY int64_t collect(krill_csr a, krill_csr b, int64_t row, column_window window,
-                           bool is_whole, column_set *set) {
+                           column_set *set) {
     const row_span entries = span_of(&a, row);
     int64_t next = b.cols;
     int64_t found = 0;
@@ -51,9 +51,9 @@ KRILL_BODY int64_t collect(krill_csr a, krill_csr b, int64_t row, column_window 
         for (int64_t j = source.begin; j < source.begin + source.length && found <= MOST_HASHED;
              j++) {
             const int64_t column = index_at(b.columns, j);
-            if (!is_whole && !is_in_window(window, column, &next)) continue;
+            if (!is_in_window(window, column, &next)) continue;
             const uint64_t bit = (uint64_t)(column - window.first);
-            if (!is_whole && window.as_bits)
+            if (window.as_bits)
                 set->words[bit / 32] |= 1U << bit % 32;
             else
                 found = hash_column(set, found, column);
@@ -118,10 +118,7 @@ static int64_t find_columns(const krill_csr *a, const krill_csr *b, int64_t row,
                             row_writer writer) {
     for (column_window window = whole_width(b->cols); window.first < b->cols;) {
         const int64_t before = writer.found;
-        const bool is_usual = window.first == 0 && window.width == b->cols && !window.as_bits &&
-                              is_plain(a) && is_plain(b);
-        const int64_t next = is_usual ? collect(as_plain(a), as_plain(b), row, window, true, set)
-                                      : collect(*a, *b, row, window, false, set);
+        const int64_t next = collect(*a, *b, row, window, set);
         if (window.as_bits) empty_bits(set, window.first, b->cols, &writer);
         window = window.as_bits || empty_table(set, &writer)
                      ? following(window, writer.found - before, next, b->cols)
@@ -130,22 +127,39 @@ static int64_t find_columns(const krill_csr *a, const krill_csr *b, int64_t row,
     return writer.found;
 }
 
-static void count_columns_piece(const void *shared, krill_piece *piece) {
+KRILL_CPU_WIDE static void count_columns_piece(const void *shared, krill_piece *piece) {
     const krill_count_columns_args *args = shared;
+    const krill_csr a = args->a;
+    const krill_csr b = args->b;
+    const bool in_batches = suits_batches(&a, &b, NULL);
+    stamped_set few = {0};
     column_set set = {0};
-    const int64_t last = rows_ended(&args->a, piece->end);
-    for (int64_t row = rows_ended(&args->a, piece->begin); row < last; row++)
-        args->lengths[row] = find_columns(&args->a, &args->b, row, &set, (row_writer){.found = 0});
+    const int64_t last = rows_ended(&a, piece->end);
+    for (int64_t row = rows_ended(&a, piece->begin); row < last; row++) {
+        int64_t found = in_batches ? find_few_columns(&a, &b, row, false, &few) : INT64_MAX;
+        if (found > MOST_HASHED)
+            found = find_columns(&args->a, &args->b, row, &set, (row_writer){.found = 0});
+        args->lengths[row] = found;
+    }
 }
 
-static void list_columns_piece(const void *shared, krill_piece *piece) {
+KRILL_CPU_WIDE static void list_columns_piece(const void *shared, krill_piece *piece) {
     const krill_list_columns_args *args = shared;
+    const krill_csr a = args->a;
+    const krill_csr b = args->b;
+    const bool in_batches = suits_batches(&a, &b, &args->c);
+    stamped_set few = {0};
     column_set set = {0};
-    const int64_t last = rows_ended(&args->a, piece->end);
-    for (int64_t row = rows_ended(&args->a, piece->begin); row < last; row++) {
-        const row_writer writer = {args->c.columns, room_of(&args->c, row), 0};
-        check_count(&args->c, row, find_columns(&args->a, &args->b, row, &set, writer),
-                    &piece->totals.findings);
+    const int64_t last = rows_ended(&a, piece->end);
+    for (int64_t row = rows_ended(&a, piece->begin); row < last; row++) {
+        const row_span room = room_of(&args->c, row);
+        int64_t found = in_batches ? find_few_columns(&a, &b, row, true, &few) : INT64_MAX;
+        if (found > MOST_HASHED || found != room.length)
+            found =
+                find_columns(&args->a, &args->b, row, &set, (row_writer){args->c.columns, room, 0});
+        else if (found > 0)
+            write_in_order(&few, found, (int32_t *)args->c.columns.data + room.begin);
+        check_count(&args->c, row, found, &piece->totals.findings);
     }
 }
 

@@ -1,17 +1,16 @@
 /* Each entry's terms are added in the order of A's row, and then of B's. */
-#include "kernels/common/spgemm.h"
+#include "kernels/cpu/terms.h"
 
-/* `guess` has, for each hash of a column, the place in the row that last had it. A guess is
- * verified, so a stale one or a collision only costs a search. */
-KRILL_BODY void add_row_terms(const krill_add_terms_args *args, int64_t row, int64_t *guess) {
-    const row_span room = room_of(&args->c, row);
-    if (room.length == 0) return;
+/* Any row. `guess` has, for each hash of a column, the place in the row that last had it. A guess
+ * is verified, so a stale one or a collision only costs a search. */
+static void add_terms_by_search(const krill_add_terms_args *args, int64_t row, row_span room,
+                                uint32_t *guess) {
     const krill_indices b_columns = args->b.columns;
     const krill_indices c_columns = args->c.columns;
     const scalar *b_values = args->b_values;
     scalar *sums = (scalar *)args->c_values + room.begin;
     for (int64_t place = 0; place < room.length; place++) {
-        guess[hashed_slot(index_at(c_columns, room.begin + place))] = place;
+        guess[hashed_slot(index_at(c_columns, room.begin + place))] = (uint32_t)place;
         sums[place] = zero();
     }
     const row_span entries = span_of(&args->a, row);
@@ -28,20 +27,104 @@ KRILL_BODY void add_row_terms(const krill_add_terms_args *args, int64_t row, int
     }
 }
 
-static void add_terms_piece(const void *shared, krill_piece *piece) {
+/* Sums by the hash of their column, for a row in which no two columns have the same. */
+typedef struct hashed_sums {
+    uint32_t multiplier, attempt;
+    uint32_t last_attempt[HASHED_SLOTS];
+    scalar sums[HASHED_SLOTS];
+} hashed_sums;
+
+/* Tries a few hashes, and zeroes the sums of the one that it finds. */
+KRILL_BODY bool find_perfect_hash(const int32_t *columns, int64_t count, hashed_sums *table) {
+    enum { ATTEMPTS = 24, MOST_COLUMNS = 128 };
+    uint32_t multiplier = GOLDEN_MULTIPLIER;
+    for (int32_t a = 0; a < ATTEMPTS && count <= MOST_COLUMNS; a++) {
+        const uint32_t attempt = ++table->attempt;
+        int64_t i = 0;
+        for (; i < count; i++) {
+            const uint32_t slot = slot_by(multiplier, columns[i]);
+            if (table->last_attempt[slot] == attempt) break;
+            table->last_attempt[slot] = attempt;
+            table->sums[slot] = zero();
+        }
+        table->multiplier = multiplier;
+        if (i == count) return true;
+        multiplier *= GOLDEN_MULTIPLIER;
+    }
+    return false;
+}
+
+typedef struct term_batch {
+    uint32_t slots[BATCH_ROOM];
+    scalar terms[BATCH_ROOM];
+} term_batch;
+
+KRILL_BODY void copy_terms(const krill_add_terms_args *args, scalar factor, uint32_t multiplier,
+                           int64_t from, int64_t count, term_batch *batch, int64_t to) {
+    const int32_t *columns = (const int32_t *)args->b.columns.data + from;
+    const scalar *values = (const scalar *)args->b_values + from;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        batch->slots[to + i] = slot_by(multiplier, columns[i]);
+        batch->terms[to + i] = times(factor, values[i]);
+    }
+}
+
+KRILL_BODY void sum_batch(const term_batch *batch, int64_t count, scalar *sums) {
+#pragma GCC unroll 2
+    for (int64_t t = 0; t < count; t++)
+        sums[batch->slots[t]] = plus(sums[batch->slots[t]], batch->terms[t]);
+}
+
+KRILL_BODY void add_terms_by_hash(const krill_add_terms_args *args, int64_t row, int64_t stride,
+                                  hashed_sums *table) {
+    const uint32_t multiplier = table->multiplier;
+    const row_span entries = span_of(&args->a, row);
+    term_batch batch;
+    int64_t count = 0;
+    for (int64_t k = entries.begin; k < entries.begin + entries.length; k++) {
+        const scalar factor = ((const scalar *)args->a_values)[k];
+        const row_span source = source_of(&args->a, &args->b, k);
+        for (int64_t j = source.begin, end = j + source.length; j < end; j += stride) {
+            const int64_t taken = smaller(stride, end - j);
+            if (__builtin_expect(j + stride <= args->b.entries, 1)) {
+                copy_terms(args, factor, multiplier, j, SHORT_STRIDE, &batch, count);
+                if (stride > SHORT_STRIDE)
+                    copy_terms(args, factor, multiplier, j + SHORT_STRIDE, SHORT_STRIDE, &batch,
+                               count + SHORT_STRIDE);
+            } else {
+                copy_terms(args, factor, multiplier, j, taken, &batch, count);
+            }
+            count += taken;
+            if (__builtin_expect(count < TERM_BATCH, 1)) continue;
+            sum_batch(&batch, count, table->sums);
+            count = 0;
+        }
+    }
+    sum_batch(&batch, count, table->sums);
+}
+
+WIDE static void add_terms_piece(const void *shared, krill_piece *piece) {
     const krill_add_terms_args args = *(const krill_add_terms_args *)shared;
-    krill_add_terms_args plain = args;
-    plain.a = as_plain(&args.a);
-    plain.b = as_plain(&args.b);
-    plain.c = as_plain(&args.c);
-    const bool is_usual = is_plain(&args.a) && is_plain(&args.b) && is_plain(&args.c);
-    int64_t guess[HASHED_SLOTS] = {0};
+    const bool in_batches = suits_batches(&args.a, &args.b, &args.c);
+    uint32_t guess[HASHED_SLOTS] = {0};
+    hashed_sums table = {0};
     const int64_t last = rows_ended(&args.a, piece->end);
     for (int64_t row = rows_ended(&args.a, piece->begin); row < last; row++) {
-        if (is_usual)
-            add_row_terms(&plain, row, guess);
+        const row_span room = room_of(&args.c, row);
+        if (room.length == 0) continue;
+        const int32_t *columns = (const int32_t *)args.c.columns.data + room.begin;
+        if (!in_batches || !find_perfect_hash(columns, room.length, &table)) {
+            add_terms_by_search(shared, row, room, guess);
+            continue;
+        }
+        if (has_short_rows(&args.b))
+            add_terms_by_hash(&args, row, SHORT_STRIDE, &table);
         else
-            add_row_terms(&args, row, guess);
+            add_terms_by_hash(&args, row, LONG_STRIDE, &table);
+        scalar *values = (scalar *)args.c_values + room.begin;
+        for (int64_t i = 0; i < room.length; i++)
+            values[i] = table.sums[slot_by(table.multiplier, columns[i])];
     }
 }
 

@@ -5,14 +5,12 @@
 #include "kernels/common/slices.h"
 #include "kernels/common/steps.h"
 
-/* A function with a copy for each instruction set, of which the loader picks one. Complex types
- * gain little, and GCC 12 would fuse their multiplications and additions. Sanitizers start too late
- * for the loader. */
-#if !IS_COMPLEX && defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&             \
-    !defined(__NVCOMPILER) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-#define WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
+/* Complex types gain little from wide vectors, and GCC 12 would fuse their multiplications and
+ * additions. */
+#if IS_COMPLEX
 #define WIDE
+#else
+#define WIDE KRILL_CPU_WIDE
 #endif
 
 #if IS_COMPLEX
