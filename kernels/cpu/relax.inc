@@ -1,16 +1,43 @@
 /* The products of a window of rows go to the stack, and one simple loop finishes those rows. */
 #include "kernels/common/relax.inc"
 
-/* Four sums, so that a long row is not one chain of additions. */
-KRILL_BODY scalar sum_of_row(const scalar *values, const int32_t *columns, int64_t length,
-                             const scalar *x) {
-    scalar sums[4] = {zero(), zero(), zero(), zero()};
-    int64_t k = 0;
-    for (; k + 4 <= length; k += 4)
-        for (int32_t u = 0; u < 4; u++)
-            sums[u] = plus(sums[u], times(values[k + u], x[columns[k + u]]));
-    for (; k < length; k++) sums[0] = plus(sums[0], times(values[k], x[columns[k]]));
-    return plus(plus(sums[0], sums[1]), plus(sums[2], sums[3]));
+enum { ROW_RUN = 6 };
+
+KRILL_BODY scalar term_at(const krill_relax_args *args, int64_t k) {
+    return times(((const scalar *)args->matrix.values)[k],
+                 ((const scalar *)args->x)[narrow_column(&args->pattern, k)]);
+}
+
+KRILL_BODY scalar pair_at(const krill_relax_args *args, int64_t k) {
+    return plus(term_at(args, k), term_at(args, k + 1));
+}
+
+/* A row goes in runs. The end of a loop over the rest would be mispredicted, so the last run goes
+ * on into the next row, and the row picks the partial sum that is its own. */
+KRILL_BODY scalar sum_of_row(const krill_relax_args *args, int64_t k, int64_t end) {
+    scalar sum = zero();
+    for (; end - k > ROW_RUN; k += ROW_RUN)
+        sum = plus(sum, plus(plus(pair_at(args, k), pair_at(args, k + 2)), pair_at(args, k + 4)));
+    if (k + ROW_RUN > args->pattern.entries) {
+        for (; k < end; k++) sum = plus(sum, term_at(args, k));
+        return sum;
+    }
+    scalar sums[ROW_RUN + 1];
+    sums[0] = sum;
+#pragma GCC unroll 8
+    for (int64_t j = 0; j < ROW_RUN; j++) sums[j + 1] = sum = plus(sum, term_at(args, k + j));
+    return sums[end - k];
+}
+
+/* Not WIDE: gathering into vectors costs more than it saves. */
+__attribute__((noinline)) static void multiply_rows(const krill_relax_args *shared, int64_t begin,
+                                                    int64_t count, scalar *restrict y) {
+    const krill_relax_args args = *shared;
+    for (int64_t i = 0, k = index_at(args.pattern.row_start, begin), end = 0; i < count;
+         i++, k = end) {
+        end = index_at(args.pattern.row_start, begin + i + 1);
+        y[i] = sum_of_row(&args, k, end);
+    }
 }
 
 KRILL_BODY void relax_row(const krill_relax_args *args, const step_weights *weights, int64_t row,
@@ -27,12 +54,7 @@ WIDE static void relax_window(const krill_relax_args *shared, int64_t begin, int
     else if (args.matrix.layout != KRILL_BY_ROWS)
         product_window(&args.matrix, x, y, begin);
     else
-        for (int64_t i = 0; i < count; i++) {
-            const row_span span = span_of(&args.pattern, begin + i);
-            y[i] =
-                sum_of_row((const scalar *)args.matrix.values + span.begin,
-                           (const int32_t *)args.pattern.columns.data + span.begin, span.length, x);
-        }
+        multiply_rows(shared, begin, count, y);
     const step_weights weights = weights_of(&args);
     KRILL_CPU_EITHER(
         args.own,
@@ -85,7 +107,17 @@ WIDE static void enter_cycle_piece(const void *shared, krill_piece *piece) {
 
 KRILL_CPU_ENTRY(enter_cycle,
                 if (!is_skipped(args->skip)) krill_cpu_run(count, enter_cycle_piece, args))
-KRILL_CPU_ENTRY(relax, if (!is_skipped(args->skip)) krill_cpu_run(count, relax_piece, args))
+
+static void relax(krill_backend *backend, int64_t count, const krill_relax_args *args) {
+    (void)backend;
+    if (is_skipped(args->skip)) return;
+    if (args->matrix.layout == KRILL_BY_ROWS)
+        krill_cpu_share(count, krill_cpu_pieces_for(count + args->pattern.entries / 8), relax_piece,
+                        args);
+    else
+        krill_cpu_run(count, relax_piece, args);
+}
+
 KRILL_CPU_ENTRY(relax_and_leave,
                 if (!is_skipped(args->step.skip))
                     krill_cpu_reduce(count, relax_and_leave_piece, args, &args->outcome))

@@ -1,30 +1,80 @@
 /* Substitution on one thread. All arrays stream in one direction, and a row ends with the entry
- * nearest the diagonal, whose operand is the last to be ready. */
-KRILL_BODY void sweep_rows(const krill_sweep_args *args, int64_t rows, bool is_upper) {
+ * nearest the diagonal, whose operand is the last to be ready. The two forms give the same bits. */
+
+/* The first of a row's entries in the order of the sweep, which may also be the end of the last. */
+KRILL_BODY int64_t sweep_start(const krill_sweep_args *args, int64_t row, int64_t step) {
     const int64_t *row_start = args->pattern.row_start.data;
-    const int32_t *columns = args->pattern.columns.data;
-    const scalar *values = args->values;
+    return step > 0 ? row_start[row] : row_start[row + 1] - 1;
+}
+
+KRILL_BODY scalar less_term(const krill_sweep_args *args, scalar rest, int64_t k) {
+    const scalar operand = ((const scalar *)args->x)[narrow_column(&args->pattern, k)];
+    return minus(rest, times(((const scalar *)args->values)[k], operand));
+}
+
+KRILL_BODY scalar settle(const krill_sweep_args *args, int64_t row, scalar rest) {
     const scalar *inverses = args->inverse_diagonal;
-    const scalar *b = args->b;
-    scalar *x = args->x;
-    const int64_t step = is_upper ? -1 : 1;
-    int64_t k = is_upper ? row_start[rows] - 1 : 0;
-    for (int64_t row = is_upper ? rows - 1 : 0; row >= 0 && row < rows; row += step) {
-        scalar rest = b[row];
-        for (const int64_t end = is_upper ? row_start[row] - 1 : row_start[row + 1]; k != end;
-             k += step)
-            rest = minus(rest, times(values[k], x[columns[k]]));
-        x[row] = inverses ? times(inverses[row], rest) : rest;
+    return ((scalar *)args->x)[row] = inverses ? times(inverses[row], rest) : rest;
+}
+
+/* Where rows are alike, the limit is the wait for the row before, so that stays in a register. */
+KRILL_BODY void sweep_even_rows(const krill_sweep_args *args, int64_t row, int64_t stop,
+                                int64_t step) {
+    const scalar *values = args->values;
+    const scalar *x = args->x;
+    scalar before = zero();
+    int64_t row_before = -1;
+    for (int64_t k = sweep_start(args, row, step); row != stop; row_before = row, row += step) {
+        const int64_t end = sweep_start(args, row + step, step);
+        scalar rest = ((const scalar *)args->b)[row];
+        if (k != end) {
+            for (; k + step != end; k += step) rest = less_term(args, rest, k);
+            const int64_t column = narrow_column(&args->pattern, k);
+            rest =
+                minus(rest, times(values[k],
+                                  __builtin_expect(column == row_before, 1) ? before : x[column]));
+            k = end;
+        }
+        before = settle(args, row, rest);
     }
 }
 
-static void sweep(krill_backend *backend, int64_t count, const krill_sweep_args *args) {
+/* Where they differ, the limit is mispredicting their ends. So each runs on into the next, for a
+ * fixed number of entries, and then picks the partial result that is its own. Returns the row at
+ * which the entries would run out. */
+KRILL_BODY int64_t sweep_uneven_rows(const krill_sweep_args *args, int64_t row, int64_t step) {
+    enum { RUN = 9 };
+    int64_t k = sweep_start(args, row, step);
+    for (; step > 0 ? k + RUN <= args->pattern.entries : k >= RUN; row += step) {
+        const int64_t end = sweep_start(args, row + step, step);
+        scalar rests[RUN + 1];
+        scalar rest = rests[0] = ((const scalar *)args->b)[row];
+#pragma GCC unroll 16
+        for (int64_t j = 0; j < RUN; j++) rests[j + 1] = rest = less_term(args, rest, k + j * step);
+        if ((end - k) * step <= RUN)
+            rest = rests[(end - k) * step];
+        else
+            for (k += RUN * step; k != end; k += step) rest = less_term(args, rest, k);
+        settle(args, row, rest);
+        k = end;
+    }
+    return row;
+}
+
+KRILL_BODY void sweep_rows(const krill_sweep_args *args, int64_t rows, int64_t step) {
+    int64_t row = step > 0 ? 0 : rows - 1;
+    if (krill_cpu_has_uneven_rows(&args->pattern)) row = sweep_uneven_rows(args, row, step);
+    sweep_even_rows(args, row, step > 0 ? rows : -1, step);
+}
+
+static void sweep(krill_backend *backend, int64_t count, const krill_sweep_args *shared) {
     (void)backend;
-    if (args->skip && *args->skip) return;
-    if (args->is_upper)
-        sweep_rows(args, count, true);
+    const krill_sweep_args args = *shared;
+    if (is_skipped(args.skip)) return;
+    if (args.is_upper)
+        sweep_rows(&args, count, -1);
     else
-        sweep_rows(args, count, false);
+        sweep_rows(&args, count, 1);
 }
 
 static const krill_triangular_value_kernels triangular_value_kernels = {.sweep = sweep};
