@@ -2,7 +2,19 @@
 
 #include "kernels/common/convert.inc"
 
-KRILL_CPU_EACH(copy_indices)
+/* The tests of what is there, and how wide, would cost more than the copy. */
+static void copy_indices_piece(const void *shared, krill_piece *piece) {
+    const krill_copy_indices_args args = *(const krill_copy_indices_args *)shared;
+    const int64_t begin = piece->begin;
+    const int64_t end = piece->end;
+    KRILL_CPU_EITHER(
+        !args.from.wide && !args.to.wide && !args.order.wide,
+        KRILL_CPU_EITHER(args.order.data,
+                         KRILL_CPU_EITHER(args.from.data, for (int64_t i = begin; i < end; i++)
+                                                              copy_indices_at(&args, i))))
+}
+
+KRILL_CPU_PLAIN(copy_indices)
 KRILL_CPU_EACH(compress_rows)
 KRILL_CPU_EACH_ENTRY(expand_rows)
 KRILL_CPU_SURVEY(find_disorder)

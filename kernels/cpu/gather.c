@@ -3,7 +3,7 @@
 #include "kernels/common/gather.inc"
 
 KRILL_CPU_EACH(fill)
-KRILL_CPU_EACH(gather)
+KRILL_CPU_EACH_USUALLY(gather, args.size == sizeof(double) && !args.indices.wide)
 
 static size_t scatter_scratch(int64_t count) {
     (void)count;

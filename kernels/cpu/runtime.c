@@ -36,11 +36,7 @@ static void release(krill_backend *backend, void *data) {
     free(data);
 }
 
-static void zero(krill_backend *backend, void *data, size_t bytes) {
-    (void)backend;
-    if (bytes > 0) memset(data, 0, bytes);
-}
-
+/* With no `from`, the lines are zeroed. */
 typedef struct copy_job {
     char *to;
     const char *from;
@@ -50,14 +46,21 @@ typedef struct copy_job {
 static void copy_lines(const void *shared, krill_piece *piece) {
     const copy_job *job = shared;
     const int64_t first = piece->begin * CACHE_LINE;
-    memcpy(job->to + first, job->from + first,
-           (size_t)(smaller(piece->end * CACHE_LINE, job->bytes) - first));
+    const size_t bytes = (size_t)(smaller(piece->end * CACHE_LINE, job->bytes) - first);
+    if (job->from)
+        memcpy(job->to + first, job->from + first, bytes);
+    else
+        memset(job->to + first, 0, bytes);
 }
 
 static void copy(krill_backend *backend, void *to, const void *from, size_t bytes) {
     (void)backend;
     const copy_job job = {to, from, (int64_t)bytes};
     krill_cpu_run((job.bytes + CACHE_LINE - 1) / CACHE_LINE, copy_lines, &job);
+}
+
+static void zero(krill_backend *backend, void *data, size_t bytes) {
+    copy(backend, data, NULL, bytes);
 }
 
 static char *mailbox_of(const krill_backend *backend, int32_t mailbox) {
@@ -89,8 +92,8 @@ const char *krill_cpu_open(krill_backend *backend) {
                                        .collect = collect};
     krill_cpu_add_strided(backend);
     krill_cpu_add_scan(backend);
-    krill_cpu_add_coosort(backend);
     krill_cpu_add_convert(backend);
+    krill_cpu_add_coosort(backend); /* which completes that table */
     krill_cpu_add_assemble(backend);
     krill_cpu_add_inspect(backend);
     krill_cpu_add_prepare(backend);
