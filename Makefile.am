@@ -3,7 +3,8 @@
 DEFS = -DPACKAGE_VERSION=\"$(PACKAGE_VERSION)\" -D_POSIX_C_SOURCE=200809L
 AM_CPPFLAGS = -I$(top_srcdir) -I$(top_srcdir)/include
 AM_CFLAGS = $(KRILL_CFLAGS) $(OPENMP_CFLAGS) $(WARN_CFLAGS)
-AM_FCFLAGS = $(WARN_FCFLAGS)
+AM_FCFLAGS = $(FC_RANK_FILE) $(WARN_FCFLAGS)
+FCLD = $(FC) $(FC_LINK_FLAGS)
 
 lib_LTLIBRARIES = libkrill.la
 noinst_LTLIBRARIES = libkrill_host.la libkrill_internal.la
@@ -18,7 +19,7 @@ dist_check_SCRIPTS =
 noinst_HEADERS =
 TESTS =
 CLEANFILES =
-DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h
+DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h fortran/rank.flags
 EXTRA_DIST = LICENSE README.md build-aux/check-exports
 SUFFIXES = .hip .cu
 

@@ -84,7 +84,7 @@ contains
   end subroutine assemble
 
   ! How far the cells' changes are from what crossed their faces, worked out without the matrix.
-  pure real(real64) function imbalance()
+  real(real64) function imbalance()
     real(real64) :: excess(cells), crossing
     integer :: f
 

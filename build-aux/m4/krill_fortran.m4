@@ -1,6 +1,7 @@
 # KRILL_FORTRAN
 # Decides whether to build the Fortran library: conditionals FORTRAN and GNU_FORTRAN. Substitutes
-# FC_MODINC, FC_MODOUT, FC_MODEXT, WARN_FCFLAGS, FORTRAN_BINDING_CPPFLAGS and fmoddir.
+# FC_MODINC, FC_MODOUT, FC_MODEXT, FC_RANK_FILE, FC_LINK_FLAGS, WARN_FCFLAGS,
+# FORTRAN_BINDING_CPPFLAGS and fmoddir.
 AC_DEFUN([KRILL_FORTRAN], [
 AC_REQUIRE([_KRILL_FORTRAN_OPTIONS])
 AC_REQUIRE([AC_PROG_FC])
@@ -34,18 +35,7 @@ AS_IF([test "$enable_fortran" = no], [FC=no], [test -n "$FC"], [enable_fortran=y
 AC_DEFUN([_KRILL_FORTRAN_FEATURES], [
 AC_LANG_PUSH([Fortran])
 AC_FC_SRCEXT([f90], [], [:])
-AC_MSG_CHECKING([whether $FC has assumed-type and assumed-rank arrays])
-AC_LINK_IFELSE([[
-program probe
-  call take([1, 2])
-contains
-  subroutine take(array)
-    type(*), dimension(..), target :: array
-  end subroutine
-end program]],
-    [AC_MSG_RESULT([yes])],
-    [AC_MSG_RESULT([no])
-     krill_fortran_problem="$FC cannot build a program with assumed-rank arrays, see config.log"])
+_KRILL_FORTRAN_ASSUMED_RANK
 AS_IF([test -z "$krill_fortran_problem"], [
     AC_FC_MODULE_EXTENSION
     AC_FC_MODULE_FLAG
@@ -55,9 +45,40 @@ AS_IF([test -z "$krill_fortran_problem"], [
           [WARN_FCFLAGS="-std=f2018 -Wall -Wextra -Wimplicit-interface -Wimplicit-procedure"])
     AS_IF([test "$enable_werror" = yes], [KRILL_ADD_FLAGS([WARN_FCFLAGS], [-Werror])])
     AC_SUBST([WARN_FCFLAGS])
+    # Libtool hands libkrill's -fopenmp on to flang, which would add LLVM's runtime to GCC's.
+    AS_IF([test "$krill_fortran_vendor" = flang && $CC -v 2>&1 | grep '^gcc version' >/dev/null],
+          [AC_SUBST([FC_LINK_FLAGS], [-Wc,-fopenmp=libgomp])])
 ])
 AC_LANG_POP([Fortran])
 AS_IF([test -z "$krill_fortran_problem"], [_KRILL_FORTRAN_BINDING])
+])
+
+# flang 19 has these arrays only under a flag of two words, which Libtool would tear apart. So the
+# build takes it from a response file. Programs that use the module do not need it.
+AC_DEFUN([_KRILL_FORTRAN_ASSUMED_RANK], [
+AC_MSG_CHECKING([whether $FC has assumed-type and assumed-rank arrays])
+krill_saved_flags=$FCFLAGS krill_found=no
+for krill_flags in '' '-mmlir -allow-assumed-rank'; do
+    FCFLAGS="$krill_saved_flags $krill_flags"
+    AC_LINK_IFELSE([[
+program probe
+  call take([1, 2])
+contains
+  subroutine take(array)
+    type(*), dimension(..), target :: array
+  end subroutine
+end program]], [krill_found=yes; break])
+done
+FCFLAGS=$krill_saved_flags
+AS_IF([test "$krill_found" = no],
+      [krill_flags=
+       krill_fortran_problem="$FC cannot build a program with assumed-rank arrays, see config.log"],
+      [test -n "$krill_flags"],
+      [AS_MKDIR_P([fortran])
+       echo "$krill_flags" >fortran/rank.flags
+       FC_RANK_FILE=@fortran/rank.flags])
+AC_MSG_RESULT([$krill_found${krill_flags:+, with $krill_flags}])
+AC_SUBST([FC_RANK_FILE])
 ])
 
 # A compiled module suits only one compiler and major version, so each gets its own folder.

@@ -18,7 +18,7 @@ build_module() {
 }
 check "flang builds the installed source" build_module
 
-compiler=$flang package=krill libraries='' uses_mpi=0
+compiler=$FLANG package=krill libraries='' uses_mpi=0
 for name in solver kernels; do
     check "flang runs $name.f90" \
         build_and_run "$here/expectations.f90" "$here/$name.f90" libkrill_flang.a

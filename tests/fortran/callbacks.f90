@@ -17,7 +17,20 @@ module callbacks
     type(krill_solver) :: inner
   end type record
 
+  ! The type's own constructor would need the two handles as well.
+  interface record
+    module procedure new_record
+  end interface record
+
 contains
+
+  type(record) function new_record(last_good_call, scale)
+    integer(int32), intent(in), optional :: last_good_call
+    real(real64), intent(in), optional :: scale
+
+    if (present(last_good_call)) new_record%last_good_call = last_good_call
+    if (present(scale)) new_record%scale = scale
+  end function new_record
 
   integer(int32) function counted(context) result(stat)
     class(*), intent(inout) :: context

@@ -88,7 +88,7 @@ contains
     first%last_good_call = first%calls + 1_int32
     call solver%solve(t_b, x, stat=stat)
     call check(stat == krill_error_callback, 'a product that fails ends the solve')
-    first = record(scale=4)
+    first = record(scale=4.0_real64)
     call solver%solve(t_b, x)
     call check(near(4*x, solution), 'the context may change between solves')
 
