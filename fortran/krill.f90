@@ -6,6 +6,7 @@ module krill
   use krill_contexts, only: krill_context
   use krill_matrices, only: krill_bsr, krill_coo, krill_csc, krill_csr, krill_dense, krill_matrix
   use krill_vectors
+  use krill_reductions
   use krill_sorting
   use krill_inspection
   use krill_conversions

@@ -13,7 +13,7 @@ module krill_arguments
   implicit none
   private
   public :: to_view, to_optional_view, to_size, to_small, to_order, is_set
-  public :: count_elements, size_or_count, check_count, set_count, no_array
+  public :: count_elements, size_or_count, to_vector, check_count, set_count, no_array
 
   type(c_array), parameter :: no_array = c_array(c_null_ptr, no_type, rank=1, extent=0, stride=0)
 
@@ -159,6 +159,19 @@ contains
       call count_elements(array, array_name, caller//' needs '//name, value, outcome)
     end if
   end subroutine size_or_count
+
+  ! The view of an array, and the size called `size_name`, which is the array's unless it is given.
+  subroutine to_vector(array, name, given, size_name, view, count, outcome)
+    type(*), dimension(..), intent(in), target :: array
+    character(len=*), intent(in) :: name, size_name
+    class(*), intent(in), optional :: given
+    type(c_array), intent(out) :: view
+    integer(int64), intent(out) :: count
+    type(call_outcome), intent(inout) :: outcome
+
+    call to_view(array, name, view, outcome)
+    call size_or_count(given, size_name, view, name, 'the call', count, outcome)
+  end subroutine to_vector
 
   ! Refuses a variable that cannot take a count, before the call writes anything else.
   subroutine check_count(variable, name, outcome)
