@@ -8,7 +8,8 @@ typedef enum krill_layout {
     /* CSR itself, for row lengths that vary wildly. Its product is csrmv. */
     KRILL_BALANCED,
     /* Slices of KRILL_SLICE rows, stored column by column and padded to their longest row. Within a
-     * window of KRILL_WINDOW rows, longer rows come first, which leaves little to pad. */
+     * window of KRILL_WINDOW rows, longer rows come first, which leaves little to pad. A line, the
+     * j-th entries of a slice, has 16-bit columns from a base, unless they lie too far apart. */
     KRILL_SLICED,
     /* Slices in the rows' own order. One byte per row names its shape, the offsets of its columns
      * from the diagonal, and no columns are stored. */
@@ -32,6 +33,8 @@ static inline int64_t krill_count_chunks(int64_t rows, int32_t chunks) {
     return (rows + KRILL_SLICE - 1) / KRILL_SLICE * KRILL_SLICE * (chunks > 1 ? chunks : 1);
 }
 
+enum { KRILL_WIDE_LINE = -1 };
+
 /* A row's place in the stored order is its slot. Padding has the value 0 and a valid column. */
 typedef struct krill_packed {
     int32_t layout; /* a krill_layout other than KRILL_BALANCED */
@@ -40,7 +43,8 @@ typedef struct krill_packed {
     int64_t pitch;        /* mirrored: elements from one diagonal to the next */
     int64_t *slice_start; /* sliced, shaped: the first element of each slice, and the total */
     uint8_t *row_code;    /* sliced: a slot's row within its window; shaped: a row's shape */
-    int32_t *columns;     /* sliced */
+    int32_t *bases;       /* sliced: each line's, or KRILL_WIDE_LINE */
+    uint16_t *low, *high; /* sliced: a column is base + low, or in a wide line 2^16 high + low */
     int32_t *offsets;     /* shaped: each shape's; mirrored: each diagonal's, rising from 0 */
     void *values;
 } krill_packed;
@@ -78,7 +82,7 @@ typedef struct krill_prepare_kernels {
     KRILL_KERNEL(assign_shapes); /* over rows */
     KRILL_KERNEL(order_windows); /* over windows: fills the row codes of a sliced matrix */
     KRILL_KERNEL(size_slices);   /* over slices + 1: puts each slice's size in slice_start */
-    KRILL_KERNEL(pack_columns);  /* over slots */
+    KRILL_KERNEL(pack_columns);  /* over slices times the width */
 } krill_prepare_kernels;
 
 typedef struct krill_pack_values_args {

@@ -105,9 +105,12 @@ static krill_status try_windows(krill_context *context, krill_prepared_matrix *m
     KRILL_TRY(size_slices(context, matrix));
     *fits = pads_little(matrix, longest_row);
     if (!*fits) return KRILL_SUCCESS;
-    packed->columns = krill_keep(context, matrix->general_size, sizeof *packed->columns);
-    if (!packed->columns) return KRILL_ERROR_MEMORY;
-    backend->prepare.pack_columns(backend, pattern->rows,
+    const int64_t size = matrix->general_size;
+    packed->bases = krill_keep(context, size / KRILL_SLICE, sizeof *packed->bases);
+    packed->low = krill_keep(context, 2 * size, sizeof *packed->low);
+    if (!packed->bases || !packed->low) return KRILL_ERROR_MEMORY;
+    packed->high = packed->low + size;
+    backend->prepare.pack_columns(backend, divide_up(pattern->rows, KRILL_SLICE) * longest_row,
                                   &(krill_pack_columns_args){*pattern, *packed});
     return KRILL_SUCCESS;
 }

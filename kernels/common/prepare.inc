@@ -91,16 +91,31 @@ KRILL_BODY void size_slices_at(const krill_size_slices_args *args, int64_t slice
     args->packed.slice_start[slice] = longest * KRILL_SLICE;
 }
 
-/* Padding repeats the row's last column, whose element of x has just been read. */
-KRILL_BODY void pack_columns_at(const krill_pack_columns_args *args, int64_t slot) {
-    const krill_csr *pattern = &args->pattern;
-    const int64_t row = row_of_slot(&args->packed, slot);
-    const int64_t first = index_at(pattern->row_start, row);
-    const int64_t length = row_length(pattern, row);
-    const slot_span span = span_of_slot(&args->packed, slot);
-    int32_t column = 0;
-    for (int64_t j = 0; j < span.length; j++) {
-        if (j < length) column = (int32_t)index_at(pattern->columns, first + j);
-        args->packed.columns[span.first + j * KRILL_SLICE] = column;
+/* Padding takes the least column of its line, whose element of x is read anyway. */
+KRILL_BODY void pack_columns_at(const krill_pack_columns_args *args, int64_t item) {
+    const krill_csr pattern = as_assembled(&args->pattern);
+    const krill_packed *packed = &args->packed;
+    const int64_t first_slot = item / packed->width * KRILL_SLICE;
+    const int64_t j = item % packed->width;
+    const slot_span span = span_of_slot(packed, first_slot);
+    if (j >= span.length) return;
+
+    int32_t columns[KRILL_SLICE];
+    int64_t least = INT32_MAX, most = 0;
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
+        const int64_t row = row_of_sliced_slot(packed, smaller(first_slot + lane, pattern.rows - 1));
+        const int64_t k = index_at(pattern.row_start, row) + j;
+        const bool is_stored = k < index_at(pattern.row_start, row + 1);
+        columns[lane] = is_stored ? (int32_t)index_at(pattern.columns, k) : -1;
+        if (is_stored) least = smaller(least, columns[lane]);
+        most = larger(most, columns[lane]);
+    }
+    const bool is_wide = most - least > UINT16_MAX;
+    const int64_t first = span.first + j * KRILL_SLICE;
+    packed->bases[first / KRILL_SLICE] = is_wide ? KRILL_WIDE_LINE : (int32_t)least;
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
+        const uint32_t column = (uint32_t)(larger(columns[lane], least) - (is_wide ? 0 : least));
+        packed->low[first + lane] = (uint16_t)column;
+        if (is_wide) packed->high[first + lane] = (uint16_t)(column >> 16U);
     }
 }

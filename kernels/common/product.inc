@@ -20,7 +20,7 @@ KRILL_BODY extended_sum sliced_row(const krill_packed *matrix, const scalar *x, 
     extended_sum sum = extended_zero();
     for (int64_t j = 0; j < span.length; j++) {
         const int64_t k = span.first + j * KRILL_SLICE;
-        const int64_t column = shape ? slot + shape[j] : matrix->columns[k];
+        const int64_t column = shape ? slot + shape[j] : sliced_column(matrix, k);
         extended_add_product(&sum, widen(((const scalar *)matrix->values)[k]), widen(x[column]));
     }
     return sum;

@@ -25,6 +25,15 @@ KRILL_BODY int64_t row_of_slot(const krill_packed *packed, int64_t slot) {
     return packed->layout == KRILL_SLICED ? row_of_sliced_slot(packed, slot) : slot;
 }
 
+/* What to add to the low part of element k's column, given the base of its line. */
+KRILL_BODY int32_t column_origin(const krill_packed *packed, int32_t base, int64_t k) {
+    return base == KRILL_WIDE_LINE ? (int32_t)((uint32_t)packed->high[k] << 16U) : base;
+}
+
+KRILL_BODY int32_t sliced_column(const krill_packed *packed, int64_t k) {
+    return column_origin(packed, packed->bases[(uint64_t)k / KRILL_SLICE], k) + packed->low[k];
+}
+
 KRILL_BODY int32_t *shape_of_row(const krill_packed *packed, int64_t row) {
     const int32_t first = packed->row_code[row] * packed->width;
     return packed->offsets + first;

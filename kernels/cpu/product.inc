@@ -26,13 +26,18 @@ KRILL_BODY void sliced_slice(const krill_packed *matrix, const scalar *restrict 
                              scalar *restrict y, int64_t begin, int64_t lanes) {
     const slot_span span = span_of_slot(matrix, begin);
     const scalar *values = (const scalar *)matrix->values + span.first;
-    const int32_t *columns = matrix->columns + span.first;
     scalar sum[KRILL_SLICE];
     for (int64_t lane = 0; lane < KRILL_SLICE; lane++) sum[lane] = zero();
-    for (int32_t j = 0; j < span.length; j++, values += KRILL_SLICE, columns += KRILL_SLICE) {
-#pragma omp simd
-        for (int64_t lane = 0; lane < lanes; lane++)
-            sum[lane] = plus(sum[lane], times(values[lane], x[columns[lane]]));
+    for (int64_t j = 0, k = span.first; j < span.length; j++, k += KRILL_SLICE) {
+        const int32_t base = matrix->bases[k / KRILL_SLICE];
+        const uint16_t *low = matrix->low + k;
+        KRILL_CPU_EITHER(
+            base == KRILL_WIDE_LINE,
+            KRILL_CPU_LANES(0, lanes,
+                            sum[i] = plus(sum[i],
+                                          times(values[i],
+                                                x[column_origin(matrix, base, k + i) + low[i]]))))
+        values += KRILL_SLICE;
     }
     for (int64_t lane = 0; lane < lanes; lane++) y[matrix->row_code[begin + lane]] = sum[lane];
 }

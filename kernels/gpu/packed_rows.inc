@@ -24,28 +24,48 @@ KRILL_BODY scalar mirrored_product(const krill_packed &matrix, const scalar *x, 
     return sum;
 }
 
-template <krill_layout LAYOUT>
-KRILL_BODY scalar sliced_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
+KRILL_BODY scalar shaped_product(const krill_packed &matrix, const scalar *x, int64_t row) {
     constexpr int32_t AT_ONCE = 4;
-    const slot_span span = span_of_slot(&matrix, slot);
+    const slot_span span = span_of_slot(&matrix, row);
     const scalar *values = static_cast<const scalar *>(matrix.values) + span.first;
-    const int32_t *columns =
-        LAYOUT == KRILL_SHAPED ? shape_of_row(&matrix, slot) : matrix.columns + span.first;
-    if (LAYOUT == KRILL_SHAPED) x += slot;
+    const int32_t *shape = shape_of_row(&matrix, row);
+    x += row;
     scalar sum = zero();
     for (int32_t j = 0; j < span.length; j += AT_ONCE) {
         scalar value[AT_ONCE];
-        int32_t column[AT_ONCE];
+        int32_t offset[AT_ONCE];
         for (int32_t u = 0; u < AT_ONCE; u++) {
             const bool stored = j + u < span.length;
             const int32_t k = (j + u) * KRILL_SLICE;
             value[u] = stored ? load_once(values + k) : zero();
-            if (LAYOUT == KRILL_SHAPED)
-                column[u] = stored ? columns[j + u] : 0;
-            else
-                column[u] = stored ? load_once(columns + k) : 0;
+            offset[u] = stored ? shape[j + u] : 0;
         }
-        for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], x[column[u]]));
+        for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], x[offset[u]]));
+    }
+    return sum;
+}
+
+template <int32_t AT_ONCE = 4>
+KRILL_BODY scalar sliced_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
+    const slot_span span = span_of_slot(&matrix, slot);
+    const scalar *values = static_cast<const scalar *>(matrix.values) + span.first;
+    const uint16_t *low = matrix.low + span.first;
+    const int32_t *bases = matrix.bases + static_cast<uint64_t>(span.first) / KRILL_SLICE;
+    scalar sum = zero();
+    for (int32_t j = 0; j < span.length; j += AT_ONCE) {
+        scalar value[AT_ONCE];
+        int32_t origin[AT_ONCE], step[AT_ONCE];
+        for (int32_t u = 0; u < AT_ONCE; u++) {
+            const bool stored = j + u < span.length;
+            const int32_t k = (j + u) * KRILL_SLICE;
+            value[u] = stored ? load_once(values + k) : zero();
+            step[u] = stored ? load_once(low + k) : 0;
+            origin[u] = stored ? bases[j + u] : 0;
+        }
+        for (int32_t u = 0; u < AT_ONCE; u++)
+            origin[u] = column_origin(&matrix, origin[u], span.first + (j + u) * KRILL_SLICE);
+        for (int32_t u = 0; u < AT_ONCE; u++)
+            sum = plus(sum, times(value[u], x[origin[u] + step[u]]));
     }
     return sum;
 }
@@ -59,6 +79,8 @@ template <krill_layout LAYOUT>
 KRILL_BODY scalar row_product(const krill_packed &matrix, const void *x, int64_t slot) {
     if constexpr (LAYOUT == KRILL_MIRRORED)
         return mirrored_product(matrix, static_cast<const scalar *>(x), slot);
+    else if constexpr (LAYOUT == KRILL_SHAPED)
+        return shaped_product(matrix, static_cast<const scalar *>(x), slot);
     else
-        return sliced_product<LAYOUT>(matrix, static_cast<const scalar *>(x), slot);
+        return sliced_product(matrix, static_cast<const scalar *>(x), slot);
 }
