@@ -46,8 +46,16 @@ typedef struct krill_packed {
     int32_t *bases;       /* sliced: each line's, or KRILL_WIDE_LINE */
     uint16_t *low, *high; /* sliced: a column is base + low, or in a wide line 2^16 high + low */
     int32_t *offsets;     /* shaped: each shape's; mirrored: each diagonal's, rising from 0 */
+    int32_t *order;       /* sliced: null, or the pattern's number for each row and column */
     void *values;
 } krill_packed;
+
+/* The columns of a shaped pattern, without reading them. All null for any other. */
+typedef struct krill_shapes {
+    const uint8_t *of_row;
+    const int32_t *offsets;
+    int32_t width;
+} krill_shapes;
 
 /* A hash table of the shapes that occur. It starts as zero bytes. */
 typedef struct krill_shape_table {
@@ -60,13 +68,16 @@ typedef struct krill_shape_table {
 typedef struct krill_find_shapes_args {
     krill_csr pattern;
     krill_shape_table *table;
+    uint16_t *slot_of_row; /* in the table */
 } krill_find_shapes_args;
 
 /* Fills the offsets and the row codes. Slot 0 flags two shapes that share a hash. */
 typedef struct krill_assign_shapes_args {
     krill_csr pattern;
     const krill_shape_table *table;
+    const uint16_t *slot_of_row;
     krill_packed packed;
+    int32_t chunks; /* in its width */
     krill_findings *findings;
 } krill_assign_shapes_args;
 
@@ -74,15 +85,41 @@ typedef struct krill_assign_shapes_args {
 typedef struct krill_order_windows_args {
     krill_csr pattern;
     krill_packed packed;
+    const int32_t *place; /* the inverse of its order, if it has one */
 } krill_order_windows_args;
 typedef krill_order_windows_args krill_size_slices_args, krill_pack_columns_args;
 
+/* Whether a hashed element of each stretch of `stride` has a column close to that of the next lane.
+ */
+typedef struct krill_sample_closeness_args {
+    krill_packed packed;
+    int64_t stride, reach;
+    uint8_t *is_close;
+} krill_sample_closeness_args;
+
+/* Gives each row the least label among its own and its columns'. Null labels are hashed ones,
+ * below KRILL_LABELS. */
+enum { KRILL_LABELS = 1 << 30 };
+typedef struct krill_spread_labels_args {
+    krill_csr pattern;
+    const int32_t *from;
+    int32_t *to;
+} krill_spread_labels_args;
+
+typedef struct krill_invert_order_args {
+    const int32_t *order;
+    int32_t *place;
+} krill_invert_order_args;
+
 typedef struct krill_prepare_kernels {
-    KRILL_KERNEL(find_shapes);   /* over rows */
-    KRILL_KERNEL(assign_shapes); /* over rows */
-    KRILL_KERNEL(order_windows); /* over windows: fills the row codes of a sliced matrix */
-    KRILL_KERNEL(size_slices);   /* over slices + 1: puts each slice's size in slice_start */
-    KRILL_KERNEL(pack_columns);  /* over slices times the width */
+    KRILL_KERNEL(find_shapes);      /* over rows */
+    KRILL_KERNEL(assign_shapes);    /* over krill_count_chunks */
+    KRILL_KERNEL(order_windows);    /* over windows: fills the row codes of a sliced matrix */
+    KRILL_KERNEL(size_slices);      /* over slices + 1: puts each slice's size in slice_start */
+    KRILL_KERNEL(pack_columns);     /* over slices times the width */
+    KRILL_KERNEL(sample_closeness); /* over stretches */
+    KRILL_KERNEL(spread_labels);    /* over rows */
+    KRILL_KERNEL(invert_order);     /* over rows */
 } krill_prepare_kernels;
 
 typedef struct krill_pack_values_args {
@@ -90,6 +127,7 @@ typedef struct krill_pack_values_args {
     const void *values;
     krill_packed packed;
     int32_t chunks; /* in its width */
+    krill_shapes shapes;
 } krill_pack_values_args;
 
 typedef struct krill_unpack_values_args {

@@ -25,6 +25,7 @@ typedef struct krill_survey_chunks_args {
     int32_t chunks;         /* in a row; 0 to look at the diagonal alone */
     void *inverse_diagonal; /* filled unless null, with 1 for a singular row */
     krill_findings *findings;
+    krill_shapes shapes;
 } krill_survey_chunks_args;
 
 /* All but the diagonal, for rows too long to take in chunks. */

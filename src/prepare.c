@@ -1,6 +1,7 @@
 #include "src/prepare.h"
 
 #include "src/error.h"
+#include "src/locality.h"
 #include "src/scan.h"
 
 #include <stdlib.h>
@@ -8,18 +9,54 @@
 /* One thread multiplies a whole row of a slice, so a longer row would hold up the rest. */
 enum { LONGEST_SLICED_ROW = 256 };
 
+/* With fewer, x stays in the caches whatever the order. */
+enum { FEWEST_ROWS_TO_RENUMBER = 1 << 18 };
+
+/* Limits on krill_closeness. */
+static const double SCATTERED = 0.2, GATHERED = 0.4;
+
 static int64_t divide_up(int64_t count, int64_t size) {
     return (count + size - 1) / size;
 }
 
-/* Fills the slice starts, and finds the number of stored elements. */
-static krill_status size_slices(krill_context *context, krill_prepared_matrix *matrix) {
-    const int64_t slices = divide_up(matrix->pattern.rows, KRILL_SLICE);
-    int64_t *start = matrix->general.slice_start;
-    context->backend->prepare.size_slices(
-        context->backend, slices + 1, &(krill_size_slices_args){matrix->pattern, matrix->general});
+static bool keep_slices(krill_context *context, krill_packed *packed) {
+    packed->row_code = krill_keep(context, packed->rows, sizeof *packed->row_code);
+    packed->slice_start =
+        krill_keep(context, divide_up(packed->rows, KRILL_SLICE) + 1, sizeof *packed->slice_start);
+    return packed->row_code && packed->slice_start;
+}
+
+static void give_back_slices(krill_context *context, const krill_packed *packed) {
+    krill_give_back(context, packed->row_code);
+    krill_give_back(context, packed->slice_start);
+    krill_give_back(context, packed->bases);
+    krill_give_back(context, packed->low);
+}
+
+/* Sorts the windows of a sliced layout. Fills the slice starts, and counts the stored elements. */
+static krill_status size_slices(krill_context *context, const krill_csr *pattern,
+                                const krill_packed *packed, int64_t *size) {
+    krill_backend *backend = context->backend;
+    const krill_size_slices_args args = {*pattern, *packed, NULL};
+    const int64_t slices = divide_up(pattern->rows, KRILL_SLICE);
+    int64_t *start = packed->slice_start;
+    if (packed->layout == KRILL_SLICED)
+        backend->prepare.order_windows(backend, divide_up(pattern->rows, KRILL_WINDOW), &args);
+    backend->prepare.size_slices(backend, slices + 1, &args);
     KRILL_TRY(krill_run_scan(context, KRILL_INT64, slices + 1, false, start, start));
-    return krill_fetch(context, &matrix->general_size, start + slices, sizeof *start);
+    return krill_fetch(context, size, start + slices, sizeof *start);
+}
+
+static krill_status pack_columns(krill_context *context, const krill_csr *pattern,
+                                 const int32_t *place, int64_t size, krill_packed *packed) {
+    packed->bases = krill_keep(context, size / KRILL_SLICE, sizeof *packed->bases);
+    packed->low = krill_keep(context, 2 * size, sizeof *packed->low);
+    if (!packed->bases || !packed->low) return KRILL_ERROR_MEMORY;
+    packed->high = packed->low + size;
+    context->backend->prepare.pack_columns(context->backend,
+                                           divide_up(pattern->rows, KRILL_SLICE) * packed->width,
+                                           &(krill_pack_columns_args){*pattern, *packed, place});
+    return KRILL_SUCCESS;
 }
 
 /* Whether padding costs at most half as much again, beyond that of the last slice. */
@@ -70,22 +107,28 @@ static krill_status try_shapes(krill_context *context, krill_prepared_matrix *ma
     const krill_csr *pattern = &matrix->pattern;
     krill_packed *packed = &matrix->general;
     krill_shape_table *table = krill_borrow(context, 1, sizeof *table);
-    if (!table) return KRILL_ERROR_MEMORY;
+    uint16_t *slot_of_row = krill_borrow(context, pattern->rows, sizeof *slot_of_row);
+    if (!table || !slot_of_row) return KRILL_ERROR_MEMORY;
     backend->runtime.zero(backend, table, sizeof *table);
     backend->prepare.find_shapes(backend, pattern->rows,
-                                 &(krill_find_shapes_args){*pattern, table});
+                                 &(krill_find_shapes_args){*pattern, table, slot_of_row});
     int64_t shapes = 0;
     KRILL_TRY(krill_fetch(context, &shapes, &table->count, sizeof shapes));
     if (shapes > KRILL_SHAPES) return KRILL_SUCCESS;
 
     packed->layout = KRILL_SHAPED;
-    KRILL_TRY(size_slices(context, matrix));
+    KRILL_TRY(size_slices(context, pattern, packed, &matrix->general_size));
     if (!pads_little(matrix, longest_row)) return KRILL_SUCCESS;
 
     packed->offsets = krill_keep(context, shapes * longest_row, sizeof *packed->offsets);
     if (!packed->offsets) return KRILL_ERROR_MEMORY;
-    const krill_assign_shapes_args args = {*pattern, table, *packed, krill_fresh_findings(context)};
-    backend->prepare.assign_shapes(backend, pattern->rows, &args);
+    const krill_assign_shapes_args args = {*pattern,
+                                           table,
+                                           slot_of_row,
+                                           *packed,
+                                           krill_chunks_in(longest_row),
+                                           krill_fresh_findings(context)};
+    backend->prepare.assign_shapes(backend, krill_count_chunks(pattern->rows, args.chunks), &args);
     krill_findings collisions;
     KRILL_TRY(krill_fetch(context, &collisions, args.findings, sizeof collisions));
     *fits = collisions.slot[0] == 0;
@@ -93,26 +136,58 @@ static krill_status try_shapes(krill_context *context, krill_prepared_matrix *ma
                                                    : KRILL_SUCCESS;
 }
 
+krill_status krill_renumber(krill_context *context, krill_prepared_matrix *matrix) {
+    const krill_csr *pattern = &matrix->pattern;
+    const int64_t rows = pattern->rows;
+    const size_t element = (size_t)krill_type_size(matrix->type);
+    krill_renumbering *made = &matrix->renumbering;
+    krill_packed *packed = &matrix->in_use;
+    *packed = (krill_packed){.layout = KRILL_SLICED, .width = matrix->general.width, .rows = rows};
+    packed->order = krill_keep(context, rows, sizeof *packed->order);
+    made->place = krill_keep(context, rows, sizeof *made->place);
+    if (!packed->order || !made->place || !keep_slices(context, packed)) return KRILL_ERROR_MEMORY;
+    KRILL_TRY(krill_order_by_neighbourhood(context, pattern, packed->order, made->place));
+    int64_t size = 0;
+    KRILL_TRY(size_slices(context, pattern, packed, &size));
+    KRILL_TRY(pack_columns(context, pattern, made->place, size, packed));
+    if (size > matrix->general_size) matrix->general_size = size;
+    made->x = krill_keep(context, rows, element);
+    made->y = krill_keep(context, rows, element);
+    return made->x && made->y ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
+}
+
+/* Keeps a renumbering only for a scattered matrix that it gathers: some have no good order. */
+static krill_status try_renumbering(krill_context *context, krill_prepared_matrix *matrix) {
+    const krill_csr *pattern = &matrix->pattern;
+    if (pattern->rows != pattern->cols || pattern->rows < FEWEST_ROWS_TO_RENUMBER)
+        return KRILL_SUCCESS;
+    double closeness = 0;
+    KRILL_TRY(krill_closeness(context, &matrix->general, pattern->entries, &closeness));
+    if (closeness > SCATTERED) return KRILL_SUCCESS;
+    const krill_renumbering *made = &matrix->renumbering;
+    KRILL_TRY(krill_renumber(context, matrix));
+    KRILL_TRY(krill_closeness(context, &matrix->in_use, pattern->entries, &closeness));
+    if (closeness >= GATHERED) return KRILL_SUCCESS;
+    give_back_slices(context, &matrix->in_use);
+    krill_give_back(context, matrix->in_use.order);
+    krill_give_back(context, made->place);
+    krill_give_back(context, made->x);
+    krill_give_back(context, made->y);
+    matrix->in_use = (krill_packed){.order = NULL};
+    return KRILL_SUCCESS;
+}
+
 /* Sets *fits if sorting the rows of each window leaves little to pad. */
 static krill_status try_windows(krill_context *context, krill_prepared_matrix *matrix,
                                 int64_t longest_row, bool *fits) {
-    krill_backend *backend = context->backend;
     const krill_csr *pattern = &matrix->pattern;
     krill_packed *packed = &matrix->general;
     packed->layout = KRILL_SLICED;
-    backend->prepare.order_windows(backend, divide_up(pattern->rows, KRILL_WINDOW),
-                                   &(krill_order_windows_args){*pattern, *packed});
-    KRILL_TRY(size_slices(context, matrix));
+    KRILL_TRY(size_slices(context, pattern, packed, &matrix->general_size));
     *fits = pads_little(matrix, longest_row);
     if (!*fits) return KRILL_SUCCESS;
-    const int64_t size = matrix->general_size;
-    packed->bases = krill_keep(context, size / KRILL_SLICE, sizeof *packed->bases);
-    packed->low = krill_keep(context, 2 * size, sizeof *packed->low);
-    if (!packed->bases || !packed->low) return KRILL_ERROR_MEMORY;
-    packed->high = packed->low + size;
-    backend->prepare.pack_columns(backend, divide_up(pattern->rows, KRILL_SLICE) * longest_row,
-                                  &(krill_pack_columns_args){*pattern, *packed});
-    return KRILL_SUCCESS;
+    KRILL_TRY(pack_columns(context, pattern, NULL, matrix->general_size, packed));
+    return try_renumbering(context, matrix);
 }
 
 static krill_status try_slices(krill_context *context, krill_prepared_matrix *matrix,
@@ -121,10 +196,7 @@ static krill_status try_slices(krill_context *context, krill_prepared_matrix *ma
     const int64_t rows = matrix->pattern.rows;
     packed->rows = rows;
     packed->width = (int32_t)longest_row;
-    packed->row_code = krill_keep(context, rows, sizeof *packed->row_code);
-    packed->slice_start =
-        krill_keep(context, divide_up(rows, KRILL_SLICE) + 1, sizeof *packed->slice_start);
-    if (!packed->row_code || !packed->slice_start) return KRILL_ERROR_MEMORY;
+    if (!keep_slices(context, packed)) return KRILL_ERROR_MEMORY;
     /* A shape's padding is on the diagonal, so every row needs a column of its own number. */
     if (rows <= matrix->pattern.cols) KRILL_TRY(try_shapes(context, matrix, longest_row, fits));
     return *fits ? KRILL_SUCCESS : try_windows(context, matrix, longest_row, fits);
@@ -139,13 +211,19 @@ krill_status krill_choose_layout(krill_context *context, const krill_assembly *a
         KRILL_TRY(try_slices(context, matrix, assembly->longest_row, &fits));
     if (fits) return KRILL_SUCCESS;
 
-    krill_give_back(context, matrix->general.row_code);
-    krill_give_back(context, matrix->general.slice_start);
+    give_back_slices(context, &matrix->general);
     matrix->general = (krill_packed){.layout = KRILL_BALANCED, .rows = pattern->rows};
     matrix->general_size = pattern->entries;
     matrix->csrmv_scratch = krill_keep(
         context, 1, context->backend->csrmv[type].scratch_bytes(pattern->rows, pattern->entries));
     return matrix->csrmv_scratch ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
+}
+
+krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix) {
+    const krill_packed *general = &matrix->general;
+    return general->layout == KRILL_SHAPED
+               ? (krill_shapes){general->row_code, general->offsets, general->width}
+               : (krill_shapes){NULL, NULL, 0};
 }
 
 krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
@@ -154,6 +232,7 @@ krill_status krill_load_values(krill_context *context, krill_prepared_matrix *ma
     const size_t size = (size_t)krill_type_size(matrix->type);
     const bool mirror = is_hermitian && matrix->mirrored_size > 0;
     krill_packed wanted = mirror ? matrix->mirrored : matrix->general;
+    if (matrix->in_use.order) wanted = matrix->in_use;
     if (!matrix->in_use.values || matrix->in_use.layout != wanted.layout) {
         wanted.values =
             krill_keep(context, mirror ? matrix->mirrored_size : matrix->general_size, size);
@@ -162,7 +241,7 @@ krill_status krill_load_values(krill_context *context, krill_prepared_matrix *ma
         matrix->in_use = wanted;
     }
     const krill_pack_values_args args = {matrix->pattern, values, matrix->in_use,
-                                         krill_chunks_in(wanted.width)};
+                                         krill_chunks_in(wanted.width), krill_shapes_of(matrix)};
     if (wanted.layout == KRILL_BALANCED)
         backend->runtime.copy(backend, matrix->in_use.values, values,
                               (size_t)matrix->pattern.entries * size);
@@ -190,5 +269,5 @@ krill_status krill_unload_values(krill_context *context, const krill_prepared_ma
 
 const char *krill_layout_name(const krill_prepared_matrix *matrix) {
     static const char *const names[] = {"balanced", "sliced", "shaped", "mirrored"};
-    return names[matrix->in_use.layout];
+    return matrix->in_use.order ? "renumbered" : names[matrix->in_use.layout];
 }

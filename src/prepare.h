@@ -5,6 +5,12 @@
 
 #include "src/assemble.h"
 
+/* What a product needs if the layout has an order of its own, to move x into that and y out. */
+typedef struct krill_renumbering {
+    int32_t *place; /* the inverse of the order */
+    void *x, *y;
+} krill_renumbering;
+
 typedef struct krill_prepared_matrix {
     int32_t type;
     krill_csr pattern; /* the assembly's */
@@ -13,7 +19,11 @@ typedef struct krill_prepared_matrix {
      * is smaller. Each has a count of stored elements. Only the one in use has values. */
     krill_packed general, mirrored;
     int64_t general_size, mirrored_size;
+
+    /* One of those two, or for scattered unknowns a renumbered one that the general count covers. A
+     * copy that clears this shares the two, and so keeps the pattern's numbers. */
     krill_packed in_use;
+    krill_renumbering renumbering;
 
     void *csrmv_scratch; /* for KRILL_BALANCED */
 } krill_prepared_matrix;
@@ -21,6 +31,12 @@ typedef struct krill_prepared_matrix {
 /* Chooses and builds the layout, kept in the context. */
 krill_status krill_choose_layout(krill_context *context, const krill_assembly *assembly,
                                  int32_t type, krill_prepared_matrix *matrix);
+
+/* Gives a square, sliced matrix that has no values yet a renumbering. krill_choose_layout does so
+ * where that pays. */
+krill_status krill_renumber(krill_context *context, krill_prepared_matrix *matrix);
+
+krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix);
 
 /* Takes values in the pattern's order. Allocates only if the layout changes, and keeps the old
  * values if that fails. */

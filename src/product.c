@@ -1,5 +1,7 @@
 #include "src/product.h"
 
+#include "src/call.h"
+
 /* In place: z = alpha A x + beta z. */
 static void run_csrmv(krill_backend *backend, const krill_prepared_matrix *matrix,
                       const krill_scaled_product *product, const int32_t *skip) {
@@ -15,6 +17,35 @@ static void run_csrmv(krill_backend *backend, const krill_prepared_matrix *matri
     backend->csrmv[matrix->type].csrmv(backend, matrix->pattern.rows, &args);
 }
 
+/* to[i] = from[order[i]] */
+static void reorder(krill_backend *backend, const krill_prepared_matrix *matrix, int32_t *order,
+                    const void *from, void *to) {
+    const krill_gather_args args = {
+        {order, false, 0}, (int32_t)krill_type_size(matrix->type), from, to};
+    backend->gather.gather(backend, matrix->pattern.rows, &args);
+}
+
+static void run_packed(krill_backend *backend, const krill_prepared_matrix *matrix,
+                       const krill_scaled_product *product) {
+    const krill_product_kernels *kernels = &backend->product[matrix->type];
+    const krill_product_args args = {matrix->in_use, product->alpha, product->beta,
+                                     product->x,     product->y,     product->z};
+    (product->extended ? kernels->extended_product : kernels->product)(backend,
+                                                                       matrix->pattern.rows, &args);
+}
+
+static void run_renumbered(krill_backend *backend, const krill_prepared_matrix *matrix,
+                           const krill_scaled_product *product) {
+    const krill_renumbering *inner = &matrix->renumbering;
+    reorder(backend, matrix, matrix->in_use.order, product->x, inner->x);
+    if (!krill_is_known_zero(&product->beta))
+        reorder(backend, matrix, matrix->in_use.order, product->y, inner->y);
+    run_packed(backend, matrix,
+               &(krill_scaled_product){product->alpha, product->beta, inner->x, inner->y, inner->y,
+                                       product->extended});
+    reorder(backend, matrix, inner->place, inner->y, product->z);
+}
+
 void krill_run_scaled_product(krill_context *context, const krill_prepared_matrix *matrix,
                               const krill_scaled_product *product) {
     krill_backend *backend = context->backend;
@@ -23,12 +54,11 @@ void krill_run_scaled_product(krill_context *context, const krill_prepared_matri
         if (product->y != product->z)
             krill_run_copy(&(krill_space){context, matrix->type, rows}, product->y, product->z);
         run_csrmv(backend, matrix, product, NULL);
-        return;
+    } else if (matrix->in_use.order) {
+        run_renumbered(backend, matrix, product);
+    } else {
+        run_packed(backend, matrix, product);
     }
-    const krill_product_kernels *kernels = &backend->product[matrix->type];
-    const krill_product_args args = {matrix->in_use, product->alpha, product->beta,
-                                     product->x,     product->y,     product->z};
-    (product->extended ? kernels->extended_product : kernels->product)(backend, rows, &args);
 }
 
 static krill_scaled_product plain_product(const void *x, void *y) {
@@ -45,13 +75,16 @@ static void apply_and_dot(const krill_operator *self, const void *x, void *y, co
     const krill_prepared_matrix *matrix = self->data;
     krill_backend *backend = self->space.context->backend;
     const int64_t rows = matrix->pattern.rows;
-    if (matrix->in_use.layout != KRILL_BALANCED) {
+    if (matrix->in_use.layout != KRILL_BALANCED && !matrix->in_use.order) {
         backend->product[matrix->type].product_and_dot(
             backend, rows, &(krill_product_and_dot_args){matrix->in_use, x, y, with, *outcome});
         return;
     }
     const krill_scaled_product product = plain_product(x, y);
-    run_csrmv(backend, matrix, &product, outcome->krylov ? &outcome->krylov->halt : NULL);
+    if (matrix->in_use.order)
+        run_renumbered(backend, matrix, &product);
+    else
+        run_csrmv(backend, matrix, &product, outcome->krylov ? &outcome->krylov->halt : NULL);
     backend->vector[matrix->type].dot(backend, rows,
                                       &(krill_dot_args){.x = with, .y = y, .outcome = *outcome});
 }

@@ -24,7 +24,9 @@ krill_status krill_survey_values(krill_context *context, const krill_prepared_ma
                                            facts->has_no_lone_entry,
                                            uneven ? 0 : krill_chunks_in(matrix->general.width),
                                            inverse_diagonal,
-                                           krill_fresh_findings(context)};
+                                           krill_fresh_findings(context),
+                                           uneven ? (krill_shapes){NULL, NULL, 0}
+                                                  : krill_shapes_of(matrix)};
     kernels->survey_chunks(backend, krill_count_chunks(pattern->rows, args.chunks), &args);
     if (uneven) kernels->survey_entries(backend, pattern->entries, &args);
     krill_findings found;

@@ -25,6 +25,12 @@ KRILL_BODY int64_t row_of_slot(const krill_packed *packed, int64_t slot) {
     return packed->layout == KRILL_SLICED ? row_of_sliced_slot(packed, slot) : slot;
 }
 
+/* The slot's row as the pattern numbers it. */
+KRILL_BODY int64_t own_row_of_slot(const krill_packed *packed, int64_t slot) {
+    const int64_t row = row_of_slot(packed, slot);
+    return packed->order ? packed->order[row] : row;
+}
+
 /* What to add to the low part of element k's column, given the base of its line. */
 KRILL_BODY int32_t column_origin(const krill_packed *packed, int32_t base, int64_t k) {
     return base == KRILL_WIDE_LINE ? (int32_t)((uint32_t)packed->high[k] << 16U) : base;
@@ -47,6 +53,38 @@ KRILL_BODY krill_csr as_assembled(const krill_csr *pattern) {
                              {pattern->row_start.data, 1, 0},
                              {pattern->columns.data, 0, 0}};
     return known;
+}
+
+/* A row of an assembly's pattern. Its j-th column is origin + columns[j]. */
+typedef struct row_view {
+    int64_t begin;
+    const int32_t *columns;
+    int32_t length, origin;
+} row_view;
+
+KRILL_BODY row_view view_of_row(const krill_csr *pattern, const krill_shapes *shapes, int64_t row) {
+    const int64_t *start = (const int64_t *)pattern->row_start.data + row;
+    const int32_t first = shapes->of_row ? shapes->of_row[row] * shapes->width : 0;
+    const row_view view = {start[0],
+                           shapes->of_row ? shapes->offsets + first
+                                          : (const int32_t *)pattern->columns.data + start[0],
+                           (int32_t)(start[1] - start[0]), shapes->of_row ? (int32_t)row : 0};
+    return view;
+}
+
+/* The first place in the row that has this column or a later one, else its length. `guess` is tried
+ * first. */
+KRILL_BODY int32_t seek_column(const row_view *view, int64_t column, int32_t guess) {
+    const int64_t wanted = column - view->origin;
+    if (guess >= 0 && guess < view->length && view->columns[guess] == wanted) return guess;
+    int32_t place = 0;
+    for (int32_t count = view->length; count > 0; count /= 2)
+        place += view->columns[place + count / 2] < wanted ? count - count / 2 : 0;
+    return place;
+}
+
+KRILL_BODY bool has_column_at(const row_view *view, int32_t place, int64_t column) {
+    return place < view->length && view->columns[place] == column - view->origin;
 }
 
 typedef struct row_chunk {

@@ -1,43 +1,64 @@
 /* The bodies of kernels/survey.h. */
 
-/* The entry in row i and column j, or -1. `back` is a guess at how far that is from the row's end,
- * which is right inside a symmetric stencil. */
-KRILL_BODY int64_t find_entry(const krill_csr *pattern, int64_t i, int64_t j, int64_t back) {
-    const int64_t begin = index_at(pattern->row_start, i);
-    const int64_t end = index_at(pattern->row_start, i + 1);
-    if (end - back >= begin && index_at(pattern->columns, end - back) == j) return end - back;
-    const int64_t k = lower_bound(pattern->columns, begin, end, j);
-    return k < end && index_at(pattern->columns, k) == j ? k : -1;
+/* The entry in that column, or -1. */
+KRILL_BODY int64_t find_entry(const row_view *view, int64_t column, int32_t guess) {
+    const int32_t place = seek_column(view, column, guess);
+    return has_column_at(view, place, column) ? view->begin + place : -1;
 }
 
-KRILL_BODY void survey_entries_at(const krill_survey_entries_args *args, int64_t row, int64_t k,
-                                  krill_findings *findings) {
-    const krill_csr pattern = as_assembled(&args->pattern);
-    const scalar *values = (const scalar *)args->values;
-    const scalar value = values[k];
-    const int64_t column = index_at(pattern.columns, k);
-    if (!number_is_finite(widen(value)))
-        note_first(findings, KRILL_FIRST_NON_FINITE,
-                   (int64_t)((uint64_t)row << 31U | (uint64_t)column));
-    note_magnitude(findings, KRILL_LARGEST_VALUE, rough_magnitude(value));
-    /* The twin of a ghost column is on another rank. */
-    if ((column < row && args->has_no_lone_entry) || column >= pattern.rows) return;
+/* The twin of a row's j-th entry is as far from the end of its own, inside a symmetric stencil. */
+KRILL_BODY int64_t find_twin(const row_view *twins_row, int64_t row, int64_t j) {
+    return find_entry(twins_row, row, twins_row->length - 1 - (int32_t)j);
+}
 
-    const int64_t at =
-        column == row ? k
-                      : find_entry(&pattern, column, row, k - index_at(pattern.row_start, row) + 1);
-    note_largest(findings, KRILL_ANY_LONE_ENTRY, at < 0);
-    const scalar twin = at < 0 ? zero() : values[at];
+KRILL_BODY scalar entry_or_zero(const krill_survey_chunks_args *args, int64_t k) {
+    return k < 0 ? zero() : ((const scalar *)args->values)[k];
+}
+
+/* A pair is compared once if it is known to be one. The twin of a ghost column is on another rank.
+ */
+KRILL_BODY bool needs_twin(const krill_survey_chunks_args *args, int64_t row, int64_t column) {
+    return column != row && (column > row || !args->has_no_lone_entry) &&
+           column < args->pattern.rows;
+}
+
+KRILL_BODY void survey_pair(scalar value, scalar twin, krill_findings *findings) {
     const double gap = rough_magnitude(minus(value, conjugate(twin)));
     if (gap > 0)
         note_magnitude(findings, KRILL_ASYMMETRY,
                        gap / fmax(rough_magnitude(value), rough_magnitude(twin)));
 }
 
-KRILL_BODY void survey_diagonal(const krill_survey_chunks_args *args, const krill_csr *pattern,
-                                int64_t row, int64_t length, krill_findings *findings) {
-    const int64_t k = find_entry(pattern, row, row, length / 2 + 1);
-    const scalar value = k < 0 ? zero() : ((const scalar *)args->values)[k];
+KRILL_BODY void survey_value(scalar value, int64_t row, int64_t column, krill_findings *findings) {
+    if (!number_is_finite(widen(value)))
+        note_first(findings, KRILL_FIRST_NON_FINITE,
+                   (int64_t)((uint64_t)row << 31U | (uint64_t)column));
+    note_magnitude(findings, KRILL_LARGEST_VALUE, rough_magnitude(value));
+    if (IS_COMPLEX && column == row) survey_pair(value, value, findings);
+}
+
+KRILL_BODY void survey_entry(const krill_survey_chunks_args *args, const row_view *own, int64_t row,
+                             int32_t j, krill_findings *findings) {
+    const scalar value = ((const scalar *)args->values)[own->begin + j];
+    const int64_t column = own->origin + own->columns[j];
+    survey_value(value, row, column, findings);
+    if (!needs_twin(args, row, column)) return;
+    const row_view other = view_of_row(&args->pattern, &args->shapes, column);
+    const int64_t at = find_twin(&other, row, j);
+    note_largest(findings, KRILL_ANY_LONE_ENTRY, at < 0);
+    survey_pair(value, entry_or_zero(args, at), findings);
+}
+
+KRILL_BODY void survey_entries_at(const krill_survey_entries_args *args, int64_t row, int64_t k,
+                                  krill_findings *findings) {
+    const row_view own = view_of_row(&args->pattern, &args->shapes, row);
+    survey_entry(args, &own, row, (int32_t)(k - own.begin), findings);
+}
+
+KRILL_BODY void survey_diagonal(const krill_survey_chunks_args *args, const row_view *own,
+                                int64_t row, krill_findings *findings) {
+    const int64_t k = find_entry(own, row, own->length / 2);
+    const scalar value = entry_or_zero(args, k);
     const scalar inverse = inverse_or_zero(value);
     if (is_zero(inverse)) note_first(findings, KRILL_FIRST_SINGULAR, 2 * row + (k >= 0));
     note_largest(findings, KRILL_ANY_POSITIVE_DIAGONAL, real_part(value) > 0);
@@ -46,17 +67,45 @@ KRILL_BODY void survey_diagonal(const krill_survey_chunks_args *args, const kril
         ((scalar *)args->inverse_diagonal)[row] = is_zero(inverse) ? make_scalar(1, 0) : inverse;
 }
 
+enum { SURVEYED_AT_ONCE = 4 };
+
+/* The entries from `first` on, a stage at a time, so that their waits for memory overlap. Places
+ * past the row's end repeat its last entry. */
+KRILL_BODY void survey_several(const krill_survey_chunks_args *args, const row_view *own,
+                               int64_t row, int32_t first, krill_findings *findings) {
+    scalar value[SURVEYED_AT_ONCE], twin[SURVEYED_AT_ONCE];
+    int32_t column[SURVEYED_AT_ONCE];
+    row_view other[SURVEYED_AT_ONCE];
+    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
+        const int32_t j = first + u < own->length ? first + u : own->length - 1;
+        value[u] = ((const scalar *)args->values)[own->begin + j];
+        column[u] = own->origin + own->columns[j];
+    }
+    bool is_paired[SURVEYED_AT_ONCE];
+    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
+        is_paired[u] = first + u < own->length && needs_twin(args, row, column[u]);
+        other[u] = is_paired[u] ? view_of_row(&args->pattern, &args->shapes, column[u]) : *own;
+    }
+    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
+        const int64_t at = is_paired[u] ? find_twin(&other[u], row, first + u) : -1;
+        note_largest(findings, KRILL_ANY_LONE_ENTRY, is_paired[u] && at < 0);
+        twin[u] = entry_or_zero(args, at);
+    }
+    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
+        survey_value(value[u], row, column[u], findings);
+        if (is_paired[u]) survey_pair(value[u], twin[u], findings);
+    }
+}
+
 KRILL_BODY void survey_chunks_at(const krill_survey_chunks_args *args, int64_t item,
                                  krill_findings *findings) {
-    const krill_csr pattern = as_assembled(&args->pattern);
     const row_chunk chunk = chunk_of_item(item, args->chunks);
-    if (chunk.slot >= pattern.rows) return;
-    const int64_t begin = index_at(pattern.row_start, chunk.slot);
-    const int64_t length = index_at(pattern.row_start, chunk.slot + 1) - begin;
-    if (chunk.first == 0) survey_diagonal(args, &pattern, chunk.slot, length, findings);
-    const int64_t end = args->chunks > 0 ? smaller(chunk.first + KRILL_CHUNK, length) : 0;
-    for (int64_t j = chunk.first; j < end; j++)
-        survey_entries_at(args, chunk.slot, begin + j, findings);
+    if (chunk.slot >= args->pattern.rows) return;
+    const row_view own = view_of_row(&args->pattern, &args->shapes, chunk.slot);
+    const int64_t end = args->chunks > 0 ? smaller(chunk.first + KRILL_CHUNK, own.length) : 0;
+    for (int32_t j = (int32_t)chunk.first; j < end; j += SURVEYED_AT_ONCE)
+        survey_several(args, &own, chunk.slot, j, findings);
+    if (chunk.first == 0) survey_diagonal(args, &own, chunk.slot, findings);
 }
 
 KRILL_BODY void find_fixed_rows_at(const krill_find_fixed_rows_args *args, int64_t row) {

@@ -33,10 +33,10 @@ KRILL_BODY void sliced_slice(const krill_packed *matrix, const scalar *restrict 
         const uint16_t *low = matrix->low + k;
         KRILL_CPU_EITHER(
             base == KRILL_WIDE_LINE,
-            KRILL_CPU_LANES(0, lanes,
-                            sum[i] = plus(sum[i],
-                                          times(values[i],
-                                                x[column_origin(matrix, base, k + i) + low[i]]))))
+            KRILL_CPU_LANES(
+                0, lanes,
+                sum[i] =
+                    plus(sum[i], times(values[i], x[column_origin(matrix, base, k + i) + low[i]]))))
         values += KRILL_SLICE;
     }
     for (int64_t lane = 0; lane < lanes; lane++) y[matrix->row_code[begin + lane]] = sum[lane];

@@ -8,12 +8,12 @@ static void survey_rows(const void *shared, krill_piece *piece) {
     krill_findings findings = {{0}};
     int64_t surplus = 0;
     for (int64_t row = piece->begin; row < piece->end; row++) {
-        const row_span span = span_of(&pattern, row);
-        survey_diagonal(&args, &pattern, row, span.length, &findings);
-        for (int64_t k = span.begin; args.chunks > 0 && k < span.begin + span.length; k++) {
-            const int64_t column = index_at(pattern.columns, k);
+        const row_view own = view_of_row(&pattern, &args.shapes, row);
+        survey_diagonal(&args, &own, row, &findings);
+        for (int32_t j = 0; args.chunks > 0 && j < own.length; j++) {
+            const int64_t column = own.origin + own.columns[j];
             surplus += (column < row) - (column > row && column < pattern.rows);
-            survey_entries_at(&args, row, k, &findings);
+            survey_entry(&args, &own, row, j, &findings);
         }
     }
     piece->totals = (krill_totals){{(double)surplus}, findings};

@@ -1,10 +1,15 @@
-#include "kernels/gpu/loops.h"
+#include "kernels/gpu/chunks.h"
 #include "kernels/gpu/scalar.h"
 
 #include "kernels/common/slices.h"
 
 KRILL_BODY uint64_t atomic_read(const uint64_t *word) {
     return *static_cast<const volatile uint64_t *>(word);
+}
+
+/* From the nearest cache. */
+KRILL_BODY uint64_t glimpse(const uint64_t *word) {
+    return *word;
 }
 
 KRILL_BODY uint64_t atomic_increment(uint64_t *word) {
@@ -30,10 +35,13 @@ struct prepare_bodies {
 void add_prepare(krill_backend *backend) {
     krill_prepare_kernels &table = backend->prepare;
     table.find_shapes = each<find_shapes_at>;
-    table.assign_shapes = survey<assign_shapes_at>;
+    table.assign_shapes = survey_in_order<assign_shapes_at>;
     table.order_windows = each<order_windows_at>;
     table.size_slices = each<size_slices_at>;
     table.pack_columns = each<pack_columns_at>;
+    table.sample_closeness = each<sample_closeness_at>;
+    table.spread_labels = each<spread_labels_at>;
+    table.invert_order = each<invert_order_at>;
     for_each_type([backend](auto value, krill_type type) {
         using bodies = prepare_bodies<decltype(value)>;
         backend->prepare_values[type].conjugate_values = each<bodies::conjugate_values_at>;

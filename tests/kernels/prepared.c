@@ -96,6 +96,21 @@ static void any_shape_multiplies(const setting *s) {
                          &seed);
 }
 
+/* The j-th entries of the first slice span 2^16 - 2 + j columns, so two lines just fit 16 bits. */
+static void lines_of_any_span_multiply(const setting *s) {
+    enum { ROWS = 300, LENGTH = 4, STEP = 20000 };
+    sparse a = {ROWS, (int64_t)LENGTH * STEP + 65536, 0, SCRATCH(entry, (int64_t)ROWS * LENGTH)};
+    uint64_t seed = 9;
+    for (int64_t row = 0; row < ROWS; row++)
+        for (int64_t j = 0; j < LENGTH - (row > 270); j++)
+            a.entries[a.count++] = (entry){row, j * STEP + (row == 17 ? 65534 + j : 2 * row),
+                                           random_value(&seed, s->type)};
+    const krill_matrix stored = stored_as(s, &a, (storage){KRILL_CSR, 1, 0, 0});
+    krill_context *context = context_for(s, NULL);
+    expect_product(s, prepared_from(context, KRILL_AS_IS, &stored), &a, 0);
+    expect_product(s, prepared_from(context, KRILL_EXTENDED, &stored), &a, 0);
+}
+
 static void updates_follow_the_callers_order(const setting *s) {
     krill_context *context = context_for(s, NULL);
     const matrix *pattern = star_grid_pattern(300);
@@ -173,6 +188,7 @@ int main(void) {
     static const test tests[] = {TEST(every_layout_multiplies, EVERY_TYPE),
                                  TEST(two_blocks_are_enough, ONE_SETTING),
                                  TEST(any_shape_multiplies, ALL_SETTINGS),
+                                 TEST(lines_of_any_span_multiply, DOUBLE_PRECISION),
                                  TEST(updates_follow_the_callers_order, ALL_SETTINGS),
                                  TEST(extended_sums_survive_cancellation, EVERY_TYPE),
                                  TEST(arrays_from_the_same_context_stay_the_callers, ONE_SETTING),

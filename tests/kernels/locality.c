@@ -1,0 +1,145 @@
+/* Renumbering scattered unknowns within the prepared matrix. */
+#include "solvers/system.h"
+#include "src/product.h"
+#include "tests/kernels/harness/matrices.h"
+#include "tests/support/families.h"
+
+#include <math.h>
+#include <string.h>
+
+static const storage csr = {KRILL_CSR, 1, 0, 0};
+
+/* What a layout makes of one matrix and the same vectors. */
+typedef struct outputs {
+    krill_array values, product, residual, dotted;
+} outputs;
+
+static krill_status use_layout(krill_context *context, const krill_matrix *a, bool renumbered,
+                               const krill_array *x, const outputs *made) {
+    krill_staged staged;
+    krill_assembly assembly;
+    krill_prepared_matrix prepared;
+    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, &staged));
+    KRILL_TRY(krill_assemble_staged(context, staged, false, "a", &assembly));
+    KRILL_TRY(krill_choose_layout(context, &assembly, staged.type, &prepared));
+    if (renumbered) KRILL_TRY(krill_renumber(context, &prepared));
+    KRILL_TRY(krill_load_values(context, &prepared, staged.values, false));
+    EXPECT(strcmp(krill_layout_name(&prepared), renumbered ? "renumbered" : "sliced") == 0);
+
+    void *from = NULL, *unloaded = NULL, *values = NULL, *product = NULL, *residual = NULL,
+         *dotted = NULL;
+    KRILL_TRY(krill_stage(context, x, a->rows, KRILL_STAGE_CONTENTS, &from));
+    KRILL_TRY(krill_stage_output(context, &made->values, a->entries, KRILL_STAGE_ROOM, &values));
+    KRILL_TRY(krill_stage_output(context, &made->product, a->rows, KRILL_STAGE_ROOM, &product));
+    KRILL_TRY(krill_stage_output(context, &made->residual, a->rows, KRILL_STAGE_ROOM, &residual));
+    KRILL_TRY(krill_stage_output(context, &made->dotted, a->rows, KRILL_STAGE_ROOM, &dotted));
+    KRILL_TRY(krill_unload_values(context, &prepared, &unloaded));
+    krill_run_copy(&(krill_space){context, staged.type, a->entries}, unloaded, values);
+    const krill_operator map = krill_matrix_operator(context, &prepared);
+    map.apply(&map, from, product);
+    map.residual(&map, product, from, residual);
+    map.apply_and_dot(&map, residual, dotted, from,
+                      &(krill_outcome){context->results->sums[0], NULL, KRILL_NO_STEP});
+    return KRILL_SUCCESS;
+}
+
+static void renumbering_changes_no_bit_of_a_product(const setting *s) {
+    const matrix *a =
+        with_values(mesh_pattern(tap_small() ? 530 : 3001), is_complex(s->type), GENERAL, 1);
+    const krill_matrix stored = stored_as(s, &(sparse){a->n, a->n, a->count, a->entries}, csr);
+    const krill_array x =
+        store(s->b_place, s->type, a->n, hashed_vector(a->n, is_complex(s->type), 2));
+    krill_context *context = context_for(s, NULL);
+    outputs made[2];
+    for (int k = 0; k < 2; k++) {
+        made[k] = (outputs){blank_array(s->type, a->count), blank_array(s->type, a->n),
+                            blank_array(s->type, a->n), blank_array(s->type, a->n)};
+        EXPECT_SUCCESS(krill_begin_call(context, "use_layout"));
+        EXPECT_SUCCESS(krill_end_call(context, use_layout(context, &stored, k, &x, &made[k])));
+    }
+    EXPECT(same_bits(made[1].values, stored.values));
+    EXPECT(same_bits(made[1].product, made[0].product));
+    EXPECT(same_bits(made[1].residual, made[0].residual));
+    EXPECT(same_bits(made[1].dotted, made[0].dotted));
+}
+
+enum { SIDE = 64, CELLS = SIDE * SIDE * SIDE, LINKS = 3, ENTRIES = (2 * LINKS + 1) * CELLS };
+
+/* Multiplying by an odd number and folding the high bits down are both one to one. */
+static int32_t scrambled(int32_t cell) {
+    uint32_t bits = (uint32_t)cell;
+    for (int round = 0; round < 3; round++) {
+        bits = bits * 162013U % CELLS;
+        bits ^= bits >> 9U;
+    }
+    return (int32_t)bits;
+}
+
+static int32_t unchanged(int32_t cell) {
+    return cell;
+}
+
+/* A grid with some links bent, so that it has too many shapes. */
+static int32_t on_mesh(int32_t cell, int32_t link) {
+    const int32_t steps[LINKS] = {1, SIDE, SIDE * SIDE};
+    return (cell + steps[link] + scrambled(cell) % 4 * (link > 0)) % CELLS;
+}
+
+static int32_t at_random(int32_t cell, int32_t link) {
+    return scrambled((cell + 77777 * link) % CELLS);
+}
+
+/* Solves with a shifted graph Laplacian, whose rows add up to 1, for a known x. */
+static void expect_layout(const setting *s, int32_t (*neighbour)(int32_t, int32_t),
+                          int32_t (*number_of)(int32_t), const char *options, const char *layout) {
+    int32_t *rows = SCRATCH(int32_t, ENTRIES), *columns = SCRATCH(int32_t, ENTRIES);
+    double *values = SCRATCH(double, ENTRIES), *b = SCRATCH(double, CELLS),
+           *x = SCRATCH(double, CELLS);
+    int32_t count = CELLS;
+    for (int32_t i = 0; i < CELLS; i++) {
+        rows[i] = columns[i] = i;
+        values[i] = 1;
+        b[i] = 0;
+    }
+    for (int32_t cell = 0; cell < CELLS; cell++)
+        for (int32_t end = 0; end < 2 * LINKS; end++, count++) {
+            const int32_t ends[2] = {number_of(cell), number_of(neighbour(cell, end / 2))};
+            rows[count] = ends[end % 2];
+            columns[count] = ends[1 - end % 2];
+            values[count] = -1;
+            values[rows[count]]++;
+        }
+    for (int32_t k = 0; k < ENTRIES; k++) b[rows[k]] += values[k] * (columns[k] % 10);
+
+    krill_solver *solver = NULL;
+    EXPECT_SUCCESS(krill_solver_create(&solver));
+    if (EXPECT_SUCCESS(krill_solver_setup_coo(
+            solver, CELLS, ENTRIES, KRILL_ARRAY(rows, ENTRIES), KRILL_ARRAY(columns, ENTRIES),
+            KRILL_ARRAY(values, ENTRIES),
+            text("backend=%s guess=zero rtol=1e-5 maxit=40 %s", s->backend, options)))) {
+        EXPECT(strcmp(krill_layout_name(&solver->system->matrix), layout) == 0);
+        EXPECT_SUCCESS(
+            krill_solver_solve(solver, KRILL_ARRAY(b, CELLS), KRILL_ARRAY(x, CELLS), NULL));
+        double error = 0;
+        for (int32_t i = 0; i < CELLS; i++) error = fmax(error, fabs(x[i] - i % 10));
+        EXPECT(error < 0.01);
+    }
+    krill_solver_destroy(&solver);
+}
+
+static void only_a_shuffled_mesh_is_renumbered(const setting *s) {
+    if (tap_small()) {
+        skip_test("a small matrix is never renumbered");
+        return;
+    }
+    expect_layout(s, on_mesh, unchanged, "precond=jacobi", "sliced");
+    expect_layout(s, at_random, unchanged, "precond=jacobi", "sliced");
+    expect_layout(s, on_mesh, scrambled, "precond=jacobi", "renumbered");
+    expect_layout(s, on_mesh, scrambled, "precond=amg", "renumbered");
+}
+
+int main(void) {
+    static const test tests[] = {TEST(renumbering_changes_no_bit_of_a_product, EVERY_TYPE),
+                                 TEST(only_a_shuffled_mesh_is_renumbered, ONE_SETTING)};
+    return run_tests(tests, COUNT(tests));
+}
