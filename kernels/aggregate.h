@@ -23,6 +23,7 @@ enum { KRILL_NO_AGGREGATE = -1 };
  * that the smoother solves alone with KRILL_NO_AGGREGATE, and the rest with 0. */
 typedef struct krill_rate_nodes_args {
     krill_scaled matrix;
+    int32_t team_bits;
     int64_t longest_row; /* that can be linked to */
     double *strongest;
     int32_t *aggregate;
@@ -35,6 +36,7 @@ typedef struct krill_rate_nodes_args {
 /* Fills the strengths, and the first keys. */
 typedef struct krill_link_nodes_args {
     krill_scaled matrix;
+    int32_t team_bits;
     const double *strongest;
     double threshold; /* a strong link's share of the strongest */
     uint8_t *strength;
@@ -46,11 +48,13 @@ typedef struct krill_link_kernels {
     KRILL_KERNEL(link_nodes); /* over nodes */
 } krill_link_kernels;
 
-/* A round of the election. The first kernel finds the largest key within one link, in `near`, which
- * starts as zeros. The second decides by the largest within two, and flags in slot 0 if any node is
+/* A round of the election. The first kernel finds the largest key within one link, in `near`.
+ * The second decides by the largest within two, and flags in slot 0 if any node is
  * still undecided. */
 typedef struct krill_spread_keys_args {
     krill_links links;
+    int32_t team_bits;
+    bool is_first;
     uint32_t *key, *near;
     krill_findings *findings;
 } krill_spread_keys_args;

@@ -25,6 +25,7 @@ typedef krill_tableau krill_start_tableau_args, krill_exchange_pivot_args, krill
 /* x = inverse b, in the precision of the kernel. */
 typedef struct krill_apply_inverse_args {
     int64_t rows;
+    int32_t team_bits;
     const void *inverse; /* column after column */
     krill_stored b, x;
     const int32_t *skip;

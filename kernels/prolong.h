@@ -9,8 +9,9 @@
 
 /* A row of P has `width` entries for each aggregate that it draws on: its own, then the others as
  * its row of A comes to them. A byte beside each entry of A gives the place in that order to which
- * the entry adds, or else one of these. */
+ * the entry adds, or else one of the last three of these. */
 enum {
+    KRILL_PLAIN_PLACES = 4, /* the most without near-null vectors; more would save no iterations */
     KRILL_MOST_PLACES = 48,
     KRILL_LUMPED = 253,   /* weak, so it counts as if it were on the diagonal */
     KRILL_GROUNDED = 254, /* its column has no aggregate */
@@ -38,6 +39,7 @@ typedef struct krill_find_first_columns_args {
 typedef struct krill_find_places_args {
     krill_scaled matrix;
     krill_prolongator prolongator;
+    int32_t team_bits;
     double threshold; /* a strong entry's share of the row's largest */
     int64_t longest_row;
     const int64_t *ghost_numbers; /* global, or null */
@@ -45,12 +47,15 @@ typedef struct krill_find_places_args {
 } krill_find_places_args;
 typedef krill_find_places_args krill_list_places_args;
 
+/* The first kernel is for a T without near-null vectors, and the second for one with them. */
 typedef struct krill_smooth_prolongator_args {
     krill_scaled matrix;
     krill_prolongator prolongator;
+    int32_t team_bits;
     double weight;
     void *values; /* of P */
 } krill_smooth_prolongator_args;
+typedef krill_smooth_prolongator_args krill_smooth_modes_args;
 
 /* The values of the restriction: those of P's adjoint, times the weights of A's rows. */
 typedef struct krill_fill_restriction_args {
@@ -76,6 +81,7 @@ typedef struct krill_prolong_kernels {
     KRILL_KERNEL(find_places);        /* over rows */
     KRILL_KERNEL(list_places);        /* over rows */
     KRILL_KERNEL(smooth_prolongator); /* over rows */
+    KRILL_KERNEL(smooth_modes);       /* over rows */
     KRILL_KERNEL(fill_restriction);   /* over entries */
     KRILL_KERNEL(orthonormalize);     /* over aggregates */
 } krill_prolong_kernels;

@@ -2,7 +2,9 @@
  *
  * The cycle works on `factor` In A Out, where In and Out are diagonal and make the diagonal of the
  * product 1. So it needs no diagonal of its own, and single precision can hold it. Set-up works on
- * A as it is, with the rows weighted by `factor` In / Out, which takes their signs away. */
+ * A as it is, with the rows weighted by `factor` In / Out, which takes their signs away.
+ *
+ * Wherever multigrid's kernels take `team_bits`, 2^team_bits GPU threads share each row. */
 #ifndef KRILL_KERNELS_SCALE_H
 #define KRILL_KERNELS_SCALE_H
 
@@ -54,6 +56,7 @@ typedef struct krill_sum_masses_args {
     krill_scaled fine;
     const double *fine_mass; /* null on the finest level */
     krill_csr restriction;
+    int32_t team_bits;
     const void *values;
     double *mass;
 } krill_sum_masses_args;
@@ -61,6 +64,7 @@ typedef struct krill_sum_masses_args {
 /* to = factor Left from Right, where either diagonal may be inverted. Its zeros stay zeros. */
 typedef struct krill_rescale_args {
     krill_csr pattern;
+    int32_t team_bits;
     const void *from;
     krill_indices adjoint_source; /* if it has data: `from` is the adjoint, with each entry there */
     double factor;
@@ -74,7 +78,7 @@ typedef struct krill_scale_kernels {
     KRILL_KERNEL(weigh_asymmetry); /* over rows */
     KRILL_KERNEL(choose_scales);   /* over rows */
     KRILL_KERNEL(sum_masses);      /* over coarse rows */
-    KRILL_KERNEL(rescale);         /* over entries */
+    KRILL_KERNEL(rescale);         /* over rows */
 } krill_scale_kernels;
 
 #endif

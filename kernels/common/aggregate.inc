@@ -1,5 +1,4 @@
 /* The index bodies of kernels/aggregate.h. */
-#include "kernels/common/nodes.h"
 
 KRILL_BODY int32_t neighbour_at(const krill_links *links, int64_t k) {
     return node_of(narrow_column(&links->pattern, k), links->block);
@@ -11,26 +10,42 @@ KRILL_BODY row_span links_of(const krill_links *links, int64_t node) {
     return span;
 }
 
-KRILL_BODY uint32_t largest_nearby(const krill_links *links, const uint32_t *keys, int64_t node) {
-    const row_span span = links_of(links, node);
-    uint32_t largest = keys[node];
-    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
-        const uint32_t key = links->strength[k] >= KRILL_MUTUAL ? keys[neighbour_at(links, k)] : 0;
-        largest = key > largest ? key : largest;
+KRILL_BODY bool is_decided(uint32_t key) {
+    return key == KRILL_KEY_OUT || key == KRILL_KEY_ROOT;
+}
+
+/* Meaningless unless it is wanted. */
+KRILL_BODY uint32_t largest_nearby(const krill_links *links, const uint32_t *keys, int64_t node,
+                                   row_team team, bool is_wanted) {
+    uint32_t largest = 0;
+    if (is_wanted) {
+        const row_span span = links_of(links, node);
+        largest = keys[node];
+        KRILL_FOR_SHARE (k, team, span) {
+            /* With no branch, which would go either way. The other may be a ghost. */
+            const int32_t other = neighbour_at(links, k);
+            const uint32_t key = keys[links->strength[k] >= KRILL_MUTUAL ? other : node];
+            largest = key > largest ? key : largest;
+        }
     }
-    return largest;
+    return (uint32_t)largest_in(team, largest);
 }
 
-KRILL_BODY void spread_keys_at(const krill_spread_keys_args *args, int64_t node) {
-    if (args->near[node] != KRILL_KEY_ROOT)
-        args->near[node] = largest_nearby(&args->links, args->key, node);
+KRILL_BODY void spread_keys_at(const krill_spread_keys_args *args, int64_t node, row_team team) {
+    const bool is_open = args->is_first || !is_decided(args->near[node]);
+    const uint32_t largest = largest_nearby(&args->links, args->key, node, team, is_open);
+    if (is_open && leads(team)) args->near[node] = largest;
 }
 
-KRILL_BODY void elect_roots_at(const krill_elect_roots_args *args, int64_t node,
+KRILL_BODY void elect_roots_at(const krill_elect_roots_args *args, int64_t node, row_team team,
                                krill_findings *findings) {
     const uint32_t key = args->key[node];
-    if (key == KRILL_KEY_OUT || key == KRILL_KEY_ROOT) return;
-    const uint32_t largest = largest_nearby(&args->links, args->near, node);
+    const uint32_t near = is_decided(key) ? key : args->near[node];
+    /* A look further off can only elect this node, or find a root that is not beside it. */
+    const bool looks = !is_decided(near) && (near == key || !args->is_first);
+    const uint32_t far = largest_nearby(&args->links, args->near, node, team, looks);
+    if (is_decided(key) || !leads(team)) return;
+    const uint32_t largest = looks ? far : near;
     if (largest == key)
         args->key[node] = KRILL_KEY_ROOT;
     else if (largest == KRILL_KEY_ROOT)

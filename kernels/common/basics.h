@@ -41,12 +41,9 @@ KRILL_BODY void set_index(krill_indices indices, int64_t i, int64_t value) {
 
 /* The first position in [begin, end) of sorted indices that holds `value` or more, else `end`. */
 KRILL_BODY int64_t lower_bound(krill_indices sorted, int64_t begin, int64_t end, int64_t value) {
-    while (begin < end) {
-        const int64_t middle = begin + ((end - begin) >> 1);
-        if (index_at(sorted, middle) < value)
-            begin = middle + 1;
-        else
-            end = middle;
+    for (int64_t count = end - begin; count > 0; count >>= 1) {
+        const int64_t half = count >> 1;
+        begin += (count - half) & -(int64_t)(index_at(sorted, begin + half) < value);
     }
     return begin;
 }

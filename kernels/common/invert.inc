@@ -70,11 +70,13 @@ KRILL_BODY void read_inverse_at(const krill_read_inverse_args *args, int64_t ele
                               : scaled(share, ((const scalar *)args->from)[row * n + column]);
 }
 
-KRILL_BODY void apply_inverse_at(const krill_apply_inverse_args *args, int64_t row) {
+KRILL_BODY void apply_inverse_at(const krill_apply_inverse_args *args, int64_t row, row_team team) {
     if (is_skipped(args->skip)) return;
     const scalar *inverse = (const scalar *)args->inverse + row;
+    const row_span all = {0, args->rows};
     scalar sum = zero();
-    for (int64_t j = 0; j < args->rows; j++)
+    KRILL_FOR_SHARE (j, team, all)
         sum = plus(sum, times(inverse[j * args->rows], scale_at(args->b, j)));
-    store_at(args->x, row, widen(sum));
+    sum = scalar_sum_in(team, sum);
+    if (leads(team)) store_at(args->x, row, widen(sum));
 }

@@ -37,31 +37,35 @@ KRILL_BODY double weight_of_node(const krill_scaled *matrix, int64_t node) {
 }
 
 /* Smoothing alone solves a row whose diagonal entry is five times all the others together. */
-KRILL_BODY bool needs_aggregate(const krill_scaled *matrix, int64_t row) {
-    const double diagonal = magnitude(element_at(matrix, row, row));
-    return stored_at(matrix->out, row).re > 0 &&
-           sum_of_magnitudes(matrix, span_of(&matrix->pattern, row)) > 1.2 * diagonal;
+KRILL_BODY bool needs_aggregate(const krill_scaled *matrix, int64_t row, row_team team) {
+    const row_span span = span_of(&matrix->pattern, row);
+    double excess = 0;
+    KRILL_FOR_SHARE (k, team, span) {
+        excess +=
+            magnitude(value_at(matrix, k)) * (narrow_column(&matrix->pattern, k) == row ? -0.2 : 1);
+    }
+    return sum_in(team, excess) > 0 && stored_at(matrix->out, row).re > 0;
 }
 
-KRILL_BODY void rate_nodes_at(const krill_rate_nodes_args *args, int64_t node) {
+KRILL_BODY void rate_nodes_at(const krill_rate_nodes_args *args, int64_t node, row_team team) {
     const krill_scaled *matrix = &args->matrix;
     bool is_needed = false;
     for (int64_t row = node * matrix->block; row < (node + 1) * matrix->block; row++) {
-        const bool needs = needs_aggregate(matrix, row);
-        args->aggregate[row] = needs ? 0 : KRILL_NO_AGGREGATE;
+        const bool needs = needs_aggregate(matrix, row, team);
+        if (leads(team)) args->aggregate[row] = needs ? 0 : KRILL_NO_AGGREGATE;
         is_needed = is_needed || needs;
     }
-    const row_span span = longest_row_of(&matrix->pattern, node, matrix->block);
-    if (!is_needed || span.length > args->longest_row) {
-        args->strongest[node] = HUGE_VAL;
-        return;
-    }
+    row_span span = longest_row_of(&matrix->pattern, node, matrix->block);
+    const bool can_link = is_needed && span.length <= args->longest_row;
+    if (!can_link) span.length = 0;
     double strongest = 0;
-    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
+    KRILL_FOR_SHARE (k, team, span) {
         const int32_t other = new_neighbour(matrix, node, span, k);
         if (other >= 0) strongest = greater(strongest, size_of_link(matrix, node, other, span, k));
     }
-    args->strongest[node] = strongest * weight_of_node(matrix, node);
+    strongest = greatest_in(team, strongest);
+    if (leads(team))
+        args->strongest[node] = can_link ? strongest * weight_of_node(matrix, node) : HUGE_VAL;
 }
 
 /* Distinct for distinct nodes, since each step can be undone, and never one of the two other keys.
@@ -74,15 +78,15 @@ KRILL_BODY uint32_t priority_of(int64_t node) {
     return (key ^ key >> 15U) + 1;
 }
 
-KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node) {
+KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node, row_team team) {
     const krill_scaled *matrix = &args->matrix;
     const row_span span = longest_row_of(&matrix->pattern, node, matrix->block);
     const int32_t nodes = node_of((int32_t)matrix->pattern.rows, matrix->block);
     const double strongest = args->strongest[node];
     const double weight = weight_of_node(matrix, node);
     const bool can_link = strongest > 0 && is_finite(strongest);
-    bool any_mutual = false;
-    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
+    int32_t mutual = 0;
+    KRILL_FOR_SHARE (k, team, span) {
         const int32_t other = can_link ? new_neighbour(matrix, node, span, k) : -1;
         int32_t strength = 0;
         if (other >= 0 && other < nodes && is_finite(args->strongest[other])) {
@@ -93,7 +97,8 @@ KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node) {
                            (int32_t)(size / strongest * (KRILL_MUTUAL - 2.5));
         }
         args->strength[k] = (uint8_t)strength;
-        any_mutual = any_mutual || strength >= KRILL_MUTUAL;
+        mutual += strength >= KRILL_MUTUAL;
     }
-    args->key[node] = any_mutual ? priority_of(node) : KRILL_KEY_OUT;
+    mutual = count_in(team, mutual);
+    if (leads(team)) args->key[node] = mutual > 0 ? priority_of(node) : KRILL_KEY_OUT;
 }

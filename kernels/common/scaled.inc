@@ -4,13 +4,27 @@ KRILL_BODY scalar value_at(const krill_scaled *matrix, int64_t k) {
     return ((const scalar *)matrix->values)[k];
 }
 
-/* Zero if it is not stored. */
-KRILL_BODY scalar element_at(const krill_scaled *matrix, int64_t row, int64_t column) {
+/* Zero if it is not stored. It looks first at the entry that is `back` from the row's last, or for
+ * a negative `back`, in the middle. */
+KRILL_BODY scalar element_near(const krill_scaled *matrix, int64_t row, int64_t column,
+                               int64_t back) {
     const row_span span = span_of(&matrix->pattern, row);
     const krill_indices columns = {matrix->pattern.columns.data, 0, 0};
     const int64_t end = span.begin + span.length;
-    const int64_t k = lower_bound(columns, span.begin, end, column);
+    int64_t k = end - 1 - (back < 0 ? span.length / 2 : back);
+    if (k >= span.begin && index_at(columns, k) == column) return value_at(matrix, k);
+    k = lower_bound(columns, span.begin, end, column);
     return k < end && index_at(columns, k) == column ? value_at(matrix, k) : zero();
+}
+
+KRILL_BODY scalar element_at(const krill_scaled *matrix, int64_t row, int64_t column) {
+    return element_near(matrix, row, column, -1);
+}
+
+/* The entry across the diagonal from entry k of a row. On a grid it is as far from its row's end as
+ * k is from this one's start. */
+KRILL_BODY scalar twin_of(const krill_scaled *matrix, int64_t row, row_span span, int64_t k) {
+    return element_near(matrix, narrow_column(&matrix->pattern, k), row, k - span.begin);
 }
 
 KRILL_BODY scalar scale_at(krill_stored scales, int64_t i) {
@@ -29,4 +43,9 @@ KRILL_BODY double sum_of_magnitudes(const krill_scaled *matrix, row_span span) {
     for (int64_t k = span.begin; k < span.begin + span.length; k++)
         sum += magnitude(value_at(matrix, k));
     return sum;
+}
+
+KRILL_BODY scalar scalar_sum_in(row_team team, scalar value) {
+    const krill_number own = widen(value);
+    return narrow(number(sum_in(team, own.re), IS_COMPLEX ? sum_in(team, own.im) : 0));
 }

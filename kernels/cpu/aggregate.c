@@ -1,9 +1,11 @@
-#include "kernels/cpu/loops.h"
+#include "kernels/cpu/teams.h"
+
+#include "kernels/common/nodes.h"
 
 #include "kernels/common/aggregate.inc"
 
-KRILL_CPU_EACH(spread_keys)
-KRILL_CPU_SURVEY(elect_roots)
+KRILL_CPU_EACH_TEAM(spread_keys)
+KRILL_CPU_SURVEY_TEAMS(elect_roots)
 KRILL_CPU_EACH(join_roots)
 KRILL_CPU_EACH(mark_roots)
 KRILL_CPU_EACH(number_rows)

@@ -3,8 +3,8 @@
 KRILL_CPU_SURVEY(find_sizes)
 KRILL_CPU_SUM(weigh_asymmetry)
 KRILL_CPU_EACH(choose_scales)
-KRILL_CPU_EACH(sum_masses)
-KRILL_CPU_EACH_ENTRY(rescale)
+KRILL_CPU_EACH_TEAM(sum_masses)
+KRILL_CPU_EACH_TEAM(rescale)
 
 static const krill_scale_kernels scale_kernels = {.find_sizes = find_sizes,
                                                   .weigh_asymmetry = weigh_asymmetry,

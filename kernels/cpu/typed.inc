@@ -1,5 +1,5 @@
 /* All CPU kernels that touch values, for the type that the including stub names. */
-#include "kernels/cpu/loops.h"
+#include "kernels/cpu/teams.h"
 
 #include "kernels/common/nodes.h"
 #include "kernels/common/slices.h"

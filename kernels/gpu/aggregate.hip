@@ -1,9 +1,10 @@
-#include "kernels/gpu/loops.h"
-#include "kernels/gpu/scalar.h"
+#include "kernels/gpu/teams.h"
 
-#include "kernels/common/aggregate.inc"
+#include "kernels/common/nodes.h"
 
 namespace krill {
+
+#include "kernels/common/aggregate.inc"
 
 template <class scalar>
 struct aggregate_bodies {
@@ -17,16 +18,16 @@ struct aggregate_bodies {
 };
 
 void add_aggregate(krill_backend *backend) {
-    backend->aggregate.spread_keys = each<spread_keys_at>;
-    backend->aggregate.elect_roots = survey<elect_roots_at>;
+    backend->aggregate.spread_keys = each_team<spread_keys_at>;
+    backend->aggregate.elect_roots = survey_teams<elect_roots_at>;
     backend->aggregate.join_roots = each<join_roots_at>;
     backend->aggregate.mark_roots = each<mark_roots_at>;
     backend->aggregate.number_rows = each<number_rows_at>;
     for_each_type([backend](auto value, krill_type type) {
         using bodies = aggregate_bodies<decltype(value)>;
         krill_link_kernels &table = backend->links[type];
-        table.rate_nodes = each<bodies::rate_nodes_at>;
-        table.link_nodes = each<bodies::link_nodes_at>;
+        table.rate_nodes = each_team<bodies::rate_nodes_at>;
+        table.link_nodes = each_team<bodies::link_nodes_at>;
     });
 }
 

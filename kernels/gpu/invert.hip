@@ -1,7 +1,4 @@
-#include "kernels/gpu/loops.h"
-#include "kernels/gpu/scalar.h"
-
-#include "kernels/common/rows.h"
+#include "kernels/gpu/teams.h"
 
 namespace krill {
 
@@ -23,7 +20,7 @@ void add_invert(krill_backend *backend) {
         table.start_tableau = survey<bodies::start_tableau_at>;
         table.exchange_pivot = survey<bodies::exchange_pivot_at>;
         table.read_inverse = each<bodies::read_inverse_at>;
-        table.apply_inverse = each<bodies::apply_inverse_at>;
+        table.apply_inverse = each_team<bodies::apply_inverse_at>;
     });
 }
 

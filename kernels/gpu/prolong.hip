@@ -1,5 +1,4 @@
-#include "kernels/gpu/loops.h"
-#include "kernels/gpu/scalar.h"
+#include "kernels/gpu/teams.h"
 
 #include "kernels/common/nodes.h"
 
@@ -13,6 +12,7 @@ struct prolong_bodies {
 
 #include "kernels/common/scaled.inc"
 
+#include "kernels/common/places.inc"
 #include "kernels/common/prolong.inc"
 };
 
@@ -21,9 +21,10 @@ void add_prolong(krill_backend *backend) {
         using bodies = prolong_bodies<decltype(value)>;
         krill_prolong_kernels &table = backend->prolong[type];
         table.find_first_columns = each<bodies::find_first_columns_at>;
-        table.find_places = each<bodies::find_places_at>;
+        table.find_places = each_team<bodies::find_places_at>;
         table.list_places = each<bodies::list_places_at>;
-        table.smooth_prolongator = each<bodies::smooth_prolongator_at>;
+        table.smooth_prolongator = each_team<bodies::smooth_prolongator_at>;
+        table.smooth_modes = each<bodies::smooth_modes_at>;
         table.fill_restriction = each<bodies::fill_restriction_at>;
         table.orthonormalize = each<bodies::orthonormalize_at>;
     });

@@ -1,8 +1,5 @@
-#include "kernels/gpu/loops.h"
 #include "kernels/gpu/reduce.h"
-#include "kernels/gpu/scalar.h"
-
-#include "kernels/common/rows.h"
+#include "kernels/gpu/teams.h"
 
 namespace krill {
 
@@ -24,8 +21,8 @@ void add_scale(krill_backend *backend) {
         table.find_sizes = survey<bodies::find_sizes_at>;
         table.weigh_asymmetry = sum<bodies::weigh_asymmetry_at, 2>;
         table.choose_scales = each<bodies::choose_scales_at>;
-        table.sum_masses = each<bodies::sum_masses_at>;
-        table.rescale = each_entry<bodies::rescale_at>;
+        table.sum_masses = each_team<bodies::sum_masses_at>;
+        table.rescale = each_team<bodies::rescale_at>;
     });
 }
 

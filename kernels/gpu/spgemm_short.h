@@ -126,6 +126,7 @@ struct alignas(16) source_row {
 /* A lane's terms from AT_ONCE rows of B. */
 struct short_terms {
     int32_t fetcher;         /* the thread that fetched the first row; the next did the others */
+    bool are_first;          /* from those rows */
     int64_t at[AT_ONCE];     /* in B */
     int32_t column[AT_ONCE]; /* negative where the row has ended */
 };
@@ -152,16 +153,22 @@ KRILL_BODY void walk_short_row(const krill_csr &a, const krill_csr &b, row_span 
         __syncthreads();
 
         for (int32_t step = 0; step < own.lanes && first + step < most_steps; step += AT_ONCE) {
-            short_terms terms = {thread - own.lane + step, {}, {}};
-            const uint32_t longest = sources[terms.fetcher].longest;
+            short_terms terms = {thread - own.lane + step, true, {}, {}};
+            uint32_t lengths[AT_ONCE];
+            uint32_t longest = 0;
+            for (int32_t t = 0; t < AT_ONCE; t++) {
+                const source_row source = sources[terms.fetcher + t];
+                terms.at[t] = source.begin + own.lane;
+                lengths[t] = source.length;
+                longest = source.longest;
+            }
             for (uint32_t done = 0; done < longest; done += own.lanes) {
-                const uint32_t j = done + own.lane;
-                for (int32_t t = 0; t < AT_ONCE; t++) {
-                    const source_row source = sources[terms.fetcher + t];
-                    terms.at[t] = source.begin + j;
-                    terms.column[t] = j < source.length ? short_column(b.columns, terms.at[t]) : -1;
-                }
+                for (int32_t t = 0; t < AT_ONCE; t++)
+                    terms.column[t] =
+                        done + own.lane < lengths[t] ? short_column(b.columns, terms.at[t]) : -1;
                 if (!visit(terms)) return;
+                for (int64_t &at : terms.at) at += own.lanes;
+                terms.are_first = false;
             }
         }
     }

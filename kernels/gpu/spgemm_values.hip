@@ -14,7 +14,7 @@ namespace {
 template <class scalar>
 struct short_space {
     source_row sources[GROUP];
-    scalar factors[GROUP];
+    alignas(16) scalar factors[GROUP];
     scalar sums[TILE_ENTRIES];
     int32_t columns[TILE_ENTRIES];
 };
@@ -23,28 +23,32 @@ struct short_space {
  * turns. */
 template <class scalar>
 KRILL_BODY void add_short_terms(const short_terms &terms, const scalar *b_values, const tile &held,
-                                team own, bool in_turns, short_space<scalar> &space) {
+                                team own, bool in_turns, scalar *factors,
+                                short_space<scalar> &space) {
     using math = spgemm_arithmetic<scalar>;
+    if (terms.are_first)
+        for (int32_t t = 0; t < AT_ONCE; t++) factors[t] = space.factors[terms.fetcher + t];
+    const int32_t least = held.length > 0 ? space.columns[held.offset] : -1;
+    int32_t found[AT_ONCE];
     scalar value[AT_ONCE];
     int32_t place[AT_ONCE];
     for (int32_t t = 0; t < AT_ONCE; t++) {
         value[t] = terms.column[t] >= 0 ? b_values[terms.at[t]] : math::zero();
         place[t] = held.offset;
+        found[t] = least;
     }
     for (int32_t left = held.length; left > 1; left -= left / 2)
-        for (int32_t t = 0; t < AT_ONCE; t++)
-            if (space.columns[place[t] + left / 2] <= terms.column[t]) place[t] += left / 2;
+        for (int32_t t = 0; t < AT_ONCE; t++) {
+            const int32_t column = space.columns[place[t] + left / 2];
+            place[t] += column <= terms.column[t] ? left / 2 : 0;
+            found[t] = column <= terms.column[t] ? column : found[t];
+        }
 
     /* A term that a wrong pattern has no entry for is dropped, or two lanes could share a sum. */
-    bool has_entry[AT_ONCE];
-    for (int32_t t = 0; t < AT_ONCE; t++)
-        has_entry[t] =
-            terms.column[t] >= 0 && held.length > 0 && space.columns[place[t]] == terms.column[t];
-
     const auto add = [&](int32_t t, bool now) {
-        if (now && has_entry[t])
-            space.sums[place[t]] = math::plus(
-                space.sums[place[t]], math::times(space.factors[terms.fetcher + t], value[t]));
+        if (now && terms.column[t] >= 0 && found[t] == terms.column[t])
+            space.sums[place[t]] =
+                math::plus(space.sums[place[t]], math::times(factors[t], value[t]));
         __syncthreads();
     };
     if (in_turns)
@@ -69,6 +73,7 @@ __global__ void __launch_bounds__(GROUP)
                 space.columns[i] = short_column(args.c.columns, held.begin + i);
                 space.sums[i] = spgemm_arithmetic<scalar>::zero();
             }
+            scalar factors[AT_ONCE] = {};
             /* Every visit ends with a barrier, and the walk has one before the first. */
             walk_short_row(
                 args.a, args.b, held.steps, own, space.sources,
@@ -77,7 +82,7 @@ __global__ void __launch_bounds__(GROUP)
                 },
                 [&](const short_terms &terms) {
                     add_short_terms(terms, static_cast<const scalar *>(args.b_values), held, own,
-                                    in_turns, space);
+                                    in_turns, factors, space);
                     return true;
                 });
             for (int32_t i = thread; i < held.entries; i += GROUP)

@@ -5,6 +5,8 @@
 /* A share of the strongest. More makes aggregates smaller, which costs more than it gains. */
 static const double STRONG_LINK = 0.05;
 
+enum { BUSY_ROUNDS = 4, FEW_NODES = 1 << 18 };
+
 static krill_status link_nodes(const krill_hierarchy *hierarchy, const krill_level *level,
                                uint8_t *strength, int32_t *aggregate, uint32_t *key) {
     krill_context *context = hierarchy->context;
@@ -12,12 +14,14 @@ static krill_status link_nodes(const krill_hierarchy *hierarchy, const krill_lev
     const int64_t nodes = level->matrix.pattern.rows / level->matrix.block;
     double *strongest = krill_borrow(context, nodes, sizeof *strongest);
     if (!strongest) return KRILL_ERROR_MEMORY;
+    const int32_t team_bits = krill_team_bits_of(&level->matrix.pattern);
     kernels->rate_nodes(context->backend, nodes,
-                        &(krill_rate_nodes_args){level->matrix, krill_longest_ordinary_row(level),
-                                                 strongest, aggregate});
+                        &(krill_rate_nodes_args){level->matrix, team_bits,
+                                                 krill_longest_ordinary_row(level), strongest,
+                                                 aggregate});
     kernels->link_nodes(
         context->backend, nodes,
-        &(krill_link_nodes_args){level->matrix, strongest, STRONG_LINK, strength, key});
+        &(krill_link_nodes_args){level->matrix, team_bits, strongest, STRONG_LINK, strength, key});
     krill_give_back(context, strongest);
     return KRILL_SUCCESS;
 }
@@ -26,15 +30,19 @@ static krill_status link_nodes(const krill_hierarchy *hierarchy, const krill_lev
 static krill_status elect_roots(krill_context *context, int64_t nodes,
                                 krill_elect_roots_args *args) {
     krill_backend *backend = context->backend;
-    backend->runtime.zero(backend, args->near, (size_t)nodes * sizeof *args->near);
-    for (krill_findings undecided = {{1}}; undecided.slot[0];) {
+    krill_findings undecided = {{1}};
+    for (int32_t round = 0; undecided.slot[0]; round++) {
+        /* Once most nodes are decided, most teams would idle. */
+        const bool has_teams = round < BUSY_ROUNDS || nodes < FEW_NODES;
+        args->team_bits = has_teams ? krill_team_bits_of(&args->links.pattern) : 0;
+        args->is_first = round == 0;
+
         /* Two rounds to a look, since a late round costs less than the wait. */
-        for (int32_t round = 0; round < 2; round++) {
-            args->findings = round == 1 ? krill_fresh_findings(context) : NULL;
-            backend->aggregate.spread_keys(backend, nodes, args);
-            backend->aggregate.elect_roots(backend, nodes, args);
-        }
-        KRILL_TRY(krill_fetch(context, &undecided, args->findings, sizeof undecided));
+        args->findings = round % 2 == 1 ? krill_fresh_findings(context) : NULL;
+        backend->aggregate.spread_keys(backend, nodes, args);
+        backend->aggregate.elect_roots(backend, nodes, args);
+        if (args->findings)
+            KRILL_TRY(krill_fetch(context, &undecided, args->findings, sizeof undecided));
     }
     return KRILL_SUCCESS;
 }
@@ -64,7 +72,8 @@ krill_status krill_aggregate(const krill_hierarchy *hierarchy, const krill_level
 
     KRILL_TRY(link_nodes(hierarchy, level, strength, aggregate, key));
     KRILL_TRY(
-        elect_roots(context, nodes, &(krill_elect_roots_args){links, key, key + nodes, NULL}));
+        elect_roots(context, nodes,
+                    &(krill_elect_roots_args){.links = links, .key = key, .near = key + nodes}));
     join_roots(backend, nodes, &links, key, roots);
 
     int32_t *number = krill_borrow(context, nodes + 1, sizeof *number);

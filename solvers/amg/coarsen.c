@@ -75,6 +75,7 @@ static krill_status plan_prolongation(const krill_hierarchy *hierarchy, krill_le
     const bool is_plain = hierarchy->count > KRILL_MOST_LEVELS - hierarchy->plain_levels;
     krill_find_places_args args = {level->matrix,
                                    down->prolongator,
+                                   krill_team_bits_of(&level->matrix.pattern),
                                    hierarchy->has_modes ? 0 : STRONG_ENTRY,
                                    is_plain ? 0 : krill_longest_ordinary_row(level),
                                    level->halo ? level->halo->ghost_numbers : NULL,

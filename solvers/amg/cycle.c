@@ -81,7 +81,9 @@ static void solve_directly(const cycle *run, const krill_level *level) {
     const krill_hierarchy *hierarchy = run->hierarchy;
     krill_backend *backend = hierarchy->context->backend;
     const bool is_single = krill_is_single(hierarchy->cycle_type);
-    const krill_apply_inverse_args args = {level->matrix.pattern.rows,
+    const int64_t rows = level->matrix.pattern.rows;
+    const krill_apply_inverse_args args = {rows,
+                                           krill_team_bits(1, rows),
                                            hierarchy->inverse.values,
                                            {level->b, is_single},
                                            {level->x, is_single},

@@ -4,9 +4,8 @@
 #include "src/inspect.h"
 #include "src/spgemm.h"
 
-/* A GPU thread has this many entries of a row under way, and must not be left with more than that.
- */
-enum { ENTRIES_AT_ONCE = 4, MOST_ENTRIES_FOR_A_THREAD = 256, MOST_TEAM_BITS = 5 };
+/* The most entries of a row that one GPU thread may be left with. */
+enum { MOST_ENTRIES_FOR_A_THREAD = 256 };
 
 /* The weight with which P is smoothed, times the largest eigenvalue. */
 static const double SMOOTHING = 1.5;
@@ -46,10 +45,8 @@ static krill_status furnish_map(const krill_hierarchy *hierarchy, const krill_cs
                                 void *values, bool may_be_uneven, krill_level_map *map) {
     krill_context *context = hierarchy->context;
     *map = (krill_level_map){.packed = {.layout = KRILL_BY_ROWS, .values = values},
-                             .pattern = *pattern};
-    while (map->team_bits < MOST_TEAM_BITS &&
-           (ENTRIES_AT_ONCE * pattern->rows << map->team_bits) < 3 * pattern->entries / 4)
-        map->team_bits++;
+                             .pattern = *pattern,
+                             .team_bits = krill_team_bits_of(pattern)};
 
     int64_t longest = 0;
     if (may_be_uneven) KRILL_TRY(krill_longest_row(context, pattern, &longest));
@@ -124,21 +121,22 @@ krill_status krill_furnish_level(krill_hierarchy *hierarchy, int32_t l,
     return values ? furnish_map(hierarchy, pattern, values, true, &level->map) : KRILL_ERROR_MEMORY;
 }
 
-static void rescale(const krill_hierarchy *hierarchy, const krill_rescale_args *args) {
+static void rescale(const krill_hierarchy *hierarchy, krill_rescale_args args) {
     krill_backend *backend = hierarchy->context->backend;
-    backend->scale[hierarchy->type].rescale(backend, args->pattern.entries, args);
+    args.team_bits = krill_team_bits_of(&args.pattern);
+    backend->scale[hierarchy->type].rescale(backend, args.pattern.rows, &args);
 }
 
 static krill_status fill_matrix(krill_hierarchy *hierarchy, krill_level *level) {
     const krill_scaled *matrix = &level->matrix;
     const bool is_finest = level == hierarchy->levels;
     void *values = is_finest ? hierarchy->ap_values.data : level->map.packed.values;
-    rescale(hierarchy, &(krill_rescale_args){.pattern = matrix->pattern,
-                                             .from = matrix->values,
-                                             .factor = matrix->factor,
-                                             .left = matrix->in,
-                                             .right = matrix->out,
-                                             .to = stored(hierarchy, values)});
+    rescale(hierarchy, (krill_rescale_args){.pattern = matrix->pattern,
+                                            .from = matrix->values,
+                                            .factor = matrix->factor,
+                                            .left = matrix->in,
+                                            .right = matrix->out,
+                                            .to = stored(hierarchy, values)});
     if (!is_finest) return KRILL_SUCCESS;
     krill_prepared_matrix *finest = &hierarchy->finest;
     KRILL_TRY(krill_load_values(hierarchy->context, finest, values, hierarchy->recipe.is_mirrored));
@@ -157,11 +155,14 @@ static krill_status fill_products(const krill_hierarchy *hierarchy, const krill_
     void *p = hierarchy->p_values.data;
     void *r = down->r_values;
     void *ap = hierarchy->ap_values.data;
-    backend->prolong[type].smooth_prolongator(
+    const krill_prolong_kernels *kernels = &backend->prolong[type];
+    (hierarchy->has_modes ? kernels->smooth_modes : kernels->smooth_prolongator)(
         backend, matrix->pattern.rows,
-        &(krill_smooth_prolongator_args){*matrix, down->prolongator, SMOOTHING / largest, p});
+        &(krill_smooth_prolongator_args){*matrix, down->prolongator,
+                                         krill_team_bits_of(&matrix->pattern), SMOOTHING / largest,
+                                         p});
     KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, p));
-    backend->prolong[type].fill_restriction(
+    kernels->fill_restriction(
         backend, down->r.entries,
         &(krill_fill_restriction_args){*matrix, down->r.columns, down->source, p, r});
 
@@ -171,8 +172,9 @@ static krill_status fill_products(const krill_hierarchy *hierarchy, const krill_
     krill_spgemm_numbers(context, &down->r, &down->ap.all, &down->rap,
                          (krill_spgemm_values){type, r, ap, down->values, true});
     double *mass = level[1].mass;
-    backend->scale[type].sum_masses(
-        backend, down->r.rows, &(krill_sum_masses_args){*matrix, level->mass, down->r, r, mass});
+    backend->scale[type].sum_masses(backend, down->r.rows,
+                                    &(krill_sum_masses_args){*matrix, level->mass, down->r,
+                                                             down->restriction.team_bits, r, mass});
     if (!down->gathers) return KRILL_SUCCESS;
     KRILL_TRY(krill_gather_in_place(context, down->r.rows, sizeof *mass, mass));
     return krill_gather_in_place(context, down->rap.entries, (size_t)krill_type_size(type),
@@ -187,22 +189,22 @@ static void fill_transfers(const krill_hierarchy *hierarchy, const krill_level *
     char *own_in = (char *)coarse->in.data + (size_t)down->offset * cycle_size(hierarchy);
     const void *p = hierarchy->p_values.data;
     rescale(hierarchy,
-            &(krill_rescale_args){.pattern = down->p.own,
-                                  .from = p,
-                                  .factor = 1,
-                                  .left = fine->out,
-                                  .right = coarse->out,
-                                  .inverts_left = true,
-                                  .to = stored(hierarchy, down->prolongation.packed.values)});
+            (krill_rescale_args){.pattern = down->p.own,
+                                 .from = p,
+                                 .factor = 1,
+                                 .left = fine->out,
+                                 .right = coarse->out,
+                                 .inverts_left = true,
+                                 .to = stored(hierarchy, down->prolongation.packed.values)});
     rescale(hierarchy,
-            &(krill_rescale_args){.pattern = down->r,
-                                  .from = p,
-                                  .adjoint_source = down->source,
-                                  .factor = 1,
-                                  .left = stored(hierarchy, own_in),
-                                  .right = fine->out,
-                                  .inverts_right = true,
-                                  .to = stored(hierarchy, down->restriction.packed.values)});
+            (krill_rescale_args){.pattern = down->r,
+                                 .from = p,
+                                 .adjoint_source = down->source,
+                                 .factor = 1,
+                                 .left = stored(hierarchy, own_in),
+                                 .right = fine->out,
+                                 .inverts_right = true,
+                                 .to = stored(hierarchy, down->restriction.packed.values)});
 }
 
 krill_status krill_fill_level(krill_hierarchy *hierarchy, int32_t l) {

@@ -49,7 +49,7 @@ host_pointer.modes = 32-forwards
 # Only a wrong pattern brings two lanes to one sum, and the values then have no meaning to check.
 faults += shared_sum
 shared_sum.file = kernels/gpu/spgemm_values.hip
-shared_sum.edit = s/ && space.columns\[place\[t\]\] == terms.column\[t\];/;/
+shared_sum.edit = s/ && found\[t\] == terms.column\[t\]//
 shared_sum.test = tests/kernels/spgemm
 shared_sum.complaint = a race in shared memory
 shared_sum.modes = 32-forwards

@@ -1,0 +1,42 @@
+/* Teams of one lane. */
+#ifndef KRILL_KERNELS_CPU_TEAMS_H
+#define KRILL_KERNELS_CPU_TEAMS_H
+
+#include "kernels/cpu/loops.h"
+
+#include "kernels/common/teams.h"
+
+KRILL_BODY int64_t largest_in(row_team team, int64_t value) {
+    (void)team;
+    return value;
+}
+
+KRILL_BODY double greatest_in(row_team team, double value) {
+    (void)team;
+    return value;
+}
+
+KRILL_BODY int32_t count_in(row_team team, int32_t value) {
+    (void)team;
+    return value;
+}
+
+KRILL_BODY double sum_in(row_team team, double value) {
+    (void)team;
+    return value;
+}
+
+KRILL_BODY bool is_in_any_team(bool holds) {
+    return holds;
+}
+
+/* name_at(args, row, team) */
+#define KRILL_CPU_EACH_TEAM(name)                                                                  \
+    KRILL_CPU_LOOP(name, name##_at(&args, i, (row_team){0, 1})) KRILL_CPU_PLAIN(name)
+
+/* name_at(args, row, team, findings) */
+#define KRILL_CPU_SURVEY_TEAMS(name)                                                               \
+    KRILL_CPU_LOOP(name, name##_at(&args, i, (row_team){0, 1}, &totals.findings))                  \
+    KRILL_CPU_REPORTING(name)
+
+#endif
