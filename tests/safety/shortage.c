@@ -16,7 +16,7 @@ enum { MOST_LIVE_BLOCKS = 1 << 14, LONG_SWEEP = 20 };
 
 static struct {
     const char *name;
-    bool in_round, in_shortage, refused_device_memory;
+    bool in_round, in_shortage, refused_device_memory, spares_host;
     int32_t span;
     int64_t first, asked, refused; /* the first that fails, and the counts of this round */
     int64_t failures_before;
@@ -25,7 +25,7 @@ static struct {
     int32_t live_count;
 } sweep;
 
-bool is_refused(void) {
+static bool is_due_to_fail(void) {
     if (!sweep.in_shortage) return false;
     const int64_t past_first = sweep.asked++ - sweep.first;
     const bool refused = past_first >= 0 && past_first < spans[sweep.span];
@@ -36,9 +36,13 @@ bool is_refused(void) {
     return true;
 }
 
+bool is_refused(void) {
+    return !sweep.spares_host && is_due_to_fail();
+}
+
 bool emulator_refuses(const char *kind);
 bool emulator_refuses(const char *kind) {
-    if (!is_refused()) return false;
+    if (!is_due_to_fail()) return false;
     sweep.refused_device_memory = strcmp(kind, "device allocation") == 0;
     return true;
 }
@@ -99,6 +103,10 @@ WRAP(void *, krill_pool_take,
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
+void spare_the_host(void) {
+    sweep.spares_host = krill_gpu_count() > 0;
+}
+
 void begin_sweep(const char *name) {
     (void)has_gpu(); /* opens the context behind the tests' own arrays, which outlasts the rounds */
     sweep.name = name;
@@ -124,13 +132,17 @@ static bool end_round(void) {
         sweep.first++;
         return true;
     }
+    EXPECT(sweep.asked > 0 || !sweep.spares_host);
     if (sweep.span == 0) tap_note("%s: %" PRId64 " allocations", sweep.name, sweep.asked);
     sweep.first = 0;
     return ++sweep.span < (tap_small() ? 1 : COUNT(spans) - (sweep.asked > LONG_SWEEP));
 }
 
 bool next_shortage(void) {
-    if (sweep.in_round && !end_round()) return false;
+    if (sweep.in_round && !end_round()) {
+        sweep.spares_host = false;
+        return false;
+    }
     sweep.in_round = true;
     sweep.asked = sweep.refused = 0;
     describe_step(sweep.name);

@@ -15,6 +15,10 @@
 
 void begin_sweep(const char *name);
 
+/* On the emulator, where rounds are slow, leaves the host's allocations out of the next sweep. The
+ * run on the CPU has them. */
+void spare_the_host(void);
+
 /* Ends a round: releases the scratch that it took, and expects all its host memory to be freed. The
  * emulator looks for the device's at exit. Returns false after the last round, or a failed one. */
 bool next_shortage(void);

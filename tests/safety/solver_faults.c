@@ -8,8 +8,8 @@ typedef struct pairing {
     setting s;
     const char *options;
     const matrix *a,
-        *next;     /* `next` has the same pattern, and is Hermitian only where it must be */
-    bool is_brief; /* whether to leave out the sweeps that only build the preconditioner again */
+        *next; /* `next` has the same pattern, and is Hermitian only where it must be */
+    bool is_costly;
 } pairing;
 
 static const char *const methods[] = {"cg", "bicgstab", "gmres restart=8", "auto"};
@@ -33,7 +33,7 @@ static const matrix *matrix_for(int precond, bool imaginary, symmetry kind, uint
 }
 
 static pairing pairing_of(const setting *s, int method, int precond) {
-    pairing p = {.s = *s, .is_brief = tap_small() && precond >= FIRST_COSTLY};
+    pairing p = {.s = *s, .is_costly = precond >= FIRST_COSTLY};
     if ((method + precond / 2) % 2 == 1) {
         p.s.type = KRILL_COMPLEX128;
         p.s.matrix_place = p.s.b_place = p.s.x_place = HOST;
@@ -109,7 +109,7 @@ static void failed_update_leaves_the_old_matrix(const setting *s) {
 }
 
 static void sweep_configure(const pairing *p) {
-    if (p->is_brief) return;
+    if (p->is_costly) spare_the_host();
     sweep_change(p, text("%s method=cg precond=ilu", p->options), NULL,
                  text("%s maxit=20000", p->options));
 }
@@ -138,28 +138,32 @@ static void sweep_solve(const setting *s, const matrix *a, const char *options, 
 
 static void sweep_solves(const pairing *p) {
     sweep_solve(&p->s, p->next, p->options, KRILL_AS_IS);
-    if (!p->is_brief) sweep_solve(&p->s, p->next, p->options, KRILL_TRANSPOSE);
+    if (p->is_costly) spare_the_host();
+    sweep_solve(&p->s, p->next, p->options, KRILL_TRANSPOSE);
 }
 
 static void failed_solve_can_be_repeated(const setting *s) {
     for_each_pairing(s, sweep_solves);
 }
 
-static void sweep_fallback(const setting *s, const matrix *a, const char *options) {
+static void sweep_fallback(const setting *s, const matrix *a, const char *options,
+                           const char *last) {
     trial *t = set_up(s, a, options);
     EXPECT(solve(t, vector_for(s, a->n, 3), NULL) == KRILL_REASON_CONVERGED);
-    EXPECT(mentions(t->report.message, "came to this"));
+    EXPECT(mentions(t->report.message, "came to this") && mentions(t->report.precond, last));
     sweep_solve(s, a, options, KRILL_AS_IS);
 }
 
-/* BiCGStab breaks down at once on a skew matrix. On a cyclic shift it stalls, for too long to
- * emulate, and another preconditioner is built during the solve. */
+/* BiCGStab breaks down at once on a skew matrix. A cyclic shift and a Laplacian stall the first
+ * choices, soon under a low maxit, and another preconditioner is built during the solve. */
 static void failed_fallback_can_be_repeated(const setting *s) {
-    sweep_fallback(s, tridiagonal(4, -1, 0, 1), "method=auto precond=none");
-    if (tap_small()) return;
+    sweep_fallback(s, tridiagonal(4, -1, 0, 1), "method=auto precond=none", "none");
     matrix *shift = empty_matrix(ROWS, ROWS);
     for (int64_t row = 0; row < ROWS; row++) add_entry(shift, row, (row + 7) % ROWS, 1 + row % 3);
-    sweep_fallback(s, shift, "method=auto precond=auto");
+    spare_the_host();
+    sweep_fallback(s, shift, "maxit=80 rtol=1e-3", "ilut");
+    spare_the_host();
+    sweep_fallback(s, tridiagonal(ROWS_FOR_TWO_LEVELS, -1, 2, -1), "maxit=60 rtol=1e-3", "amg");
 }
 
 /* Near-null vectors make `auto` start with multigrid. */
