@@ -18,6 +18,10 @@ void krill_give_back_rows(krill_context *context, const krill_sparse_rows *rows)
     krill_give_back(context, rows->values);
 }
 
+static size_t entry_size(const krill_sparse_rows *rows) {
+    return rows->size ? rows->size : sizeof(int64_t);
+}
+
 /* Rows are made in two steps. After the first, the row starts are room for their lengths. */
 static krill_status begin_rows(krill_context *context, int64_t count, size_t size,
                                krill_sparse_rows *rows) {
@@ -26,14 +30,16 @@ static krill_status begin_rows(krill_context *context, int64_t count, size_t siz
     return rows->pattern.row_start.data ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-static krill_status make_room(krill_context *context, krill_sparse_rows *rows, void **values) {
+static krill_status make_room(krill_context *context, krill_sparse_rows *rows, void **room) {
     krill_csr *pattern = &rows->pattern;
     KRILL_TRY(krill_starts_from_lengths(context, pattern->rows, pattern->row_start.data,
                                         &pattern->entries));
-    pattern->columns = krill_new_indices(context, pattern->entries, true, KRILL_BLOCK_BORROWED);
-    rows->values = *values =
-        rows->size ? krill_borrow(context, pattern->entries, rows->size) : NULL;
-    return pattern->columns.data && (*values || !rows->size) ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
+    *room = krill_borrow(context, pattern->entries, entry_size(rows));
+    if (rows->size)
+        rows->values = *room;
+    else
+        pattern->columns = (krill_indices){*room, true, 0};
+    return *room ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
 static krill_status measure(krill_context *context, int64_t count, krill_row_choice choice,
@@ -44,30 +50,34 @@ static krill_status measure(krill_context *context, int64_t count, krill_row_cho
     return KRILL_SUCCESS;
 }
 
-/* Fills measured rows from the chosen ones, with global columns. */
+static void move_rows(krill_context *context, const krill_csr *pattern, krill_row_choice choice,
+                      size_t size, const void *from, void *to) {
+    context->backend->halo.move_rows(context->backend, pattern->entries,
+                                     &(krill_move_rows_args){*pattern, choice,
+                                                             (int32_t)(size / sizeof(uint32_t)),
+                                                             false, from, to});
+}
+
+/* Fills measured rows from the chosen ones, with values or global columns. */
 static krill_status pack(krill_context *context, const krill_sparse_rows *from,
                          krill_row_choice choice, krill_sparse_rows *packed) {
-    krill_backend *backend = context->backend;
-    void *values = NULL;
-    KRILL_TRY(make_room(context, packed, &values));
+    void *room = NULL;
+    KRILL_TRY(make_room(context, packed, &room));
     const krill_csr *pattern = &packed->pattern;
+    if (from->size) {
+        move_rows(context, pattern, choice, from->size, from->values, room);
+        return KRILL_SUCCESS;
+    }
     krill_indices columns = from->pattern.columns;
-    columns.data = krill_borrow(context, pattern->entries, krill_index_size(columns.wide));
+    const size_t size = krill_index_size(columns.wide);
+    columns.data = krill_borrow(context, pattern->entries, size);
     if (!columns.data) return KRILL_ERROR_MEMORY;
-    backend->halo.move_rows(backend, pattern->entries,
-                            &(krill_move_rows_args){*pattern, choice, columns.wide ? 2 : 1, false,
-                                                    from->pattern.columns.data, columns.data});
+    move_rows(context, pattern, choice, size, from->pattern.columns.data, columns.data);
     if (from->numbering)
-        krill_number_globally(context, from->numbering, pattern->entries, columns,
-                              pattern->columns.data);
+        krill_number_globally(context, from->numbering, pattern->entries, columns, room);
     else
         krill_copy_indices(context, pattern->entries, columns, KRILL_IDENTITY, pattern->columns);
     krill_give_back(context, columns.data);
-    if (values)
-        backend->halo.move_rows(backend, pattern->entries,
-                                &(krill_move_rows_args){*pattern, choice,
-                                                        (int32_t)(from->size / sizeof(uint32_t)),
-                                                        false, from->values, values});
     return KRILL_SUCCESS;
 }
 
@@ -90,7 +100,7 @@ static krill_status count_in_entries(krill_context *context, const krill_halo *h
     return KRILL_SUCCESS;
 }
 
-/* The lengths go first, then the columns, then the values. */
+/* The lengths go first. */
 krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
                                     const krill_sparse_rows *from, krill_sparse_rows *in) {
     const krill_row_choice choice = {from->pattern.row_start, halo->sent_items, 0};
@@ -102,21 +112,16 @@ krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *ha
         sizeof(int64_t),       out.pattern.row_start.data, in->pattern.row_start.data};
     KRILL_TRY(krill_ship(context, &shipment));
     KRILL_TRY(pack(context, from, choice, &out));
-    void *values = NULL;
-    KRILL_TRY(make_room(context, in, &values));
+    KRILL_TRY(make_room(context, in, &shipment.in));
 
     krill_neighbour *counted =
         krill_borrow_on_host(context, halo->neighbour_count, sizeof *counted);
     if (!counted) return KRILL_ERROR_MEMORY;
     KRILL_TRY(count_in_entries(context, halo, &out.pattern, &in->pattern, counted));
     shipment.neighbours = counted;
-    shipment.out = out.pattern.columns.data;
-    shipment.in = in->pattern.columns.data;
+    shipment.size = entry_size(from);
+    shipment.out = from->size ? out.values : out.pattern.columns.data;
     KRILL_TRY(krill_ship(context, &shipment));
-    shipment.size = from->size;
-    shipment.out = out.values;
-    shipment.in = values;
-    if (values) KRILL_TRY(krill_ship(context, &shipment));
     krill_pool_give_back(&context->host.pool, counted);
     krill_give_back_rows(context, &out);
     return KRILL_SUCCESS;
@@ -126,12 +131,12 @@ krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *
                                krill_sparse_rows *all) {
     const krill_row_choice choice = {owned->pattern.row_start, NULL, 0};
     krill_sparse_rows out;
-    KRILL_TRY(measure(context, owned->pattern.rows, choice, owned->size, &out));
+    KRILL_TRY(measure(context, owned->pattern.rows, choice, 0, &out));
     void *gathered = NULL;
     int64_t total = 0;
     KRILL_TRY(krill_gather_pieces(context, out.pattern.rows, sizeof(int64_t),
                                   out.pattern.row_start.data, &gathered, &total));
-    KRILL_TRY(begin_rows(context, total, owned->size, all));
+    KRILL_TRY(begin_rows(context, total, 0, all));
     krill_csr *pattern = &all->pattern;
     context->backend->runtime.copy(context->backend, pattern->row_start.data, gathered,
                                    (size_t)total * sizeof(int64_t));
@@ -143,11 +148,7 @@ krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *
     KRILL_TRY(krill_gather_pieces(context, out.pattern.entries, sizeof(int64_t),
                                   out.pattern.columns.data, &gathered, &total));
     pattern->columns = (krill_indices){gathered, true, 0};
-    if (owned->size) {
-        KRILL_TRY(krill_gather_pieces(context, out.pattern.entries, owned->size, out.values,
-                                      &gathered, &total));
-        all->values = gathered;
-    }
+
     krill_give_back_rows(context, &out);
     return KRILL_SUCCESS;
 }

@@ -13,11 +13,12 @@ typedef struct krill_sparse_rows {
     const void *values;
 } krill_sparse_rows;
 
-/* From a row for each owned item, gives one for each ghost. */
+/* From a row for each owned item, gives one for each ghost. Values travel in place of the columns,
+ * which the ghosts' ranks have fetched before. */
 krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
                                     const krill_sparse_rows *from, krill_sparse_rows *in);
 
-/* Gives every rank the rows of all ranks, in order. It needs no halo of the rows. */
+/* Gives every rank the rows of all ranks, in order, for a pattern alone. It needs no halo. */
 krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *owned,
                                krill_sparse_rows *all);
 

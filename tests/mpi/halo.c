@@ -133,8 +133,9 @@ static bool are_rows_of(krill_context *context, const krill_sparse_rows *rows, i
     const krill_csr *a = &rows->pattern, *b = &wanted.pattern;
     return a->rows == count && a->entries == b->entries &&
            same_arrays(context, count + 1, sizeof(int64_t), a->row_start.data, b->row_start.data) &&
-           same_arrays(context, a->entries, sizeof(int64_t), a->columns.data, b->columns.data) &&
-           same_arrays(context, a->entries, wanted.size, rows->values, wanted.values);
+           (rows->size ? same_arrays(context, a->entries, wanted.size, rows->values, wanted.values)
+                       : same_arrays(context, a->entries, sizeof(int64_t), a->columns.data,
+                                     b->columns.data));
 }
 
 static void sparse_rows_travel_to_neighbours_and_to_all(const setting *s) {
@@ -143,9 +144,12 @@ static void sparse_rows_travel_to_neighbours_and_to_all(const setting *s) {
     krill_halo halo;
     const int64_t *numbers = make_halo(context, &halo);
     const int64_t owned = halo.partition.count;
-    const krill_sparse_rows own = rows_of(context, owned, numbers);
+    krill_sparse_rows own = rows_of(context, owned, numbers);
 
     krill_sparse_rows arrived;
+    ALL_SUCCEED(krill_fetch_ghost_rows(context, &halo, &own, &arrived));
+    ALL(arrived.size == own.size && are_rows_of(context, &arrived, halo.ghosts, numbers + owned));
+    own.size = 0;
     ALL_SUCCEED(krill_fetch_ghost_rows(context, &halo, &own, &arrived));
     ALL(are_rows_of(context, &arrived, halo.ghosts, numbers + owned));
 
