@@ -24,7 +24,8 @@ KRILL_BODY uint32_t largest_nearby(const krill_links *links, const uint32_t *key
         KRILL_FOR_SHARE (k, team, span) {
             /* With no branch, which would go either way. The other may be a ghost. */
             const int32_t other = neighbour_at(links, k);
-            const uint32_t key = keys[links->strength[k] >= KRILL_MUTUAL ? other : node];
+            const int32_t is_mutual = links->strength[k] / KRILL_MUTUAL;
+            const uint32_t key = keys[other & -is_mutual] & (uint32_t)-is_mutual;
             largest = key > largest ? key : largest;
         }
     }
@@ -59,20 +60,21 @@ KRILL_BODY int32_t root_so_far(const krill_join_roots_args *args, int32_t node) 
     return args->key[node] == KRILL_KEY_ROOT ? node : KRILL_NO_AGGREGATE;
 }
 
+enum { ROOT_CANDIDATES = 6 };
+
 /* Adds up the strengths for the first few roots that it meets. */
 KRILL_BODY void join_roots_at(const krill_join_roots_args *args, int64_t node) {
-    enum { CANDIDATES = 6 };
     const krill_links *links = &args->links;
     args->to[node] = root_so_far(args, (int32_t)node);
     if (args->to[node] != KRILL_NO_AGGREGATE) return;
 
-    int32_t root[CANDIDATES] = {0};
-    int32_t pull[CANDIDATES] = {0};
+    int32_t root[ROOT_CANDIDATES] = {0};
+    int32_t pull[ROOT_CANDIDATES] = {0};
     const row_span span = links_of(links, node);
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
         if (links->strength[k] < args->weakest) continue;
         int32_t found = root_so_far(args, neighbour_at(links, k));
-        for (int32_t c = 0; c < CANDIDATES; c++) {
+        for (int32_t c = 0; c < ROOT_CANDIDATES; c++) {
             if (found == KRILL_NO_AGGREGATE || (pull[c] > 0 && root[c] != found)) continue;
             root[c] = found;
             pull[c] += links->strength[k] % KRILL_MUTUAL;
@@ -80,7 +82,7 @@ KRILL_BODY void join_roots_at(const krill_join_roots_args *args, int64_t node) {
         }
     }
     int32_t most = 0;
-    for (int32_t c = 0; c < CANDIDATES; c++) {
+    for (int32_t c = 0; c < ROOT_CANDIDATES; c++) {
         if (pull[c] <= most) continue;
         most = pull[c];
         args->to[node] = root[c];

@@ -50,6 +50,11 @@ KRILL_BODY int32_t place_among(int32_t *targets, int32_t *count, int32_t target,
     return place;
 }
 
+/* Pulls are whole numbers, whose sums are the same for any team. */
+KRILL_BODY double pull_of_unit(double largest) {
+    return largest > 0 && is_finite(256 / largest) ? 256 / largest : 0;
+}
+
 /* Only the first so many places of a row compete to be kept. */
 enum { CONTENDERS = 12 };
 
@@ -90,8 +95,7 @@ KRILL_BODY void find_places_at(const krill_find_places_args *args, int64_t row, 
     }
     const double largest = largest_of_kind(args, row, span, team);
 
-    /* Whole numbers, whose sums are the same for any team. */
-    const double to_pull = largest > 0 && is_finite(256 / largest) ? 256 / largest : 0;
+    const double to_pull = pull_of_unit(largest);
     int32_t pull[CONTENDERS] = {0};
     for (int64_t first = 0; is_in_any_team(first < span.length); first += team.lanes) {
         const bool has_entry = team.lane < span.length - first;

@@ -79,7 +79,7 @@ KRILL_BODY int32_t seek_column(const row_view *view, int64_t column, int32_t gue
     if (guess >= 0 && guess < view->length && view->columns[guess] == wanted) return guess;
     int32_t place = 0;
     for (int32_t count = view->length; count > 0; count /= 2)
-        place += view->columns[place + count / 2] < wanted ? count - count / 2 : 0;
+        place += (count - count / 2) & -(int32_t)(view->columns[place + count / 2] < wanted);
     return place;
 }
 

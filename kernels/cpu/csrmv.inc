@@ -37,7 +37,7 @@ static size_t csrmv_scratch_bytes(int64_t rows, int64_t entries) {
 
 static void csrmv(krill_backend *backend, int64_t count, const krill_csrmv_args *args) {
     (void)backend;
-    if (args->skip && *args->skip) return;
+    if (is_skipped(args->skip)) return;
     krill_cpu_run(count + args->pattern.entries, csrmv_piece, args);
 }
 

@@ -1,26 +1,19 @@
 /* The columns of a row of A B that all fit in a hash table, as nearly all do. */
 #include "kernels/cpu/terms.h"
 
-/* A slot holds a column under the number of its row, so the table is never cleared. */
 typedef struct stamped_set {
-    uint64_t stamp;
-    uint64_t table[HASHED_SLOTS];
+    stamped_table table;
     int32_t columns[MOST_HASHED + BATCH_ROOM + LONG_STRIDE];
 } stamped_set;
 
-/* Returns the new number of columns. Whether one is new cannot be predicted, so only a collision
- * takes a branch. */
+/* Returns the new number of columns. */
 KRILL_BODY int64_t add_batch(stamped_set *set, int64_t found, const int32_t *batch, int64_t count,
                              bool lists) {
-    const uint64_t stamp = set->stamp;
+    const uint64_t stamp = set->table.stamp;
     for (int64_t t = 0; t < count; t++) {
-        const uint64_t key = stamp | (uint32_t)batch[t];
-        uint64_t slot = slot_by(GOLDEN_MULTIPLIER, batch[t]);
-        while (__builtin_expect((set->table[slot] ^ key) - 1 < UINT32_MAX, 0))
-            slot = (slot + 1) % HASHED_SLOTS;
-        const bool is_new = set->table[slot] < key;
-        set->table[slot] = key;
-        if (lists) set->columns[found] = (int32_t)key;
+        bool is_new = false;
+        stamp_column(&set->table, stamp, batch[t], &is_new);
+        if (lists) set->columns[found] = batch[t];
         found += is_new;
     }
     return found;
@@ -34,9 +27,11 @@ KRILL_BODY int64_t stamp_columns(const krill_csr *a, const krill_csr *b, int64_t
     int32_t batch[BATCH_ROOM];
     int64_t count = 0;
     int64_t found = 0;
-    set->stamp += UINT64_C(1) << 32U;
+    next_stamp(&set->table);
     for (int64_t k = entries.begin; k < entries.begin + entries.length; k++) {
         const row_span source = source_of(a, b, k);
+        if (stride == LONG_STRIDE)
+            fetch_early(columns, later_source(a, b, k) + SHORT_STRIDE, sizeof *columns);
         for (int64_t j = source.begin, end = j + source.length; j < end; j += stride) {
             const int64_t taken = smaller(stride, end - j);
             if (__builtin_expect(j + stride <= b->entries, 1))

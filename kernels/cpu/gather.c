@@ -3,7 +3,8 @@
 #include "kernels/common/gather.inc"
 
 KRILL_CPU_EACH(fill)
-KRILL_CPU_EACH_USUALLY(gather, args.size == sizeof(double) && !args.indices.wide)
+KRILL_CPU_USUAL_LOOP(gather, args.size == sizeof(double) && !args.indices.wide, gather_at(&args, i))
+KRILL_CPU_PLAIN(gather)
 
 static size_t scatter_scratch(int64_t count) {
     (void)count;

@@ -1,6 +1,7 @@
 #include "kernels/common/links.inc"
 
-KRILL_CPU_EACH_TEAM(rate_nodes)
-KRILL_CPU_EACH_TEAM(link_nodes)
+WIDE KRILL_CPU_USUAL_TEAMS(rate_nodes, args.matrix.block == 1) WIDE
+    KRILL_CPU_USUAL_TEAMS(link_nodes, args.matrix.block == 1)
 
-static const krill_link_kernels link_kernels = {.rate_nodes = rate_nodes, .link_nodes = link_nodes};
+        static const krill_link_kernels link_kernels = {.rate_nodes = rate_nodes,
+                                                        .link_nodes = link_nodes};

@@ -18,7 +18,7 @@ typedef struct krill_piece {
     krill_totals totals;
 } krill_piece;
 
-enum { KRILL_MAX_PIECES = 256 };
+enum { KRILL_MAX_PIECES = 256, KRILL_CACHE_LINE = 64 };
 
 typedef void krill_piece_work(const void *args, krill_piece *piece);
 
@@ -44,11 +44,15 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
 /* Each macro defines the kernel `name` from the body name_at. The copies of the arguments and the
  * totals tell the compiler that no store changes them. */
 
-#define KRILL_CPU_LOOP(name, call)                                                                 \
+#define KRILL_CPU_LOOP(name, call) KRILL_CPU_USUAL_LOOP(name, true, call)
+
+/* With a copy of the loop that knows `usual`, a condition on `args`, to hold. */
+#define KRILL_CPU_USUAL_LOOP(name, usual, call)                                                    \
     static void name##_piece(const void *shared, krill_piece *piece) {                             \
         const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
         krill_totals totals = piece->totals;                                                       \
-        for (int64_t i = piece->begin, end = piece->end; i < end; i++) (call);                     \
+        KRILL_CPU_EITHER(usual,                                                                    \
+                         for (int64_t i = piece->begin, end = piece->end; i < end; i++)(call))     \
         piece->totals = totals;                                                                    \
     }
 
@@ -67,15 +71,6 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
 /* name_at(args, i) */
 #define KRILL_CPU_EACH(name) KRILL_CPU_LOOP(name, name##_at(&args, i)) KRILL_CPU_PLAIN(name)
 
-/* The same, with a second copy of the loop that knows `usual`, a condition on `args`, to hold. */
-#define KRILL_CPU_EACH_USUALLY(name, usual)                                                        \
-    static void name##_piece(const void *shared, krill_piece *piece) {                             \
-        const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
-        KRILL_CPU_EITHER(usual, for (int64_t i = piece->begin, end = piece->end; i < end; i++)     \
-                                    name##_at(&args, i))                                           \
-    }                                                                                              \
-    KRILL_CPU_PLAIN(name)
-
 /* name_at(args, i, findings) */
 #define KRILL_CPU_SURVEY(name)                                                                     \
     KRILL_CPU_LOOP(name, name##_at(&args, i, &totals.findings)) KRILL_CPU_REPORTING(name)
@@ -88,12 +83,14 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
 /* The loops that every iteration runs are written to be vectorized. */
 
 /* A function with a copy for each instruction set, of which the loader picks one. Sanitizers start
- * too late for the loader. */
+ * too late for the loader. The second is for those that call fma. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__NVCOMPILER) &&  \
     !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define KRILL_CPU_WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
+#define KRILL_CPU_FUSING __attribute__((target_clones("fma", "default")))
 #else
 #define KRILL_CPU_WIDE
+#define KRILL_CPU_FUSING
 #endif
 
 /* Runs the statement either way, in two copies, each of which knows the condition. */
@@ -158,6 +155,12 @@ KRILL_BODY int64_t end_within(const krill_csr *pattern, int64_t row, int64_t las
 /* name_at(args, row, entry, findings) */
 #define KRILL_CPU_SURVEY_ENTRIES(name)                                                             \
     KRILL_CPU_ENTRY_LOOP(name, name##_at(&args, row, i, &totals.findings)) KRILL_CPU_REPORTING(name)
+
+/* A hint, so the address need not be within the array. */
+KRILL_BODY void fetch_early(const void *array, int64_t i, size_t size) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)((uintptr_t)array + (size_t)i * size));
+}
 
 /* Whether a sample of rows mostly differ in length from the next. It may choose between forms of a
  * loop only if they give the same bits. */

@@ -65,7 +65,9 @@ WIDE static void relax_window(const krill_relax_args *shared, int64_t begin, int
 static void relax_piece(const void *shared, krill_piece *piece) {
     const krill_relax_args *args = shared;
     scalar y[KRILL_WINDOW] = {0};
+    const int64_t reach = reach_of_piece(&args->matrix, piece);
     for (int64_t begin = piece->begin; begin < piece->end; begin += KRILL_WINDOW) {
+        fetch_frontier(args->x, begin, reach);
         const int64_t count = smaller(KRILL_WINDOW, piece->end - begin);
         relax_window(args, begin, count, y);
         __builtin_memcpy((scalar *)args->y + begin, y, (size_t)count * sizeof *y);
@@ -82,14 +84,17 @@ KRILL_BODY void leave_lane(const krill_relax_and_leave_args *args, int64_t row, 
 
 WIDE static void relax_and_leave_piece(const void *shared, krill_piece *piece) {
     krill_relax_and_leave_args args = *(const krill_relax_and_leave_args *)shared;
+    const krill_relax_args *step = &((const krill_relax_and_leave_args *)shared)->step;
     const double factor = *args.factor;
     args.with.is_single =
         args.result.is_single; /* as it is already, but the compiler cannot know */
     krill_lanes lanes = {{{0}}};
     scalar y[KRILL_WINDOW] = {0};
+    const int64_t reach = reach_of_piece(&step->matrix, piece);
     for (int64_t begin = piece->begin; begin < piece->end; begin += KRILL_WINDOW) {
+        fetch_frontier(args.step.x, begin, reach);
         const int64_t count = smaller(KRILL_WINDOW, piece->end - begin);
-        relax_window(&((const krill_relax_and_leave_args *)shared)->step, begin, count, y);
+        relax_window(step, begin, count, y);
         KRILL_CPU_EITHER(
             args.result.is_single,
             KRILL_CPU_EITHER(args.with.data, KRILL_CPU_LANES(0, count,

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 512 * PAGE };
+enum { PAGE = 4096, HUGE_PAGE = 512 * PAGE };
 
 static void close_backend(krill_backend *backend) {
     free(backend->state);
@@ -21,7 +21,7 @@ static void do_nothing(krill_backend *backend) {
 static void *allocate(krill_backend *backend, size_t bytes) {
     (void)backend;
     void *data = NULL;
-    if (posix_memalign(&data, CACHE_LINE, bytes) != 0) return NULL;
+    if (posix_memalign(&data, KRILL_CACHE_LINE, bytes) != 0) return NULL;
 #ifdef MADV_HUGEPAGE
     /* Huge pages spare set-up most of its page faults. It is only advice, so it may fail. */
     const size_t skipped = (PAGE - (uintptr_t)data % PAGE) % PAGE;
@@ -45,8 +45,8 @@ typedef struct copy_job {
 
 static void copy_lines(const void *shared, krill_piece *piece) {
     const copy_job *job = shared;
-    const int64_t first = piece->begin * CACHE_LINE;
-    const size_t bytes = (size_t)(smaller(piece->end * CACHE_LINE, job->bytes) - first);
+    const int64_t first = piece->begin * KRILL_CACHE_LINE;
+    const size_t bytes = (size_t)(smaller(piece->end * KRILL_CACHE_LINE, job->bytes) - first);
     if (job->from)
         memcpy(job->to + first, job->from + first, bytes);
     else
@@ -56,7 +56,7 @@ static void copy_lines(const void *shared, krill_piece *piece) {
 static void copy(krill_backend *backend, void *to, const void *from, size_t bytes) {
     (void)backend;
     const copy_job job = {to, from, (int64_t)bytes};
-    krill_cpu_run((job.bytes + CACHE_LINE - 1) / CACHE_LINE, copy_lines, &job);
+    krill_cpu_run((job.bytes + KRILL_CACHE_LINE - 1) / KRILL_CACHE_LINE, copy_lines, &job);
 }
 
 static void zero(krill_backend *backend, void *data, size_t bytes) {

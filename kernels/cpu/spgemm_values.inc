@@ -85,6 +85,12 @@ KRILL_BODY void add_terms_by_hash(const krill_add_terms_args *args, int64_t row,
     for (int64_t k = entries.begin; k < entries.begin + entries.length; k++) {
         const scalar factor = ((const scalar *)args->a_values)[k];
         const row_span source = source_of(&args->a, &args->b, k);
+        if (stride == LONG_STRIDE) {
+            const int64_t later = later_source(&args->a, &args->b, k);
+            fetch_early(args->b.columns.data, later + SHORT_STRIDE, sizeof(int32_t));
+            fetch_early(args->b_values, later, sizeof(scalar));
+            fetch_early(args->b_values, later + SHORT_STRIDE, sizeof(scalar));
+        }
         for (int64_t j = source.begin, end = j + source.length; j < end; j += stride) {
             const int64_t taken = smaller(stride, end - j);
             if (__builtin_expect(j + stride <= args->b.entries, 1)) {

@@ -34,9 +34,7 @@ KRILL_BODY bool is_in_any_team(bool holds) {
 #define KRILL_CPU_EACH_TEAM(name)                                                                  \
     KRILL_CPU_LOOP(name, name##_at(&args, i, (row_team){0, 1})) KRILL_CPU_PLAIN(name)
 
-/* name_at(args, row, team, findings) */
-#define KRILL_CPU_SURVEY_TEAMS(name)                                                               \
-    KRILL_CPU_LOOP(name, name##_at(&args, i, (row_team){0, 1}, &totals.findings))                  \
-    KRILL_CPU_REPORTING(name)
+#define KRILL_CPU_USUAL_TEAMS(name, usual)                                                         \
+    KRILL_CPU_USUAL_LOOP(name, usual, name##_at(&args, i, (row_team){0, 1})) KRILL_CPU_PLAIN(name)
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef KRILL_KERNELS_CPU_TERMS_H
 #define KRILL_KERNELS_CPU_TERMS_H
 
-#include "kernels/common/spgemm.h"
+#include "kernels/cpu/stamps.h"
 
 enum {
     SHORT_STRIDE = 8,
@@ -30,11 +30,13 @@ KRILL_BODY row_span source_of(const krill_csr *a, const krill_csr *b, int64_t k)
     return span_of(b, (int64_t)narrow_column(a, k) - a->columns.base);
 }
 
-/* The top bits of a product with an odd number. */
-KRILL_BODY uint32_t slot_by(uint32_t multiplier, int32_t column) {
-    return (uint32_t)column * multiplier >> (32U - HASHED_BITS);
+/* Long rows of B, as those of A P are in R A P, lie too far apart for the cache. This asks for the
+ * start of one that a far later entry of A names, and returns that of a nearer one. */
+KRILL_BODY int64_t later_source(const krill_csr *a, const krill_csr *b, int64_t k) {
+    enum { AHEAD = 24 };
+    const int64_t far = narrow_column(a, smaller(k + AHEAD + AHEAD, a->entries - 1));
+    fetch_early(b->row_start.data, far, b->row_start.wide ? sizeof(int64_t) : sizeof(int32_t));
+    return source_of(a, b, smaller(k + AHEAD, a->entries - 1)).begin;
 }
-
-#define GOLDEN_MULTIPLIER UINT32_C(0x9e3779b1)
 
 #endif

@@ -9,8 +9,10 @@
  * additions. */
 #if IS_COMPLEX
 #define WIDE
+#define FUSING
 #else
 #define WIDE KRILL_CPU_WIDE
+#define FUSING KRILL_CPU_FUSING
 #endif
 
 #if IS_COMPLEX
