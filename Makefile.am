@@ -28,19 +28,21 @@ pkginclude_HEADERS = \
     include/krill/array.h \
     include/krill/context.h \
     include/krill/convert.h \
-    include/krill/modes.h \
-    include/krill/triangular.h \
     include/krill/exchange.h \
+    include/krill/file.h \
     include/krill/hooks.h \
     include/krill/matrix.h \
-    include/krill/storage.h \
+    include/krill/modes.h \
+    include/krill/options.h \
     include/krill/prepared.h \
     include/krill/product.h \
+    include/krill/solver.h \
     include/krill/sort.h \
     include/krill/sparse_product.h \
-    include/krill/vector.h \
-    include/krill/solver.h \
-    include/krill/status.h
+    include/krill/status.h \
+    include/krill/storage.h \
+    include/krill/triangular.h \
+    include/krill/vector.h
 
 pkgconfig_DATA = krill.pc
 if FORTRAN
@@ -79,11 +81,6 @@ include tests/fuzz/Makemodule.am
 include tests/safety/Makemodule.am
 include tests/emulator/Makemodule.am
 include tests/bench/Makemodule.am
-
-host_sources += kernels/gpu/profiler.c kernels/gpu/profiler.h
-if GPU_CUDA
-kernels/gpu/profiler.lo: private AM_CPPFLAGS += -DKRILL_FOR_NVIDIA -idirafter $(CUDA_INCLUDEDIR)
-endif
 
 # The emulator links the host code with a GPU back end of its own, and tests of internals link
 # libkrill_internal.la, where hidden symbols are within reach.
