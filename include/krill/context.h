@@ -30,9 +30,9 @@ typedef enum krill_backend_kind {
     KRILL_BACKEND_GPU = 2
 } krill_backend_kind;
 
-/* Opens a context. Its options (null for none) are `backend`, `device`, `check`, `debug`, `log` and
- * `name`. `backend=auto` takes a GPU if there is one, and `gpu` without one is KRILL_ERROR_NO_GPU.
- * One thread at a time may use a context. On failure *context is null. */
+/* Opens a context. Its options (null for none) are `backend`, `device`, `check`, `debug`, `log`,
+ * `name` and `trisolve`. `backend=auto` takes a GPU if there is one, and `gpu` without one is
+ * KRILL_ERROR_NO_GPU. One thread at a time may use a context. On failure *context is null. */
 KRILL_API krill_status krill_context_create(krill_context **context, const char *options);
 
 /* Frees the context and all that was allocated from it, and sets *context to null. Harmless if it

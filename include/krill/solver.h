@@ -90,8 +90,8 @@ KRILL_API krill_status krill_solver_setup_coo(krill_solver *solver, int64_t n, i
 KRILL_API krill_status krill_solver_update(krill_solver *solver, krill_array values,
                                            const char *options);
 
-/* Changes the options that are named and keeps the others. Changing `backend` or `base` takes a
- * new setup. */
+/* Changes the options that are named and keeps the others. Changing `backend`, `device`,
+ * `gpu_aware`, `stored`, `block` or `base` takes a new setup. */
 KRILL_API krill_status krill_solver_configure(krill_solver *solver, const char *options);
 
 /* Solves Ax = b, from the guess in x unless `guess=zero`. It is one system whatever the ranks of b
