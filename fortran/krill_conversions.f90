@@ -29,7 +29,7 @@ contains
   ! The nnz that the target of krill_convert needs. `to` needs no arrays, but if it has its starts
   ! they are filled.
   subroutine krill_convert_count(context, from, to, nnz, stat, errmsg)
-    class(krill_context), intent(in) :: context
+    type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: from, to
     class(*), intent(inout) :: nnz
     class(*), intent(inout), optional :: stat
@@ -49,7 +49,7 @@ contains
 
   ! Fills the arrays that `to` describes.
   subroutine krill_convert(context, from, to, stat, errmsg)
-    class(krill_context), intent(in) :: context
+    type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: from, to
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg

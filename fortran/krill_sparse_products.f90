@@ -49,7 +49,7 @@ contains
 
   ! The nnz of a b. Fills the row starts of c, which needs no other array yet.
   subroutine krill_sparse_product_count(context, a, b, c, nnz, stat, errmsg)
-    class(krill_context), intent(in) :: context
+    type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: a, b, c
     class(*), intent(inout) :: nnz
     class(*), intent(inout), optional :: stat
@@ -67,7 +67,7 @@ contains
 
   ! c = a b, where c has the row starts and the nnz that the count gave.
   subroutine krill_sparse_product(context, a, b, c, stat, errmsg)
-    class(krill_context), intent(in) :: context
+    type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: a, b, c
     class(*), intent(inout), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
@@ -82,7 +82,7 @@ contains
 
   ! The nnz that a mask gives c, whose row starts it fills. If valued, the mask's zeros drop out.
   subroutine krill_masked_product_count(context, mask, c, nnz, valued, stat, errmsg)
-    class(krill_context), intent(in) :: context
+    type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: mask, c
     class(*), intent(inout) :: nnz
     class(*), intent(in), optional :: valued
@@ -104,7 +104,7 @@ contains
 
   ! c = matmul(conjg(transpose(a)), b) at the entries of the mask, for dense a and b.
   subroutine krill_masked_product(context, a, b, mask, c, valued, stat, errmsg)
-    class(krill_context), intent(in) :: context
+    type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: a, b, mask, c
     class(*), intent(in), optional :: valued
     class(*), intent(inout), optional :: stat
@@ -122,7 +122,7 @@ contains
   end subroutine krill_masked_product
 
   subroutine to_operands(context, a, b, c, handle, raw, outcome)
-    class(krill_context), intent(in) :: context
+    type(krill_context), intent(in) :: context
     type(krill_matrix), intent(in) :: a, b, c
     type(c_ptr), intent(out) :: handle
     type(c_matrix), intent(out) :: raw(3)

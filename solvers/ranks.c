@@ -99,7 +99,7 @@ krill_status krill_open_on_ranks(krill_agreement *agreement, const krill_options
 
 krill_status krill_private_set_transport(krill_solver *solver, const krill_transport *transport,
                                          const void *handle) {
-    if (!solver) return KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");
+    KRILL_TRY(krill_check_solver(solver));
     krill_connection *connection = NULL;
     if (transport) KRILL_TRY(krill_connect(transport, handle, &connection));
     krill_disconnect(solver->hooks.connection);

@@ -38,19 +38,6 @@ static krill_status allocate(krill_context *context, int64_t rows, int64_t cols,
     return allocated ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-size_t krill_number_groups_room(krill_context *context, int64_t entries) {
-    return krill_scan_integers_room(context, entries + 1, true, false);
-}
-
-krill_status krill_number_groups(krill_scratch scratch, int64_t entries, int64_t *position,
-                                 int64_t *groups) {
-    krill_context *context = scratch.context;
-    context->backend->runtime.zero(context->backend, position + entries, sizeof *position);
-    const krill_scan_integers_args args = {.from = position, .to = position, .wide = true};
-    KRILL_TRY(krill_scan_integers(scratch, entries + 1, args));
-    return krill_fetch(context, groups, position + entries, sizeof *groups);
-}
-
 size_t krill_add_up_groups_room(int32_t type, int64_t entries) {
     return krill_room_for(entries / KRILL_GROUP_CHUNK, (size_t)krill_type_size(type));
 }
@@ -83,7 +70,7 @@ static krill_status merge_duplicates(krill_context *context, krill_assembly *ass
     backend->assemble.mark_new_columns(backend, entries,
                                        &(krill_mark_new_columns_args){*pattern, position});
     int64_t groups = 0;
-    KRILL_TRY(krill_number_groups(krill_own_scratch(context), entries, position, &groups));
+    KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), entries, position, &groups));
 
     if (groups < entries) {
         const krill_indices merged = krill_new_indices(context, groups, false, KRILL_BLOCK_KEPT);

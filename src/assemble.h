@@ -57,12 +57,6 @@ krill_status krill_check_dimensions(int64_t rows, int64_t cols);
 
 /* The steps that krill_sum_duplicates shares with those above, and the scratch that they take. */
 
-/* `position` comes with a mark for each entry that starts a group, and leaves as merge_columns
- * takes it. Waits for the number of groups. */
-krill_status krill_number_groups(krill_scratch scratch, int64_t entries, int64_t *position,
-                                 int64_t *groups);
-size_t krill_number_groups_room(krill_context *context, int64_t entries);
-
 /* Sums `entries` values into `groups`, however long those are. */
 krill_status krill_add_up_groups(krill_scratch scratch, int32_t type, int64_t entries,
                                  int64_t groups, const krill_sum_groups_args *terms);

@@ -11,6 +11,7 @@
 #include "src/error.h"
 #include "src/log.h"
 #include "src/strided.h"
+#include "src/vector.h"
 
 /* Refuses a null context, enters it, and prints the line for log=calls. */
 krill_status krill_begin_call(krill_context *context, const char *format, ...)
@@ -30,11 +31,6 @@ krill_status krill_stage_output(krill_context *context, const krill_array *array
 /* Checks and stages a coefficient for values of `type`. One in host memory may be of any type. */
 krill_status krill_stage_coefficient(krill_context *context, const krill_array *array, int32_t type,
                                      const char *name, krill_coefficient *coefficient);
-
-/* Whether a coefficient is known here to be zero, so that what it multiplies need not be staged. */
-static inline bool krill_is_known_zero(const krill_coefficient *coefficient) {
-    return !coefficient->place && coefficient->value.re == 0 && coefficient->value.im == 0;
-}
 
 /* Whether this call should look at the caller's indices before it trusts them, as the option
  * `check` says. Under `auto` that is when the call waits in any case: because it has staged an

@@ -19,6 +19,19 @@ krill_status krill_scan_integers(krill_scratch scratch, int64_t count,
     return KRILL_SUCCESS;
 }
 
+size_t krill_starts_from_lengths_room(krill_context *context, int64_t count) {
+    return krill_scan_integers_room(context, count + 1, true, false);
+}
+
+krill_status krill_starts_from_lengths(krill_scratch scratch, int64_t count, int64_t *lengths,
+                                       int64_t *total) {
+    krill_context *context = scratch.context;
+    context->backend->runtime.zero(context->backend, lengths + count, sizeof *lengths);
+    const krill_scan_integers_args args = {.from = lengths, .to = lengths, .wide = true};
+    KRILL_TRY(krill_scan_integers(scratch, count + 1, args));
+    return krill_fetch(context, total, lengths + count, sizeof *total);
+}
+
 /* Sums each run, scans those sums, and scans each run from its offset. */
 /* NOLINTNEXTLINE(misc-no-recursion): each level has 32 times fewer elements. */
 static krill_status scan_values(krill_context *context, int32_t type, int64_t count, bool inclusive,

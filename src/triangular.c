@@ -1,6 +1,7 @@
 #include "src/triangular.h"
 
 #include "src/convert.h"
+#include "src/gather.h"
 #include "src/scan.h"
 #include "src/transpose.h"
 #include "src/triangular_tiles.h"
@@ -37,10 +38,8 @@ krill_status krill_extract_triangle(krill_context *context, const krill_csr *pat
 }
 
 void krill_gather_triangle(const krill_triangle *triangle, krill_indices source, const void *from) {
-    krill_backend *backend = triangle->space.context->backend;
-    const int32_t size = (int32_t)krill_type_size(triangle->space.type);
-    backend->gather.gather(backend, triangle->pattern.entries,
-                           &(krill_gather_args){source, size, from, triangle->values});
+    krill_gather_elements(triangle->space.context, triangle->space.type, triangle->pattern.entries,
+                          source, from, triangle->values);
 }
 
 krill_status krill_transpose_triangle(krill_context *context, const krill_csr *pattern,
@@ -144,18 +143,14 @@ krill_status krill_analyse_triangle(const krill_space *space, const krill_csr *p
 
 void krill_load_triangle(const krill_triangle *triangle) {
     if (!has_tiles(triangle)) return;
-    krill_backend *backend = triangle->space.context->backend;
+    const krill_space *space = &triangle->space;
     const krill_tiled_triangle *tiled = &triangle->tiled;
-    const int32_t size = (int32_t)krill_type_size(triangle->space.type);
-    backend->gather.gather(
-        backend, triangle->tiled_entries,
-        &(krill_gather_args){triangle->source, size, triangle->values, tiled->values});
+    krill_gather_elements(space->context, space->type, triangle->tiled_entries, triangle->source,
+                          triangle->values, tiled->values);
     if (tiled->inverse_diagonal)
-        backend->gather.gather(backend, triangle->pattern.rows,
-                               &(krill_gather_args){{tiled->schedule.row_at, false, 0},
-                                                    size,
-                                                    triangle->inverse_diagonal,
-                                                    tiled->inverse_diagonal});
+        krill_gather_elements(space->context, space->type, triangle->pattern.rows,
+                              (krill_indices){tiled->schedule.row_at, false, 0},
+                              triangle->inverse_diagonal, tiled->inverse_diagonal);
 }
 
 static void solve_tiles(const krill_triangle *triangle, const void *b, const int32_t *from, void *x,

@@ -1,10 +1,10 @@
 /* Sorts a triangle's rows by level, on the back end. */
 #include "src/triangular_tiles.h"
 
-#include "src/assemble.h"
 #include "src/convert.h"
 #include "src/coosort.h"
 #include "src/error.h"
+#include "src/scan.h"
 
 enum { ADVANCES_PER_WAIT = 16, ROW_SIZES = 32 };
 
@@ -45,11 +45,11 @@ static krill_status fetch_runs(krill_context *context, krill_mark_runs_args args
     args.number = krill_borrow(context, rows + 1, sizeof *args.number);
     if (!args.number) return KRILL_ERROR_MEMORY;
     backend->triangular.mark_runs(backend, rows, &args);
-    KRILL_TRY(krill_number_groups(krill_own_scratch(context), rows, args.number, count));
+    KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), rows, args.number, count));
 
     const size_t bytes = (size_t)*count * sizeof **runs;
     args.runs = krill_borrow(context, *count, sizeof *args.runs);
-    *runs = krill_pool_take(&context->host.pool, *count + 1, sizeof **runs, KRILL_BLOCK_BORROWED);
+    *runs = krill_borrow_on_host(context, *count + 1, sizeof **runs);
     if (!args.runs || !*runs) return KRILL_ERROR_MEMORY;
     backend->runtime.zero(backend, args.runs, bytes);
     backend->triangular.list_runs(backend, rows, &args);

@@ -102,10 +102,9 @@ static int64_t most_tiles(const krill_row_run *runs, int64_t count) {
 krill_status krill_cut_tiles(krill_triangle *triangle, const krill_row_run *runs, int64_t count) {
     krill_context *context = triangle->space.context;
     krill_pool *host = &context->host.pool;
-    cutter cut = {.tiles = krill_pool_take(host, most_tiles(runs, count), sizeof(krill_tile),
-                                           KRILL_BLOCK_BORROWED),
-                  .ranges =
-                      krill_pool_take(host, count, sizeof(krill_tile_range), KRILL_BLOCK_BORROWED)};
+    cutter cut = {.tiles =
+                      krill_borrow_on_host(context, most_tiles(runs, count), sizeof(krill_tile)),
+                  .ranges = krill_borrow_on_host(context, count, sizeof(krill_tile_range))};
     if (!cut.tiles || !cut.ranges) return KRILL_ERROR_MEMORY;
     for (int32_t s = 0; s < GATE_STEPS; s++) cut.step_first[s] = -1;
     for (int64_t begin = 0, end = 0; begin < count; begin = end) {

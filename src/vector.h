@@ -25,6 +25,11 @@ static inline double krill_epsilon(int32_t type) {
     return krill_is_single(type) ? 0x1p-23 : 0x1p-52;
 }
 
+/* Whether a coefficient is known here to be zero, so that what it multiplies need not be staged. */
+static inline bool krill_is_known_zero(const krill_coefficient *coefficient) {
+    return !coefficient->place && coefficient->value.re == 0 && coefficient->value.im == 0;
+}
+
 /* A power of two that brings `size` near 1, as far as the type can hold it and its inverse. */
 double krill_unit_scale(int32_t type, double size);
 

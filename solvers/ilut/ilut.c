@@ -136,8 +136,8 @@ static void scale(const krill_operator *m, const void *factors, const void *x, v
 }
 
 static void permute(const krill_space *space, void *source, const void *x, void *y) {
-    krill_run_gather(space->context, space->type, space->length, (krill_indices){source, 0, 0}, x,
-                     y);
+    krill_gather_elements(space->context, space->type, space->length, (krill_indices){source, 0, 0},
+                          x, y);
 }
 
 static void apply(const krill_operator *m, const void *x, void *y) {

@@ -7,6 +7,7 @@
 #include "src/gather.h"
 #include "src/inspect.h"
 #include "src/matrix.h"
+#include "src/scan.h"
 
 #include <krill/sort.h>
 
@@ -70,7 +71,7 @@ static krill_status count_scratch(krill_context *context, const krill_matrix *ma
         sorting += krill_order_columns_room(context, &pattern, wide);
     }
     const size_t merging = spare + 3 * krill_room_for(count + 1, sizeof(int64_t)) +
-                           larger_size(krill_number_groups_room(context, count),
+                           larger_size(krill_starts_from_lengths_room(context, count),
                                        krill_add_up_groups_room(sizes.type, count));
     *bytes = krill_room_for(0, 0) + larger_size(sorting, merging);
     return KRILL_SUCCESS;
@@ -181,7 +182,7 @@ static krill_status sort_entries(const sort_job *job) {
     }
     for (const companion *c = job->moved; c < job->moved + COMPANIONS; c++) {
         if (c->type == KRILL_NO_TYPE) continue;
-        krill_run_gather(context, c->type, count, source, c->data, spare);
+        krill_gather_elements(context, c->type, count, source, c->data, spare);
         copy_elements(context, c->data, spare, count, (size_t)krill_type_size(c->type));
     }
     krill_put_back(&scratch, source.data);
@@ -236,7 +237,7 @@ static krill_status merge_entries(const sort_job *job, int64_t *groups) {
     else
         backend->assemble.mark_new_columns(
             backend, count, &(krill_mark_new_columns_args){krill_compressed(matrix), position});
-    KRILL_TRY(krill_number_groups(scratch, count, position, groups));
+    KRILL_TRY(krill_starts_from_lengths(scratch, count, position, groups));
     if (*groups == count) return KRILL_SUCCESS;
 
     krill_merge_columns_args merge = {.entries = count, .position = position};

@@ -90,7 +90,7 @@ static krill_status move(krill_context *context, bool scatters, int64_t n,
     if (length == 0 || krill_should_check(context, false))
         KRILL_TRY(check_range(context, n, staged, length));
     if (!scatters) {
-        krill_run_gather(context, x->type, n, staged, from, to);
+        krill_gather_elements(context, x->type, n, staged, from, to);
         return KRILL_SUCCESS;
     }
     const krill_gather_kernels *kernels = &context->backend->gather;

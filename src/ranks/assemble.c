@@ -65,14 +65,8 @@ static krill_status assemble_coo(krill_context *context, const krill_storage *st
     const int64_t total = halo->partition.total;
     krill_indices row_of;
     krill_indices columns;
-    KRILL_TRY(krill_check_size(entries, "the number of entries"));
-    KRILL_TRY(krill_check_indices(&storage->first, entries, "the array of rows"));
-    KRILL_TRY(krill_check_indices(&storage->second, entries, "the array of columns"));
-    KRILL_TRY(
-        krill_stage_indices(context, &storage->first, entries, context->options.base, &row_of));
-    KRILL_TRY(
-        krill_stage_indices(context, &storage->second, entries, context->options.base, &columns));
-    KRILL_TRY(krill_check_coordinates(context, total, total, entries, row_of, columns));
+    KRILL_TRY(krill_take_coordinates(context, total, total, entries, &storage->first,
+                                     &storage->second, context->options.base, &row_of, &columns));
     KRILL_TRY(check_own_rows(context, entries, row_of));
 
     krill_array local_columns;

@@ -63,7 +63,8 @@ static krill_status find_border(krill_context *context, void *own_length, krill_
         backend, border->count,
         &(krill_measure_rows_args){{border->rows.whole.row_start, args.list, 0}, start});
     krill_give_back(context, args.marks);
-    return krill_starts_from_lengths(context, border->count, start, &border->entries);
+    return krill_starts_from_lengths(krill_own_scratch(context), border->count, start,
+                                     &border->entries);
 }
 
 /* `square` comes as the whole assembly, with no ghost columns counted. */
@@ -77,7 +78,8 @@ static krill_status split(krill_context *context, size_t size, krill_assembly *s
         krill_give_back(context, row_start);
         return KRILL_SUCCESS;
     }
-    KRILL_TRY(krill_starts_from_lengths(context, pattern->rows, row_start, &pattern->entries));
+    KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), pattern->rows, row_start,
+                                        &pattern->entries));
     border->ghost_entries = border->rows.whole.entries - pattern->entries;
     pattern->row_start.data = row_start;
     pattern->columns.data = krill_keep(context, pattern->entries, sizeof(int32_t));

@@ -20,10 +20,6 @@ krill_status krill_make_partition(krill_context *context, int64_t count, krill_p
     return KRILL_SUCCESS;
 }
 
-void krill_give_back_partition(krill_context *context, const krill_partition *partition) {
-    krill_pool_give_back(&context->host.pool, partition->starts);
-}
-
 /* All ranks' pieces, in memory that the transport takes. */
 typedef struct pieces {
     const int64_t *starts;
@@ -109,7 +105,7 @@ krill_status krill_gather_pieces(krill_context *context, int64_t count, size_t s
         if (status == KRILL_SUCCESS) status = krill_keep_in_step(context);
     }
     if (passage != *all) krill_pool_give_back(&context->host.pool, passage);
-    krill_give_back_partition(context, &partition);
+    krill_pool_give_back(&context->host.pool, partition.starts);
     return status;
 }
 

@@ -14,9 +14,6 @@ typedef struct krill_partition {
 
 krill_status krill_make_partition(krill_context *context, int64_t count, krill_partition *made);
 
-/* Not collective. */
-void krill_give_back_partition(krill_context *context, const krill_partition *partition);
-
 /* Gives every rank all ranks' pieces end to end, in borrowed memory, and their total length. */
 krill_status krill_gather_pieces(krill_context *context, int64_t count, size_t size,
                                  const void *piece, void **all, int64_t *total);

@@ -5,13 +5,6 @@
 #include "src/ranks/shipment.h"
 #include "src/scan.h"
 
-krill_status krill_starts_from_lengths(krill_context *context, int64_t count, int64_t *lengths,
-                                       int64_t *entries) {
-    context->backend->runtime.zero(context->backend, lengths + count, sizeof *lengths);
-    KRILL_TRY(krill_run_scan(context, KRILL_INT64, count + 1, false, lengths, lengths));
-    return krill_fetch(context, entries, lengths + count, sizeof *entries);
-}
-
 void krill_give_back_rows(krill_context *context, const krill_sparse_rows *rows) {
     krill_give_back(context, rows->pattern.row_start.data);
     krill_give_back(context, rows->pattern.columns.data);
@@ -32,8 +25,8 @@ static krill_status begin_rows(krill_context *context, int64_t count, size_t siz
 
 static krill_status make_room(krill_context *context, krill_sparse_rows *rows, void **room) {
     krill_csr *pattern = &rows->pattern;
-    KRILL_TRY(krill_starts_from_lengths(context, pattern->rows, pattern->row_start.data,
-                                        &pattern->entries));
+    KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), pattern->rows,
+                                        pattern->row_start.data, &pattern->entries));
     *room = krill_borrow(context, pattern->entries, entry_size(rows));
     if (rows->size)
         rows->values = *room;
@@ -141,8 +134,8 @@ krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *
     context->backend->runtime.copy(context->backend, pattern->row_start.data, gathered,
                                    (size_t)total * sizeof(int64_t));
     krill_give_back(context, gathered);
-    KRILL_TRY(
-        krill_starts_from_lengths(context, total, pattern->row_start.data, &pattern->entries));
+    KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), total, pattern->row_start.data,
+                                        &pattern->entries));
 
     KRILL_TRY(pack(context, owned, choice, &out));
     KRILL_TRY(krill_gather_pieces(context, out.pattern.entries, sizeof(int64_t),

@@ -22,13 +22,7 @@ krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *ha
 krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *owned,
                                krill_sparse_rows *all);
 
-/* The rest are not collective. */
-
-/* Turns `count` lengths, in room for one more, into row starts, and waits for the last. */
-krill_status krill_starts_from_lengths(krill_context *context, int64_t count, int64_t *lengths,
-                                       int64_t *entries);
-
-/* For rows that have arrived. */
+/* For rows that have arrived. Not collective. */
 void krill_give_back_rows(krill_context *context, const krill_sparse_rows *rows);
 
 #endif
