@@ -4,6 +4,10 @@
 #include "kernels/common/steps.h"
 #include "kernels/environment.h"
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 /* Below these, waking the threads costs more than they save. */
 enum { SHORTEST_PIECE = 8 * KRILL_WINDOW, FEWEST_PARALLEL_PIECES = 4 };
 
@@ -15,6 +19,14 @@ void krill_cpu_report(krill_findings *to, const krill_findings *findings) {
 void krill_cpu_add_lanes(const krill_lanes *lanes, krill_totals *totals) {
     for (int32_t lane = 0; lane < KRILL_LANES; lane++)
         for (int32_t s = 0; s < KRILL_SUMS; s++) totals->sums[s] += lanes->sums[s][lane];
+}
+
+static int32_t most_threads(void) {
+#ifdef _OPENMP
+    return omp_get_max_threads();
+#else
+    return 1;
+#endif
 }
 
 static void work_in_parallel(int32_t count, krill_piece *pieces, krill_piece_work *work,
@@ -62,6 +74,16 @@ int32_t krill_cpu_pieces_for(int64_t items) {
 krill_totals krill_cpu_share(int64_t count, int32_t pieces, krill_piece_work *work,
                              const void *args) {
     return run_pieces(count, (count + pieces - 1) / pieces, work, args);
+}
+
+krill_totals krill_cpu_split(int64_t count, int64_t items, krill_piece_work *work,
+                             const void *args) {
+    const int32_t pieces = krill_cpu_pieces_for(items);
+    const int32_t threads = most_threads();
+    if (threads == 1 || pieces < FEWEST_PARALLEL_PIECES)
+        return krill_cpu_share(count, 1, work, args);
+    return krill_cpu_share(count, (int32_t)smaller(pieces, larger(threads, FEWEST_PARALLEL_PIECES)),
+                           work, args);
 }
 
 void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,

@@ -31,6 +31,11 @@ krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *ar
 krill_totals krill_cpu_share(int64_t count, int32_t pieces, krill_piece_work *work,
                              const void *args);
 
+/* The same, in a piece for each thread: for work that gains from long pieces, and whose results do
+ * not depend on the cuts. It equals so many ordinary `items`. */
+krill_totals krill_cpu_split(int64_t count, int64_t items, krill_piece_work *work,
+                             const void *args);
+
 /* The number of pieces that suits work equal to so many ordinary items. */
 int32_t krill_cpu_pieces_for(int64_t items);
 
@@ -83,14 +88,18 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
 /* The loops that every iteration runs are written to be vectorized. */
 
 /* A function with a copy for each instruction set, of which the loader picks one. Sanitizers start
- * too late for the loader. The second is for those that call fma. */
+ * too late for the loader. The second is for those that call fma. The third is for a plain function
+ * that they call: if GCC could see into it, it would leave the upper halves of the registers in
+ * use, which makes Intel's processors run plain code at half speed. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__NVCOMPILER) &&  \
     !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define KRILL_CPU_WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
 #define KRILL_CPU_FUSING __attribute__((target_clones("fma", "default")))
+#define KRILL_CPU_NARROW __attribute__((noipa))
 #else
 #define KRILL_CPU_WIDE
 #define KRILL_CPU_FUSING
+#define KRILL_CPU_NARROW
 #endif
 
 /* Runs the statement either way, in two copies, each of which knows the condition. */

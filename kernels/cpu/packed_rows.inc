@@ -3,6 +3,12 @@
 
 enum { SCALARS_IN_A_LINE = KRILL_CACHE_LINE / sizeof(scalar), TWO_WINDOWS = 2 * KRILL_WINDOW };
 
+KRILL_BODY void fetch_slice(const scalar *values, int64_t first) {
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < KRILL_SLICE; i += SCALARS_IN_A_LINE)
+        fetch_early(values, first + i, sizeof *values);
+}
+
 KRILL_BODY void mirrored_window(const krill_packed *matrix, const scalar *restrict x,
                                 scalar *restrict y, int64_t begin, int64_t count) {
     const scalar *values = (const scalar *)matrix->values + begin;
@@ -74,9 +80,7 @@ KRILL_BODY void sliced_slice(const krill_packed *matrix, const scalar *restrict 
         const int32_t base = matrix->bases[(uint64_t)k / KRILL_SLICE];
         const uint16_t *low = matrix->low + k;
         fetch_early(low, AHEAD, sizeof *low);
-#pragma GCC unroll 8
-        for (int64_t i = 0; i < KRILL_SLICE; i += SCALARS_IN_A_LINE)
-            fetch_early(values, k + AHEAD + i, sizeof *values);
+        fetch_slice(values, k + AHEAD);
         if (base != KRILL_WIDE_LINE && lanes == KRILL_SLICE) {
             add_line(sum, values + k, x + base, low);
             continue;
@@ -88,38 +92,55 @@ KRILL_BODY void sliced_slice(const krill_packed *matrix, const scalar *restrict 
     for (int64_t lane = 0; lane < lanes; lane++) y[matrix->row_code[begin + lane]] = sum[lane];
 }
 
-/* Neighbouring rows of one shape read neighbouring elements of x. `rows` is a constant. */
-enum { SHAPED_ROWS = 8 };
-KRILL_BODY void shaped_rows(const krill_packed *matrix, const scalar *restrict x,
-                            scalar *restrict y, int64_t row, int64_t rows) {
+KRILL_BODY scalar shaped_row(const krill_packed *matrix, const scalar *x, int64_t row) {
     const slot_span span = span_of_slot(matrix, row);
     const int32_t *shape = shape_of_row(matrix, row);
     const scalar *values = (const scalar *)matrix->values + span.first;
-    scalar sum[SHAPED_ROWS] = {0};
-    for (int64_t j = 0; j < span.length; j++, values += KRILL_SLICE) {
-        const scalar *factors = x + row + shape[j];
-        if (rows > 1) fetch_early(values, TWO_WINDOWS, sizeof *values);
-#pragma GCC unroll 8
-        for (int64_t i = 0; i < rows; i++) sum[i] = plus(sum[i], times(values[i], factors[i]));
-    }
-#pragma GCC unroll 8
-    for (int64_t i = 0; i < rows; i++) y[i] = sum[i];
+    scalar sum = zero();
+    for (int64_t j = 0; j < span.length; j++)
+        sum = plus(sum, times(values[j * KRILL_SLICE], x[row + shape[j]]));
+    return sum;
 }
 
-KRILL_BODY bool have_one_shape(const uint8_t *codes) {
+/* Multiplies a whole slice as if each row had this shape, so that neighbouring rows read
+ * neighbouring elements of x. Returns false if that would leave x. */
+KRILL_BODY bool slice_of_shape(const krill_packed *matrix, const int32_t *shape,
+                               const scalar *restrict x, scalar *restrict y, int64_t begin) {
+    enum { AHEAD = 16 * KRILL_SLICE };
+    const slot_span span = span_of_slot(matrix, begin);
+    const scalar *values = (const scalar *)matrix->values + span.first;
+#pragma GCC unroll 32
+    for (int64_t i = 0; i < KRILL_SLICE; i++) y[i] = zero();
+    for (int64_t j = 0; j < span.length; j++, values += KRILL_SLICE) {
+        const int64_t first = begin + shape[j];
+        if (first < 0 || first + KRILL_SLICE > matrix->rows) return false;
+        fetch_slice(values, AHEAD);
+#pragma omp simd
+        for (int64_t i = 0; i < KRILL_SLICE; i++) y[i] = plus(y[i], times(values[i], x[first + i]));
+    }
+    return true;
+}
+
+KRILL_BODY bool all_eight_are(const uint8_t *codes, uint8_t code) {
     uint64_t eight = 0;
     __builtin_memcpy(&eight, codes, sizeof eight);
-    return eight == codes[0] * UINT64_C(0x0101010101010101);
+    return eight == code * UINT64_C(0x0101010101010101);
 }
 
-KRILL_BODY void shaped_window(const krill_packed *matrix, const scalar *x, scalar *y, int64_t begin,
-                              int64_t count) {
-    for (int64_t first = 0; first < count; first += SHAPED_ROWS) {
-        if (first + SHAPED_ROWS <= count && have_one_shape(matrix->row_code + begin + first))
-            shaped_rows(matrix, x, y + first, begin + first, SHAPED_ROWS);
-        else
-            for (int64_t i = first; i < smaller(first + SHAPED_ROWS, count); i++)
-                shaped_rows(matrix, x, y + i, begin + i, 1);
+/* The rows that differ from the usual shape, as those on a boundary do, are then done again. */
+KRILL_BODY void shaped_slice(const krill_packed *matrix, const scalar *x, scalar *y, int64_t begin,
+                             int64_t lanes) {
+    const uint8_t *codes = matrix->row_code + begin;
+    const int64_t usual = lanes == KRILL_SLICE && codes[0] != codes[1] ? 3 : 0;
+    if (lanes < KRILL_SLICE || codes[usual] != codes[usual + 1] ||
+        !slice_of_shape(matrix, shape_of_row(matrix, begin + usual), x, y, begin)) {
+        for (int64_t i = 0; i < lanes; i++) y[i] = shaped_row(matrix, x, begin + i);
+        return;
+    }
+    for (int64_t first = 0; first < KRILL_SLICE; first += 8) {
+        if (all_eight_are(codes + first, codes[usual])) continue;
+        for (int64_t i = first; i < first + 8; i++)
+            if (codes[i] != codes[usual]) y[i] = shaped_row(matrix, x, begin + i);
     }
 }
 
@@ -129,7 +150,8 @@ WIDE static int64_t product_window(const krill_packed *shared, const scalar *res
     const krill_packed matrix = *shared;
     const int64_t count = smaller(KRILL_WINDOW, matrix.rows - begin);
     if (matrix.layout == KRILL_SHAPED) {
-        shaped_window(&matrix, x, y, begin, count);
+        for (int64_t i = 0; i < count; i += KRILL_SLICE)
+            shaped_slice(&matrix, x, y + i, begin + i, smaller(KRILL_SLICE, count - i));
     } else if (matrix.layout == KRILL_MIRRORED) {
         const int64_t reach = matrix.offsets[matrix.width - 1];
         if (begin >= reach && begin + KRILL_WINDOW + reach <= matrix.rows)
@@ -145,7 +167,8 @@ WIDE static int64_t product_window(const krill_packed *shared, const scalar *res
 
 /* How far right of the diagonal the entries of a piece's sliced rows reach, by a sample. They meet
  * new elements of x there, in an order that the processor cannot foresee. */
-static int64_t reach_of_piece(const krill_packed *matrix, const krill_piece *piece) {
+KRILL_CPU_NARROW static int64_t reach_of_piece(const krill_packed *matrix,
+                                               const krill_piece *piece) {
     if (matrix->layout != KRILL_SLICED) return 0;
     int64_t reach = 0;
     const int64_t middle = piece->begin + KRILL_WINDOW / 2; /* where rows are little padded */

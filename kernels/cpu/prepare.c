@@ -24,11 +24,58 @@ KRILL_BODY uint64_t atomic_claim(uint64_t *word, uint64_t value) {
 
 #include "kernels/common/prepare.inc"
 
+/* As pack_columns_at, from columns that are -1 for padding. */
+KRILL_BODY void pack_line(const krill_packed *packed, int64_t first, const int32_t *columns) {
+    uint32_t least = INT32_MAX;
+    int32_t most = 0;
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
+        least = (uint32_t)columns[lane] < least ? (uint32_t)columns[lane] : least;
+        most = columns[lane] > most ? columns[lane] : most;
+    }
+    const bool is_wide = most - (int32_t)least > UINT16_MAX;
+    const int32_t base = is_wide ? 0 : (int32_t)least;
+    packed->bases[first / KRILL_SLICE] = is_wide ? KRILL_WIDE_LINE : base;
+#pragma omp simd
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++)
+        packed->low[first + lane] =
+            (uint16_t)((columns[lane] < 0 ? (int32_t)least : columns[lane]) - base);
+    for (int32_t lane = 0; is_wide && lane < KRILL_SLICE; lane++)
+        packed->high[first + lane] = (uint16_t)((uint64_t)larger(columns[lane], least) >> 16U);
+}
+
+/* Over slices, so that each row is looked up once for many lines. */
+KRILL_CPU_WIDE static void pack_columns_piece(const void *shared, krill_piece *piece) {
+    enum { LINES = 32 };
+    const krill_pack_columns_args args = *(const krill_pack_columns_args *)shared;
+    const krill_shapes none = {NULL, NULL, 0};
+    for (int64_t slot = piece->begin; slot < piece->end; slot += KRILL_SLICE) {
+        const slot_span span = span_of_slot(&args.packed, slot);
+        for (int64_t first = 0; first < span.length; first += LINES) {
+            const int64_t lines = smaller(LINES, span.length - first);
+            int32_t columns[LINES][KRILL_SLICE];
+            __builtin_memset(columns, -1, (size_t)lines * sizeof *columns);
+            for (int64_t lane = 0; lane < KRILL_SLICE; lane++) {
+                const int64_t own =
+                    own_row_of_slot(&args.packed, smaller(slot + lane, args.pattern.rows - 1));
+                const row_view row = view_of_row(&args.pattern, &none, own);
+                const int64_t count = smaller(lines, row.length - first);
+                fetch_early(row.columns, (int64_t)KRILL_WINDOW * span.length, sizeof *row.columns);
+                KRILL_CPU_EITHER(args.place, for (int64_t j = 0; j < count; j++) columns[j][lane] =
+                                                 args.place ? args.place[row.columns[first + j]]
+                                                            : row.columns[first + j])
+            }
+            for (int64_t j = 0; j < lines; j++)
+                pack_line(&args.packed, span.first + (first + j) * KRILL_SLICE, columns[j]);
+        }
+    }
+}
+
+KRILL_CPU_ENTRY(pack_columns, (void)count;
+                krill_cpu_run(args->pattern.rows, pack_columns_piece, args))
 KRILL_CPU_EACH(find_shapes)
 KRILL_CPU_SURVEY(assign_shapes)
 KRILL_CPU_EACH(order_windows)
 KRILL_CPU_EACH(size_slices)
-KRILL_CPU_EACH(pack_columns)
 KRILL_CPU_EACH(sample_closeness)
 KRILL_CPU_EACH(spread_labels)
 KRILL_CPU_EACH(invert_order)

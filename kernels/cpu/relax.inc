@@ -12,12 +12,21 @@ KRILL_BODY scalar pair_at(const krill_relax_args *args, int64_t k) {
     return plus(term_at(args, k), term_at(args, k + 1));
 }
 
+KRILL_BODY void fetch_entries(const krill_relax_args *args, int64_t k) {
+    enum { AHEAD = 512 };
+    fetch_early(args->matrix.values, k + AHEAD, sizeof(scalar));
+    fetch_early(args->pattern.columns.data, k + AHEAD, sizeof(int32_t));
+}
+
 /* A row goes in runs. The end of a loop over the rest would be mispredicted, so the last run goes
  * on into the next row, and the row picks the partial sum that is its own. */
 KRILL_BODY scalar sum_of_row(const krill_relax_args *args, int64_t k, int64_t end) {
     scalar sum = zero();
-    for (; end - k > ROW_RUN; k += ROW_RUN)
+    fetch_entries(args, k);
+    for (; end - k > ROW_RUN; k += ROW_RUN) {
+        fetch_entries(args, k + ROW_RUN);
         sum = plus(sum, plus(plus(pair_at(args, k), pair_at(args, k + 2)), pair_at(args, k + 4)));
+    }
     if (k + ROW_RUN > args->pattern.entries) {
         for (; k < end; k++) sum = plus(sum, term_at(args, k));
         return sum;
@@ -30,8 +39,8 @@ KRILL_BODY scalar sum_of_row(const krill_relax_args *args, int64_t k, int64_t en
 }
 
 /* Not WIDE: gathering into vectors costs more than it saves. */
-__attribute__((noinline)) static void multiply_rows(const krill_relax_args *shared, int64_t begin,
-                                                    int64_t count, scalar *restrict y) {
+KRILL_CPU_NARROW static void multiply_rows(const krill_relax_args *shared, int64_t begin,
+                                           int64_t count, scalar *restrict y) {
     const krill_relax_args args = *shared;
     for (int64_t i = 0, k = index_at(args.pattern.row_start, begin), end = 0; i < count;
          i++, k = end) {

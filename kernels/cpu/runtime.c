@@ -1,14 +1,10 @@
 /* The CPU back end's memory. Its kernels finish before they return, so nothing is ever queued. */
-/* For MADV_HUGEPAGE. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
-
 #include "kernels/cpu/loops.h"
+
+#include "kernels/huge_pages.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum { PAGE = 4096, HUGE_PAGE = 512 * PAGE };
 
 static void close_backend(krill_backend *backend) {
     free(backend->state);
@@ -22,12 +18,7 @@ static void *allocate(krill_backend *backend, size_t bytes) {
     (void)backend;
     void *data = NULL;
     if (posix_memalign(&data, KRILL_CACHE_LINE, bytes) != 0) return NULL;
-#ifdef MADV_HUGEPAGE
-    /* Huge pages spare set-up most of its page faults. It is only advice, so it may fail. */
-    const size_t skipped = (PAGE - (uintptr_t)data % PAGE) % PAGE;
-    if (bytes >= 2 * (size_t)HUGE_PAGE)
-        (void)madvise((char *)data + skipped, (bytes - skipped) / PAGE * PAGE, MADV_HUGEPAGE);
-#endif
+    if (bytes >= KRILL_HUGE_PAGE_BYTES) krill_prefer_huge_pages(data, bytes);
     return data;
 }
 

@@ -3,6 +3,7 @@
 #include "kernels/cpu/loops.h"
 
 #include "kernels/cpu/few_columns.inc"
+#include "kernels/cpu/near_columns.inc"
 
 #include <stdlib.h>
 
@@ -114,8 +115,8 @@ static void empty_bits(column_set *set, int64_t first, int64_t cols, row_writer 
 }
 
 /* Returns the number of columns in a row of the product. */
-static int64_t find_columns(const krill_csr *a, const krill_csr *b, int64_t row, column_set *set,
-                            row_writer writer) {
+KRILL_CPU_NARROW static int64_t find_columns(const krill_csr *a, const krill_csr *b, int64_t row,
+                                             column_set *set, row_writer writer) {
     for (column_window window = whole_width(b->cols); window.first < b->cols;) {
         const int64_t before = writer.found;
         const int64_t next = collect(*a, *b, row, window, set);
@@ -127,48 +128,117 @@ static int64_t find_columns(const krill_csr *a, const krill_csr *b, int64_t row,
     return writer.found;
 }
 
-KRILL_CPU_WIDE static void count_columns_piece(const void *shared, krill_piece *piece) {
-    const krill_count_columns_args *args = shared;
-    const krill_csr a = args->a;
-    const krill_csr b = args->b;
-    const bool in_batches = suits_batches(&a, &b, NULL);
-    stamped_set few = {0};
-    column_set set = {0};
-    const int64_t last = rows_ended(&a, piece->end);
-    for (int64_t row = rows_ended(&a, piece->begin); row < last; row++) {
-        int64_t found = in_batches ? find_few_columns(&a, &b, row, false, &few) : INT64_MAX;
-        if (found > MOST_HASHED)
-            found = find_columns(&args->a, &args->b, row, &set, (row_writer){.found = 0});
-        args->lengths[row] = found;
+/* A column's place is the number of smaller ones, which vectors count without a branch. Reads up
+ * to 15 past the last. */
+KRILL_BODY void write_in_order(const int32_t *columns, int64_t count, int32_t origin, int32_t *to) {
+    typedef int32_t eight __attribute__((vector_size(32), aligned(4)));
+    for (int64_t first = 0; first < count; first += 16) {
+        const eight *own = (const eight *)(columns + first);
+        eight low = {0};
+        eight high = {0};
+        for (int64_t other = 0; other < count; other++) {
+            low -= columns[other] < own[0];
+            high -= columns[other] < own[1];
+        }
+        int32_t place[16];
+        *(eight *)place = low;
+        *(eight *)(place + 8) = high;
+        for (int64_t i = 0; i < smaller(16, count - first); i++)
+            to[place[i]] = columns[first + i] + origin;
     }
 }
 
-KRILL_CPU_WIDE static void list_columns_piece(const void *shared, krill_piece *piece) {
-    const krill_list_columns_args *args = shared;
-    const krill_csr a = args->a;
-    const krill_csr b = args->b;
-    const bool in_batches = suits_batches(&a, &b, &args->c);
-    stamped_set few = {0};
-    column_set set = {0};
-    const int64_t last = rows_ended(&a, piece->end);
-    for (int64_t row = rows_ended(&a, piece->begin); row < last; row++) {
-        const row_span room = room_of(&args->c, row);
-        int64_t found = in_batches ? find_few_columns(&a, &b, row, true, &few) : INT64_MAX;
-        if (found > MOST_HASHED || found != room.length)
-            found =
-                find_columns(&args->a, &args->b, row, &set, (row_writer){args->c.columns, room, 0});
-        else if (found > 0)
-            write_in_order(&few, found, (int32_t *)args->c.columns.data + room.begin);
-        check_count(&args->c, row, found, &piece->totals.findings);
+/* The pattern goes to `lengths`, or if that is null, to the columns of C. */
+typedef struct pattern_job {
+    krill_csr a, b, c;
+    int64_t *lengths;
+    bool is_checked;
+} pattern_job;
+
+/* Returns false if there are too many columns, or C has room for another number. */
+KRILL_BODY bool deliver(const pattern_job *job, int64_t row, const int32_t *columns, int64_t found,
+                        int32_t origin, krill_findings *findings) {
+    if (found > MOST_HASHED) return false;
+    if (job->lengths) {
+        job->lengths[row] = found;
+        return true;
+    }
+    const row_span room = room_of(&job->c, row);
+    if (found != room.length) return false;
+    if (found > 0)
+        write_in_order(columns, found, origin, (int32_t *)job->c.columns.data + room.begin);
+    if (findings) check_count(&job->c, row, found, findings);
+    return true;
+}
+
+KRILL_BODY int64_t near_rows_by(const pattern_job *job, int64_t row, int64_t end, int64_t stride,
+                                near_set *set, krill_findings *findings) {
+    KRILL_CPU_EITHER(
+        job->lengths, for (; row < end; row++) {
+            const int64_t found =
+                find_near_columns(&job->a, &job->b, row, stride, !job->lengths, set);
+            if (!deliver(job, row, set->columns, found, set->origin, findings)) break;
+        })
+    return row;
+}
+
+/* Returns the row at which it gave up. */
+KRILL_CPU_WIDE static int64_t near_rows(const pattern_job *shared, int64_t row, int64_t end,
+                                        near_set *set, krill_findings *findings) {
+    const pattern_job job = *shared;
+    if (!suits_batches(&job.a, &job.b, job.lengths ? NULL : &job.c) || !are_plain(&job.a, &job.b))
+        return row;
+    return has_short_rows(&job.b) ? near_rows_by(&job, row, end, SHORT_STRIDE, set, findings)
+                                  : near_rows_by(&job, row, end, LONG_STRIDE, set, findings);
+}
+
+KRILL_CPU_WIDE static void other_rows(const pattern_job *shared, int64_t row, int64_t end,
+                                      stamped_set *few, column_set *many,
+                                      krill_findings *findings) {
+    const pattern_job job = *shared;
+    const bool in_batches = suits_batches(&job.a, &job.b, job.lengths ? NULL : &job.c);
+    for (; row < end; row++) {
+        int64_t found = INT64_MAX;
+        if (in_batches)
+            found = has_short_rows(&job.b) ? stamp_columns(&job.a, &job.b, row, SHORT_STRIDE, few)
+                                           : stamp_columns(&job.a, &job.b, row, LONG_STRIDE, few);
+        if (deliver(&job, row, few->columns, found, 0, findings)) continue;
+        const row_span room = job.lengths ? (row_span){0, 0} : room_of(&job.c, row);
+        found =
+            find_columns(&shared->a, &shared->b, row, many, (row_writer){job.c.columns, room, 0});
+        if (job.lengths) job.lengths[row] = found;
+        if (findings) check_count(&job.c, row, found, findings);
     }
 }
 
-KRILL_CPU_ENTRY(count_columns, krill_cpu_run(count + args->a.entries, count_columns_piece, args))
+/* The more often the quickest way fails, the longer it is left alone. */
+static void pattern_piece(const void *shared, krill_piece *piece) {
+    const pattern_job *job = shared;
+    krill_findings *findings = job->is_checked ? &piece->totals.findings : NULL;
+    near_set near = {0};
+    stamped_set few = {0};
+    column_set many = {0};
+    const int64_t last = rows_ended(&job->a, piece->end);
+    for (int64_t row = rows_ended(&job->a, piece->begin), rest = 1; row < last; rest *= 2) {
+        const int64_t refused = near_rows(job, row, last, &near, findings);
+        if (refused > row) rest = 1;
+        row = smaller(refused + rest, last);
+        other_rows(job, refused, row, &few, &many, findings);
+    }
+}
+
+static void count_columns(krill_backend *backend, int64_t count,
+                          const krill_count_columns_args *args) {
+    (void)backend;
+    const pattern_job job = {.a = args->a, .b = args->b, .lengths = args->lengths};
+    share_walk(count + args->a.entries, pattern_piece, &job);
+}
 
 static void list_columns(krill_backend *backend, int64_t count,
                          const krill_list_columns_args *args) {
     (void)backend;
-    const krill_totals totals = krill_cpu_run(count + args->a.entries, list_columns_piece, args);
+    const pattern_job job = {args->a, args->b, args->c, NULL, args->findings != NULL};
+    const krill_totals totals = share_walk(count + args->a.entries, pattern_piece, &job);
     krill_cpu_report(args->findings, &totals.findings);
 }
 

@@ -3,8 +3,8 @@
 
 /* Any row. `guess` has, for each hash of a column, the place in the row that last had it. A guess
  * is verified, so a stale one or a collision only costs a search. */
-static void add_terms_by_search(const krill_add_terms_args *args, int64_t row, row_span room,
-                                uint32_t *guess) {
+KRILL_CPU_NARROW static void add_terms_by_search(const krill_add_terms_args *args, int64_t row,
+                                                 row_span room, uint32_t *guess) {
     const krill_indices b_columns = args->b.columns;
     const krill_indices c_columns = args->c.columns;
     const scalar *b_values = args->b_values;
@@ -27,16 +27,19 @@ static void add_terms_by_search(const krill_add_terms_args *args, int64_t row, r
     }
 }
 
+enum { MOST_COLUMNS = 128 };
+
 /* Sums by the hash of their column, for a row in which no two columns have the same. */
 typedef struct hashed_sums {
     uint32_t multiplier, attempt;
     uint32_t last_attempt[HASHED_SLOTS];
-    scalar sums[HASHED_SLOTS];
+    uint32_t slots[MOST_COLUMNS];
+    scalar sums[HASHED_SLOTS + 4];
 } hashed_sums;
 
 /* Tries a few hashes, and zeroes the sums of the one that it finds. */
 KRILL_BODY bool find_perfect_hash(const int32_t *columns, int64_t count, hashed_sums *table) {
-    enum { ATTEMPTS = 24, MOST_COLUMNS = 128 };
+    enum { ATTEMPTS = 24 };
     uint32_t multiplier = GOLDEN_MULTIPLIER;
     for (int32_t a = 0; a < ATTEMPTS && count <= MOST_COLUMNS; a++) {
         const uint32_t attempt = ++table->attempt;
@@ -45,6 +48,7 @@ KRILL_BODY bool find_perfect_hash(const int32_t *columns, int64_t count, hashed_
             const uint32_t slot = slot_by(multiplier, columns[i]);
             if (table->last_attempt[slot] == attempt) break;
             table->last_attempt[slot] = attempt;
+            table->slots[i] = slot;
             table->sums[slot] = zero();
         }
         table->multiplier = multiplier;
@@ -64,22 +68,35 @@ KRILL_BODY void copy_terms(const krill_add_terms_args *args, scalar factor, uint
     const int32_t *columns = (const int32_t *)args->b.columns.data + from;
     const scalar *values = (const scalar *)args->b_values + from;
 #pragma omp simd
-    for (int64_t i = 0; i < count; i++) {
-        batch->slots[to + i] = slot_by(multiplier, columns[i]);
-        batch->terms[to + i] = times(factor, values[i]);
-    }
+    for (int64_t i = 0; i < count; i++) batch->slots[to + i] = slot_by(multiplier, columns[i]);
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) batch->terms[to + i] = times(factor, values[i]);
 }
 
-KRILL_BODY void sum_batch(const term_batch *batch, int64_t count, scalar *sums) {
-#pragma GCC unroll 2
-    for (int64_t t = 0; t < count; t++)
-        sums[batch->slots[t]] = plus(sums[batch->slots[t]], batch->terms[t]);
+/* Terms for a spare slot fill the last round, so that there is no rest to mispredict. */
+KRILL_BODY void sum_batch(term_batch *batch, int64_t count, scalar *sums) {
+    *(four_columns *)(batch->slots + count) = (four_columns){0, 1, 2, 3} + HASHED_SLOTS;
+    for (int64_t i = 0; i < 4; i++) batch->terms[count + i] = zero();
+    for (int64_t first = 0; first < count; first += 4) {
+#pragma GCC unroll 4
+        for (int64_t i = 0; i < 4; i++) {
+            scalar *sum = &sums[batch->slots[first + i]];
+            *sum = plus(*sum, batch->terms[first + i]);
+        }
+    }
 }
 
 KRILL_BODY void add_terms_by_hash(const krill_add_terms_args *args, int64_t row, int64_t stride,
                                   hashed_sums *table) {
     const uint32_t multiplier = table->multiplier;
     const row_span entries = span_of(&args->a, row);
+    const int64_t last = args->b.entries - stride;
+    if (stride == SHORT_STRIDE && entries.length > 0) {
+        const int64_t frontier = frontier_of(&args->a, &args->b, entries);
+        fetch_early(args->b.columns.data, frontier, sizeof(int32_t));
+        fetch_early(args->b_values, frontier, sizeof(scalar));
+        fetch_stride(args->a_values, entries.begin + TERM_BATCH, sizeof(scalar));
+    }
     term_batch batch;
     int64_t count = 0;
     for (int64_t k = entries.begin; k < entries.begin + entries.length; k++) {
@@ -87,53 +104,62 @@ KRILL_BODY void add_terms_by_hash(const krill_add_terms_args *args, int64_t row,
         const row_span source = source_of(&args->a, &args->b, k);
         if (stride == LONG_STRIDE) {
             const int64_t later = later_source(&args->a, &args->b, k);
-            fetch_early(args->b.columns.data, later + SHORT_STRIDE, sizeof(int32_t));
-            fetch_early(args->b_values, later, sizeof(scalar));
-            fetch_early(args->b_values, later + SHORT_STRIDE, sizeof(scalar));
+            fetch_stride(args->b.columns.data, later, sizeof(int32_t));
+            fetch_stride(args->b_values, later, sizeof(scalar));
+        }
+        if (__builtin_expect(source.length <= stride && source.begin <= last && count < TERM_BATCH,
+                             1)) {
+            copy_terms(args, factor, multiplier, source.begin, stride, &batch, count);
+            count += source.length;
+            continue;
         }
         for (int64_t j = source.begin, end = j + source.length; j < end; j += stride) {
-            const int64_t taken = smaller(stride, end - j);
-            if (__builtin_expect(j + stride <= args->b.entries, 1)) {
-                copy_terms(args, factor, multiplier, j, SHORT_STRIDE, &batch, count);
-                if (stride > SHORT_STRIDE)
-                    copy_terms(args, factor, multiplier, j + SHORT_STRIDE, SHORT_STRIDE, &batch,
-                               count + SHORT_STRIDE);
-            } else {
-                copy_terms(args, factor, multiplier, j, taken, &batch, count);
+            if (count >= TERM_BATCH) {
+                sum_batch(&batch, count, table->sums);
+                count = 0;
             }
+            const int64_t taken = smaller(stride, end - j);
+            if (j <= last)
+                copy_terms(args, factor, multiplier, j, stride, &batch, count);
+            else
+                copy_terms(args, factor, multiplier, j, taken, &batch, count);
             count += taken;
-            if (__builtin_expect(count < TERM_BATCH, 1)) continue;
-            sum_batch(&batch, count, table->sums);
-            count = 0;
         }
     }
     sum_batch(&batch, count, table->sums);
 }
 
-WIDE static void add_terms_piece(const void *shared, krill_piece *piece) {
-    const krill_add_terms_args args = *(const krill_add_terms_args *)shared;
-    const bool in_batches = suits_batches(&args.a, &args.b, &args.c);
-    uint32_t guess[HASHED_SLOTS] = {0};
-    hashed_sums table = {0};
-    const int64_t last = rows_ended(&args.a, piece->end);
-    for (int64_t row = rows_ended(&args.a, piece->begin); row < last; row++) {
-        const row_span room = room_of(&args.c, row);
+KRILL_BODY void add_rows(const krill_add_terms_args *args, const krill_add_terms_args *shared,
+                         const krill_piece *piece, int64_t stride, hashed_sums *table,
+                         uint32_t *guess) {
+    const bool in_batches = suits_batches(&args->a, &args->b, &args->c);
+    const int64_t last = rows_ended(&args->a, piece->end);
+    for (int64_t row = rows_ended(&args->a, piece->begin); row < last; row++) {
+        const row_span room = room_of(&args->c, row);
         if (room.length == 0) continue;
-        const int32_t *columns = (const int32_t *)args.c.columns.data + room.begin;
-        if (!in_batches || !find_perfect_hash(columns, room.length, &table)) {
+        const int32_t *columns = (const int32_t *)args->c.columns.data + room.begin;
+        if (!in_batches || !find_perfect_hash(columns, room.length, table)) {
             add_terms_by_search(shared, row, room, guess);
             continue;
         }
-        if (has_short_rows(&args.b))
-            add_terms_by_hash(&args, row, SHORT_STRIDE, &table);
-        else
-            add_terms_by_hash(&args, row, LONG_STRIDE, &table);
-        scalar *values = (scalar *)args.c_values + room.begin;
-        for (int64_t i = 0; i < room.length; i++)
-            values[i] = table.sums[slot_by(table.multiplier, columns[i])];
+        add_terms_by_hash(args, row, stride, table);
+        scalar *values = (scalar *)args->c_values + room.begin;
+        for (int64_t i = 0; i < room.length; i++) values[i] = table->sums[table->slots[i]];
     }
 }
 
-KRILL_CPU_ENTRY(add_terms, krill_cpu_run(count + args->a.entries, add_terms_piece, args))
+WIDE static void add_terms_piece(const void *shared, krill_piece *piece) {
+    const krill_add_terms_args args = *(const krill_add_terms_args *)shared;
+    uint32_t guess[HASHED_SLOTS] = {0};
+    hashed_sums table = {0};
+    if (are_plain(&args.a, &args.b) && has_short_rows(&args.b)) {
+        add_rows(&args, shared, piece, SHORT_STRIDE, &table, guess);
+        return;
+    }
+    KRILL_CPU_EITHER(are_plain(&args.a, &args.b),
+                     add_rows(&args, shared, piece, LONG_STRIDE, &table, guess))
+}
+
+KRILL_CPU_ENTRY(add_terms, share_walk(count + args->a.entries, add_terms_piece, args))
 
 static const krill_spgemm_value_kernels spgemm_value_kernels = {.add_terms = add_terms};

@@ -6,14 +6,27 @@
 #ifndef KRILL_KERNELS_CPU_TERMS_H
 #define KRILL_KERNELS_CPU_TERMS_H
 
-#include "kernels/cpu/stamps.h"
+#include "kernels/common/spgemm.h"
 
 enum {
-    SHORT_STRIDE = 8,
+    SHORT_STRIDE = 4,
     LONG_STRIDE = 16,
     TERM_BATCH = 512,
-    BATCH_ROOM = TERM_BATCH + LONG_STRIDE
+    BATCH_ROOM = TERM_BATCH + 2 * LONG_STRIDE
 };
+
+typedef uint32_t four_columns __attribute__((vector_size(16), aligned(4)));
+typedef uint32_t eight_columns __attribute__((vector_size(32), aligned(4)));
+
+/* As multigrid's are, which is worth a copy of a loop. */
+KRILL_BODY bool are_plain(const krill_csr *a, const krill_csr *b) {
+    return a->columns.base == 0 && b->row_start.base == 0 && !b->row_start.wide;
+}
+
+KRILL_BODY void fetch_stride(const void *array, int64_t first, size_t size) {
+    fetch_early(array, first, size);
+    fetch_early(array, first + LONG_STRIDE / 2, size);
+}
 
 /* Batches hold columns as they are stored, whatever their base. */
 KRILL_BODY bool suits_batches(const krill_csr *a, const krill_csr *b, const krill_csr *c) {
@@ -22,7 +35,7 @@ KRILL_BODY bool suits_batches(const krill_csr *a, const krill_csr *b, const kril
 }
 
 KRILL_BODY bool has_short_rows(const krill_csr *b) {
-    return b->entries <= 5 * b->rows;
+    return b->entries <= SHORT_STRIDE * b->rows;
 }
 
 /* The row of B that entry k of A multiplies. */
@@ -34,9 +47,28 @@ KRILL_BODY row_span source_of(const krill_csr *a, const krill_csr *b, int64_t k)
  * start of one that a far later entry of A names, and returns that of a nearer one. */
 KRILL_BODY int64_t later_source(const krill_csr *a, const krill_csr *b, int64_t k) {
     enum { AHEAD = 24 };
-    const int64_t far = narrow_column(a, smaller(k + AHEAD + AHEAD, a->entries - 1));
+    if (k + AHEAD + AHEAD >= a->entries) return 0;
+    const int64_t far = narrow_column(a, k + AHEAD + AHEAD);
     fetch_early(b->row_start.data, far, b->row_start.wide ? sizeof(int64_t) : sizeof(int32_t));
-    return source_of(a, b, smaller(k + AHEAD, a->entries - 1)).begin;
+    return source_of(a, b, k + AHEAD).begin;
+}
+
+/* A little past the last row of B that a row of A names, which later rows will be first to read. */
+KRILL_BODY int64_t frontier_of(const krill_csr *a, const krill_csr *b, row_span entries) {
+    enum { AHEAD = 256 };
+    return source_of(a, b, entries.begin + entries.length - 1).begin + AHEAD;
+}
+
+#define GOLDEN_MULTIPLIER UINT32_C(0x9e3779b1)
+
+/* The top bits of a product with an odd number. */
+KRILL_BODY uint32_t slot_by(uint32_t multiplier, int32_t column) {
+    return (uint32_t)column * multiplier >> (32U - HASHED_BITS);
+}
+
+/* Few pieces, since each first clears its tables. */
+KRILL_BODY krill_totals share_walk(int64_t steps, krill_piece_work *work, const void *args) {
+    return krill_cpu_share(steps, krill_cpu_pieces_for(steps / 4), work, args);
 }
 
 #endif

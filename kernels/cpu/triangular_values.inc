@@ -43,18 +43,19 @@ KRILL_BODY void sweep_even_rows(const krill_sweep_args *args, int64_t row, int64
  * fixed number of entries, and then picks the partial result that is its own. Returns the row at
  * which the entries would run out. */
 KRILL_BODY int64_t sweep_uneven_rows(const krill_sweep_args *args, int64_t row, int64_t step) {
-    enum { RUN = 9 };
+    enum { REACH = 9 };
     int64_t k = sweep_start(args, row, step);
-    for (; step > 0 ? k + RUN <= args->pattern.entries : k >= RUN; row += step) {
+    for (; step > 0 ? k + REACH <= args->pattern.entries : k >= REACH; row += step) {
         const int64_t end = sweep_start(args, row + step, step);
-        scalar rests[RUN + 1];
+        scalar rests[REACH + 1];
         scalar rest = rests[0] = ((const scalar *)args->b)[row];
 #pragma GCC unroll 16
-        for (int64_t j = 0; j < RUN; j++) rests[j + 1] = rest = less_term(args, rest, k + j * step);
-        if ((end - k) * step <= RUN)
+        for (int64_t j = 0; j < REACH; j++)
+            rests[j + 1] = rest = less_term(args, rest, k + j * step);
+        if ((end - k) * step <= REACH)
             rest = rests[(end - k) * step];
         else
-            for (k += RUN * step; k != end; k += step) rest = less_term(args, rest, k);
+            for (k += REACH * step; k != end; k += step) rest = less_term(args, rest, k);
         settle(args, row, rest);
         k = end;
     }

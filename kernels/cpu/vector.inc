@@ -10,9 +10,24 @@ static void dot_piece(const void *shared, krill_piece *piece) {
     krill_cpu_add_lanes(&lanes, &piece->totals);
 }
 
+WIDE static void axpby_piece(const void *shared, krill_piece *piece) {
+    const krill_axpby_args args = *(const krill_axpby_args *)shared;
+    const scalar alpha = value_of(args.alpha);
+    const scalar beta = value_of(args.beta);
+    const scalar *x = args.x;
+    const scalar *y = args.y;
+    scalar *z = args.z;
+    KRILL_CPU_EITHER(
+        is_zero(alpha),
+        KRILL_CPU_EITHER(is_zero(beta),
+                         KRILL_CPU_LANES(piece->begin, piece->end,
+                                         z[i] = plain_axpby(alpha, is_zero(alpha) ? zero() : x[i],
+                                                            beta, is_zero(beta) ? NULL : &y[i]))))
+}
+
 KRILL_CPU_ENTRY(dot, krill_cpu_reduce(count, dot_piece, args, &args->outcome))
 KRILL_CPU_EACH(fill_hashed)
-KRILL_CPU_EACH(axpby)
+KRILL_CPU_PLAIN(axpby)
 KRILL_CPU_EACH(multiply)
 KRILL_CPU_EACH(add_elements)
 KRILL_CPU_EACH(subtract_elements)
