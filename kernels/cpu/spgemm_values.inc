@@ -129,35 +129,33 @@ KRILL_BODY void add_terms_by_hash(const krill_add_terms_args *args, int64_t row,
     sum_batch(&batch, count, table->sums);
 }
 
-KRILL_BODY void add_rows(const krill_add_terms_args *args, const krill_add_terms_args *shared,
-                         const krill_piece *piece, int64_t stride, hashed_sums *table,
-                         uint32_t *guess) {
-    const bool in_batches = suits_batches(&args->a, &args->b, &args->c);
-    const int64_t last = rows_ended(&args->a, piece->end);
-    for (int64_t row = rows_ended(&args->a, piece->begin); row < last; row++) {
-        const row_span room = room_of(&args->c, row);
-        if (room.length == 0) continue;
-        const int32_t *columns = (const int32_t *)args->c.columns.data + room.begin;
-        if (!in_batches || !find_perfect_hash(columns, room.length, table)) {
-            add_terms_by_search(shared, row, room, guess);
-            continue;
-        }
-        add_terms_by_hash(args, row, stride, table);
-        scalar *values = (scalar *)args->c_values + room.begin;
-        for (int64_t i = 0; i < room.length; i++) values[i] = table->sums[table->slots[i]];
-    }
+/* Returns false if the row has no perfect hash. */
+KRILL_BODY bool add_row_by_hash(const krill_add_terms_args *args, int64_t row, row_span room,
+                                hashed_sums *table) {
+    const int32_t *columns = (const int32_t *)args->c.columns.data + room.begin;
+    if (!find_perfect_hash(columns, room.length, table)) return false;
+    if (has_short_rows(&args->b))
+        add_terms_by_hash(args, row, SHORT_STRIDE, table);
+    else
+        add_terms_by_hash(args, row, LONG_STRIDE, table);
+    scalar *values = (scalar *)args->c_values + room.begin;
+    for (int64_t i = 0; i < room.length; i++) values[i] = table->sums[table->slots[i]];
+    return true;
 }
 
 WIDE static void add_terms_piece(const void *shared, krill_piece *piece) {
     const krill_add_terms_args args = *(const krill_add_terms_args *)shared;
+    const bool in_batches = suits_batches(&args.a, &args.b, &args.c);
     uint32_t guess[HASHED_SLOTS] = {0};
     hashed_sums table = {0};
-    if (are_plain(&args.a, &args.b) && has_short_rows(&args.b)) {
-        add_rows(&args, shared, piece, SHORT_STRIDE, &table, guess);
-        return;
-    }
-    KRILL_CPU_EITHER(are_plain(&args.a, &args.b),
-                     add_rows(&args, shared, piece, LONG_STRIDE, &table, guess))
+    const int64_t last = rows_ended(&args.a, piece->end);
+    KRILL_CPU_EITHER(
+        are_plain(&args.a, &args.b),
+        for (int64_t row = rows_ended(&args.a, piece->begin); row < last; row++) {
+            const row_span room = room_of(&args.c, row);
+            if (room.length > 0 && !(in_batches && add_row_by_hash(&args, row, room, &table)))
+                add_terms_by_search(shared, row, room, guess);
+        })
 }
 
 KRILL_CPU_ENTRY(add_terms, share_walk(count + args->a.entries, add_terms_piece, args))
