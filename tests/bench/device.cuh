@@ -102,6 +102,19 @@ class DeviceArray {
     std::unique_ptr<T, Free> data_;
 };
 
+// Runs a kernel with a thread for each of `count` items, and waits for it.
+template <class... Parameters, class... Arguments>
+void run_kernel(void (*kernel)(int, Parameters...), int count, Arguments... arguments) {
+    constexpr int block = 256;
+    kernel<<<(count - 1) / block + 1, block>>>(count, arguments...);
+    check(cudaGetLastError());
+    check(cudaDeviceSynchronize());
+}
+
+__device__ inline int64_t own_item() {
+    return int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
 // The vendor libraries on one stream. cuBLAS takes its scalars from the device and cuSPARSE from
 // the host, so that no call of either waits and all can be recorded.
 class Device {

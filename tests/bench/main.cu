@@ -24,6 +24,9 @@ const Group groups[] = {
     {"multigrid", "multigrid set-up, refresh and solve", run_multigrid_group},
     {"triangular", "ILU(0) beside cuSPARSE's triangular solves", run_triangular_group},
     {"choice", "auto beside each named setting", run_choice_group},
+    {"variants", "single precision, complex, and shuffled unknowns", run_variant_group},
+    {"backends", "small systems on the CPU and on the GPU", run_backend_group},
+    {"scaling", "time and memory per unknown, up to 100 million", run_scaling_group},
 };
 
 void print_usage() {
