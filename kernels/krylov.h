@@ -17,6 +17,13 @@ typedef enum krill_halt {
     KRILL_HALT_STOPPED  /* by the host, for the caller's monitor */
 } krill_halt;
 
+/* The moves that r has made and x has yet to. */
+typedef enum krill_lag {
+    KRILL_NO_LAG,
+    KRILL_LAGS_ALPHA,          /* alpha times the direction */
+    KRILL_LAGS_ALPHA_AND_OMEGA /* and omega z */
+} krill_lag;
+
 /* These follow the option `norm`. */
 typedef enum krill_test_norm {
     KRILL_IN_NORM_2,
@@ -28,7 +35,7 @@ typedef enum krill_test_norm {
  * square leaves the range. Only x keeps the caller's scale. */
 typedef struct krill_krylov {
     int32_t halt;       /* a krill_halt */
-    int16_t x_lags;     /* x still lacks alpha times the direction that r has moved along */
+    int16_t x_lags;     /* a krill_lag */
     int16_t indefinite; /* CG has met curvature of both signs */
     void *x;            /* here, not in the arguments, so that one recording serves any x */
     double unscale;     /* from the scale of the residual to that of x */

@@ -43,12 +43,12 @@ static void iterate(const krill_iteration *it) {
     /* t = A z;  omega = t^H r / t^H t */
     krill_multiply_then(it, v->z, v->t, v->r, KRILL_BICGSTAB_OMEGA);
 
-    /* x += alpha y + omega z;  r -= omega t;  halt if r is small;
+    /* r -= omega t;  halt if r is small;
      * rho = shadow^H r;  beta = (rho / the last rho) (alpha / omega) */
     krill_fused_then(it, kernels->bicgstab_full_step, KRILL_BICGSTAB_TEST_AND_BETA);
     krill_test_further(it, v->y, v->z);
 
-    /* p = r + beta (p - omega q);  y = M p */
+    /* x += alpha y + omega z;  p = r + beta (p - omega q);  y = M p */
     krill_fused_then(it, kernels->bicgstab_update_direction, KRILL_NO_STEP);
     if (!fused) krill_precondition(it, v->p, v->y);
 }

@@ -13,7 +13,7 @@ static krill_status run_unrecorded(const krill_iteration *iteration, int64_t cou
 
 static void halt_between_iterations(krill_krylov *state, krill_halt why) {
     state->halt = why;
-    state->x_lags = 0;
+    state->x_lags = KRILL_NO_LAG;
 }
 
 /* The monitor hears of the iteration that halts later, with its true residual. */
@@ -127,7 +127,8 @@ static krill_status measure_last_change(const krill_iteration *iteration, krill_
     const krill_measure_args args = {iteration->state,
                                      NULL,
                                      iteration->method->direction(iteration),
-                                     state->x_lags ? NULL : iteration->vectors.z,
+                                     state->x_lags == KRILL_LAGS_ALPHA ? NULL
+                                                                       : iteration->vectors.z,
                                      true,
                                      krill_fresh_findings(context)};
     krill_steps_of(iteration)->measure(context->backend, iteration->space.length, &args);
@@ -136,6 +137,16 @@ static krill_status measure_last_change(const krill_iteration *iteration, krill_
     KRILL_TRY(krill_max_over_ranks(context, KRILL_FINDINGS, found.slot));
     state->change = krill_magnitude_noted(found.slot[KRILL_LARGEST_CHANGE]);
     return KRILL_SUCCESS;
+}
+
+static void catch_up(const krill_iteration *iteration, const krill_krylov *state, void *x) {
+    const double unscale = state->unscale;
+    const krill_number alpha = {state->alpha.re * unscale, state->alpha.im * unscale};
+    const krill_number omega = {state->omega.re * unscale, state->omega.im * unscale};
+    if (state->x_lags != KRILL_NO_LAG)
+        krill_run_axpy(&iteration->space, alpha, iteration->method->direction(iteration), x);
+    if (state->x_lags == KRILL_LAGS_ALPHA_AND_OMEGA)
+        krill_run_axpy(&iteration->space, omega, iteration->vectors.z, x);
 }
 
 krill_status krill_run_cycle(const krill_iteration *iteration, const krill_cycle *cycle,
@@ -151,11 +162,8 @@ krill_status krill_run_cycle(const krill_iteration *iteration, const krill_cycle
 
     if (iteration->method->finish)
         iteration->method->finish(iteration);
-    else if (state->x_lags)
-        krill_run_axpy(
-            space,
-            (krill_number){state->alpha.re * state->unscale, state->alpha.im * state->unscale},
-            iteration->method->direction(iteration), cycle->x);
+    else
+        catch_up(iteration, state, cycle->x);
     return options->dxtol > 0 && isinf(state->change) ? measure_last_change(iteration, state)
                                                       : KRILL_SUCCESS;
 }

@@ -15,7 +15,7 @@ struct krill_operator {
      */
     bool waits;
 
-    /* Null, or a flag in the back end's memory. While that is set, `apply` may do nothing. */
+    /* Null, or a flag in the back end's memory. While that is set, `apply` leaves y alone. */
     const int32_t *skip;
 
     /* y = A x */

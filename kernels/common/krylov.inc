@@ -68,26 +68,28 @@ KRILL_BODY void bicgstab_half_step_at(const krill_fused_args *args, const coeffi
     sums[KRILL_SQUARES] += real_dot(r, r);
 }
 
-/* x += alpha y + omega z and r -= omega t, with shadow^H r and r^H r. 8 vectors. */
+/* r -= omega t, with shadow^H r and r^H r. 4 vectors. */
 KRILL_BODY void bicgstab_full_step_at(const krill_fused_args *args, const coefficients *c,
                                       int64_t i, double *sums) {
     const krill_krylov_vectors *v = &args->vectors;
-    const scalar move =
-        plus(times(c->x_alpha, element(v->y, i)), times(c->x_omega, element(v->z, i)));
     const scalar r = minus(element(v->r, i), times(c->omega, element(v->t, i)));
     add_to_dot(sums, element(v->shadow, i), r);
-    c->x[i] = plus(c->x[i], move);
     set_element(v->r, i, r);
 }
 
-/* p = r + beta (p - omega q) and y = M p. A diagonal M lets y recur by itself. 5 vectors. */
+/* x += alpha y + omega z, then p = r + beta (p - omega q). A diagonal M lets y = M p recur by
+ * itself. 8 vectors. */
 KRILL_BODY void bicgstab_update_direction_at(const krill_fused_args *args, const coefficients *c,
                                              int64_t i) {
     const krill_krylov_vectors *v = &args->vectors;
-    void *direction = args->is_diagonal ? v->y : v->p;
+    const scalar y = element(v->y, i);
+    const scalar x = plus(c->x[i], plus(times(c->x_alpha, y), times(c->x_omega, element(v->z, i))));
     const scalar m = args->is_diagonal ? diagonal_element(args, c, i) : make_scalar(1, 0);
-    const scalar kept = minus(element(direction, i), times(c->omega, times(m, element(v->q, i))));
-    set_element(direction, i, plus(times(m, element(v->r, i)), times(c->beta, kept)));
+    const scalar last = args->is_diagonal ? y : element(v->p, i);
+    const scalar kept = minus(last, times(c->omega, times(m, element(v->q, i))));
+    const scalar next = plus(times(m, element(v->r, i)), times(c->beta, kept));
+    c->x[i] = x;
+    set_element(args->is_diagonal ? v->y : v->p, i, next);
 }
 
 KRILL_BODY void measure_at(const krill_measure_args *args, int64_t i, krill_findings *findings) {

@@ -8,12 +8,12 @@
 KRILL_BODY void halt(krill_krylov *state, krill_halt why) {
     state->halt = why;
     /* A step that led nowhere is not worth adding to x. */
-    if (why == KRILL_HALT_DIVERGED || why == KRILL_HALT_NON_FINITE) state->x_lags = 0;
+    if (why == KRILL_HALT_DIVERGED || why == KRILL_HALT_NON_FINITE) state->x_lags = KRILL_NO_LAG;
 }
 
 KRILL_BODY void begin_iteration(krill_krylov *state) {
     state->iterations++;
-    state->x_lags = 1;
+    state->x_lags = KRILL_LAGS_ALPHA;
     state->change = HUGE_VAL;
 }
 
@@ -81,7 +81,7 @@ KRILL_BODY bool test_definite(krill_krylov *state, double before, double now) {
 
 /* alpha = rho / p^H A p */
 KRILL_BODY void cg_alpha(krill_krylov *state, double curvature) {
-    state->x_lags = 0;
+    state->x_lags = KRILL_NO_LAG;
     if (!test_definite(state, state->curvature, curvature)) return;
     state->curvature = curvature;
     state->alpha.re = state->rho.re / curvature;
@@ -108,6 +108,7 @@ KRILL_BODY void bicgstab_first_rho(krill_krylov *state, krill_number dot, double
 
 /* alpha = rho / shadow^H q */
 KRILL_BODY void bicgstab_alpha(krill_krylov *state, krill_number dot, double q_squares) {
+    state->x_lags = KRILL_NO_LAG;
     if (test_divisor(state, dot, state->shadow_squares * q_squares))
         state->alpha = number_over(state->rho, dot);
 }
@@ -126,7 +127,7 @@ KRILL_BODY void bicgstab_omega(krill_krylov *state, krill_number dot, double t_s
 
 /* rho = shadow^H r, and beta = (rho / its last value) (alpha / omega) */
 KRILL_BODY void bicgstab_test_and_beta(krill_krylov *state, krill_number rho, double squares) {
-    state->x_lags = 0;
+    state->x_lags = KRILL_LAGS_ALPHA_AND_OMEGA;
     if (!test_residual(state, squares) || !test_limit(state) ||
         !test_divisor(state, rho, state->shadow_squares * squares))
         return;
