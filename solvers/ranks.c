@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* With fewer rows on a rank, launches and transfers cost more than the GPU saves. */
-enum { FEWEST_ROWS_FOR_GPU = 10000 };
+enum { FEWEST_ROWS_FOR_GPU = 5000 };
 
 krill_connection *krill_connection_of(const krill_solver *solver) {
     krill_connection *connection = solver->hooks.connection;
