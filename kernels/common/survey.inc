@@ -67,44 +67,14 @@ KRILL_BODY void survey_diagonal(const krill_survey_chunks_args *args, const row_
         ((scalar *)args->inverse_diagonal)[row] = is_zero(inverse) ? make_scalar(1, 0) : inverse;
 }
 
-enum { SURVEYED_AT_ONCE = 4 };
-
-/* The entries from `first` on, a stage at a time, so that their waits for memory overlap. Places
- * past the row's end repeat its last entry. */
-KRILL_BODY void survey_several(const krill_survey_chunks_args *args, const row_view *own,
-                               int64_t row, int32_t first, krill_findings *findings) {
-    scalar value[SURVEYED_AT_ONCE], twin[SURVEYED_AT_ONCE];
-    int32_t column[SURVEYED_AT_ONCE];
-    row_view other[SURVEYED_AT_ONCE];
-    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
-        const int32_t j = first + u < own->length ? first + u : own->length - 1;
-        value[u] = ((const scalar *)args->values)[own->begin + j];
-        column[u] = own->origin + own->columns[j];
-    }
-    bool is_paired[SURVEYED_AT_ONCE];
-    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
-        is_paired[u] = first + u < own->length && needs_twin(args, row, column[u]);
-        other[u] = is_paired[u] ? view_of_row(&args->pattern, &args->shapes, column[u]) : *own;
-    }
-    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
-        const int64_t at = is_paired[u] ? find_twin(&other[u], row, first + u) : -1;
-        note_largest(findings, KRILL_ANY_LONE_ENTRY, is_paired[u] && at < 0);
-        twin[u] = entry_or_zero(args, at);
-    }
-    for (int32_t u = 0; u < SURVEYED_AT_ONCE; u++) {
-        survey_value(value[u], row, column[u], findings);
-        if (is_paired[u]) survey_pair(value[u], twin[u], findings);
-    }
-}
-
 KRILL_BODY void survey_chunks_at(const krill_survey_chunks_args *args, int64_t item,
                                  krill_findings *findings) {
     const row_chunk chunk = chunk_of_item(item, args->chunks);
     if (chunk.slot >= args->pattern.rows) return;
     const row_view own = view_of_row(&args->pattern, &args->shapes, chunk.slot);
     const int64_t end = args->chunks > 0 ? smaller(chunk.first + KRILL_CHUNK, own.length) : 0;
-    for (int32_t j = (int32_t)chunk.first; j < end; j += SURVEYED_AT_ONCE)
-        survey_several(args, &own, chunk.slot, j, findings);
+    for (int32_t j = (int32_t)chunk.first; j < end; j++)
+        survey_entry(args, &own, chunk.slot, j, findings);
     if (chunk.first == 0) survey_diagonal(args, &own, chunk.slot, findings);
 }
 

@@ -6,15 +6,20 @@
 
 namespace krill {
 
+/* These bodies wait on chains of loads, so more threads gain more than more registers would. */
+template <auto body, class Args>
+__global__ void __launch_bounds__(BLOCK, 6) survey_chunks_kernel(int64_t count, Args args) {
+    krill_findings findings = {};
+    for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) body(&args, i, &findings);
+    report(args.findings, findings);
+}
+
 /* A row's chunks differ in work. Blocks that stayed resident would drift apart, each on its own
  * kind of chunk, and lose the cache lines that they share; dealt out in order, they stay together.
  */
 template <auto body, class Args>
 void survey_in_order(krill_backend *backend, int64_t count, const Args *args) {
-    if (args->chunks <= 1)
-        survey<body>(backend, count, args);
-    else
-        launch(backend, survey_kernel<body, Args>, grid_over(count), count, *args);
+    launch(backend, survey_chunks_kernel<body, Args>, grid_over(count), count, *args);
 }
 
 } // namespace krill

@@ -14,7 +14,9 @@ static krill_status link_nodes(const krill_hierarchy *hierarchy, const krill_lev
     const int64_t nodes = level->matrix.pattern.rows / level->matrix.block;
     double *strongest = krill_borrow(context, nodes, sizeof *strongest);
     if (!strongest) return KRILL_ERROR_MEMORY;
-    const int32_t team_bits = krill_team_bits_of(&level->matrix.pattern);
+    const krill_csr *pattern = &level->matrix.pattern;
+    const int32_t team_bits =
+        level->matrix.block > 1 ? krill_team_bits_of(pattern) : krill_small_team_bits_of(pattern);
     kernels->rate_nodes(context->backend, nodes,
                         &(krill_rate_nodes_args){level->matrix, team_bits,
                                                  krill_longest_ordinary_row(level), strongest,
@@ -34,7 +36,7 @@ static krill_status elect_roots(krill_context *context, int64_t nodes,
     for (int32_t round = 0; undecided.slot[0]; round++) {
         /* Once most nodes are decided, most teams would idle. */
         const bool has_teams = round < BUSY_ROUNDS || nodes < FEW_NODES;
-        args->team_bits = has_teams ? krill_team_bits_of(&args->links.pattern) : 0;
+        args->team_bits = has_teams ? krill_small_team_bits_of(&args->links.pattern) : 0;
         args->is_first = round == 0;
 
         /* Two rounds to a look, since a late round costs less than the wait. */

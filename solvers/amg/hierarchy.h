@@ -132,6 +132,11 @@ static inline int32_t krill_team_bits_of(const krill_csr *pattern) {
     return krill_team_bits(pattern->rows, pattern->entries);
 }
 
+/* For bodies with much to do for each row, which every lane repeats. */
+static inline int32_t krill_small_team_bits_of(const krill_csr *pattern) {
+    return krill_team_bits(2 * pattern->rows, pattern->entries);
+}
+
 /* scale.c */
 
 /* Chooses the finest level's factor. In a build, also the cycle's precision and the weights of

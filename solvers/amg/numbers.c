@@ -159,8 +159,8 @@ static krill_status fill_products(const krill_hierarchy *hierarchy, const krill_
     (hierarchy->has_modes ? kernels->smooth_modes : kernels->smooth_prolongator)(
         backend, matrix->pattern.rows,
         &(krill_smooth_prolongator_args){*matrix, down->prolongator,
-                                         krill_team_bits_of(&matrix->pattern), SMOOTHING / largest,
-                                         p});
+                                         krill_small_team_bits_of(&matrix->pattern),
+                                         SMOOTHING / largest, p});
     KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, p));
     kernels->fill_restriction(
         backend, down->r.entries,
