@@ -80,6 +80,7 @@ int32_t sort_narrow(krill_backend *backend, int64_t count, krill_sort_narrow_arg
     };
     auto keys = pair_of(args->keys);
     auto payload = pair_of(args->payload);
+    clear_pending_error();
     check(backend,
           rocprim::radix_sort_pairs(args->scratch, args->scratch_bytes, keys, payload,
                                     static_cast<size_t>(count), 0U,
