@@ -45,7 +45,9 @@ struct csr_times_vector {
     }
 
     KRILL_BODY void store(const csr_times_vector &self, int64_t row, int32_t, sum total) {
-        Sums::finish(self.args, total, static_cast<scalar *>(self.args.y) + row);
+        const krill_csrmv_args &args = self.args;
+        scalar *y = static_cast<scalar *>(args.y) + row;
+        store_once(y, Sums::axpby(Sums::value_of(args.alpha), total, Sums::value_of(args.beta), y));
     }
 };
 

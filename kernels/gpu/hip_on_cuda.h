@@ -34,7 +34,6 @@
 #define hipHostMalloc cudaHostAlloc
 #define hipHostMallocCoherent 0U /* as all of it is */
 #define hipHostMallocMapped cudaHostAllocMapped
-#define hipLaunchKernel cudaLaunchKernel
 #define hipMalloc cudaMalloc
 #define hipMemcpyAsync cudaMemcpyAsync
 #define hipMemcpyDefault cudaMemcpyDefault
@@ -74,5 +73,6 @@ __device__ T shuffle_whole_warp(T value, int lanes, int width) {
 #define __shfl_xor shuffle_whole_warp
 #define __builtin_amdgcn_s_sleep(length) ((void)0)
 #define __builtin_nontemporal_load __ldcs
+#define __builtin_nontemporal_store(value, to) __stcs(to, value)
 
 #endif

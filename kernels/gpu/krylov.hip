@@ -15,6 +15,7 @@ template <class Bodies, auto body, int32_t COUNT>
 __global__ void __launch_bounds__(LARGE_BLOCK)
     summing_step_kernel(int64_t count, krill_fused_args args, meeting_point *meeting) {
     __shared__ reduction_space space;
+    await_earlier_kernels();
     const auto coefficients = Bodies::coefficients_of(args.outcome.krylov);
     if (!begin_reduction(args.outcome, space)) return;
     double sums[KRILL_SUMS] = {};
@@ -25,6 +26,7 @@ __global__ void __launch_bounds__(LARGE_BLOCK)
 
 template <class Bodies, auto body>
 __global__ void __launch_bounds__(BLOCK) plain_step_kernel(int64_t count, krill_fused_args args) {
+    await_earlier_kernels();
     const auto coefficients = Bodies::coefficients_of(args.outcome.krylov);
     if (has_halted(&args.outcome)) return;
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid())
@@ -38,7 +40,7 @@ void summing_step(krill_backend *backend, int64_t count, const krill_fused_args 
 
 template <class Bodies, auto body>
 void plain_step(krill_backend *backend, int64_t count, const krill_fused_args *args) {
-    launch(backend, plain_step_kernel<Bodies, body>, grid_over(count), count, *args);
+    launch(backend, plain_step_kernel<Bodies, body>, early(grid_over(count)), count, *args);
 }
 
 namespace {

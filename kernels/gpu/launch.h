@@ -20,10 +20,10 @@ constexpr int32_t BLOCK = 256;
 constexpr int32_t LARGE_BLOCK = 512;
 constexpr int32_t MAX_RESIDENT_BLOCKS = 4096;
 
-/* Where the blocks of a reduction meet. */
+/* Where the blocks of a reduction meet. It is all zero between kernels. */
 struct meeting_point {
-    double partial[KRILL_SUMS][MAX_RESIDENT_BLOCKS];
-    uint32_t arrived; /* zero between kernels */
+    uint64_t partial[KRILL_SUMS][MAX_RESIDENT_BLOCKS];
+    uint32_t arrived;
 };
 
 struct gpu_state {
@@ -32,6 +32,7 @@ struct gpu_state {
     hipStream_t own; /* the running stream, unless the caller has given one */
     int32_t multiprocessors;
     int32_t callers_device;
+    bool starts_early;
     meeting_point *meeting;
     uint64_t *mailboxes_on_host, *mailboxes_on_device; /* one mapped allocation */
     hipEvent_t posted[KRILL_MAILBOXES];
@@ -56,7 +57,13 @@ constexpr int64_t divide_up(int64_t count, int64_t size) {
 struct grid {
     int64_t blocks;
     int32_t threads;
+    bool is_early = false;
 };
+
+/* For a kernel that begins with await_earlier_kernels. */
+inline grid early(grid shape) {
+    return {shape.blocks, shape.threads, true};
+}
 
 /* A block for every `per_block` items. The device deals them out as others finish. */
 inline grid grid_over(int64_t count, int64_t per_block = BLOCK) {
@@ -89,7 +96,7 @@ void launch(krill_backend *backend, void (*kernel)(Parameters...), grid shape,
     if (blocks == 0 || backend->failure) return;
     const gpu_state &gpu = state_of(backend);
     check(backend, start_kernel(kernel, dim3(blocks), dim3(static_cast<uint32_t>(shape.threads)),
-                                gpu.stream, arguments...));
+                                gpu.stream, shape.is_early && gpu.starts_early, arguments...));
     if (backend->debug && gpu.stream == gpu.running)
         check(backend, hipStreamSynchronize(gpu.stream));
 }
@@ -104,6 +111,18 @@ KRILL_BODY int64_t thread_in_grid() {
 
 KRILL_BODY int64_t threads_in_grid() {
     return static_cast<int64_t>(gridDim.x) * blockDim.x;
+}
+
+/* Calls visit(i) for this thread's items. A sliced matrix has the long rows first in each window,
+ * so its groups take turns at the two ends, or some would always finish last. */
+template <bool TAKES_TURNS, class Visit>
+KRILL_BODY void walk_items(int64_t count, Visit visit) {
+    static_assert(BLOCK % KRILL_WINDOW == 0, "a block takes whole windows");
+    int32_t turn = 0;
+    for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
+        visit(TAKES_TURNS && (i | (KRILL_WINDOW - 1)) < count ? i ^ turn : i);
+        turn ^= KRILL_WINDOW - KRILL_SLICE;
+    }
 }
 
 } // namespace krill

@@ -38,11 +38,13 @@ KRILL_BODY void walk_entries(const krill_csr &pattern, int64_t count, Visit visi
 
 template <auto body, class Args>
 __global__ void __launch_bounds__(BLOCK) each_kernel(int64_t count, Args args) {
+    await_earlier_kernels();
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) body(&args, i);
 }
 
 template <auto body, class Args>
 __global__ void __launch_bounds__(LARGE_BLOCK) survey_kernel(int64_t count, Args args) {
+    await_earlier_kernels();
     krill_findings findings = {};
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) body(&args, i, &findings);
     report(args.findings, findings);
@@ -64,14 +66,14 @@ __global__ void __launch_bounds__(BLOCK) survey_entries_kernel(int64_t count, Ar
 /* body(args, i) */
 template <auto body, class Args>
 void each(krill_backend *backend, int64_t count, const Args *args) {
-    launch(backend, each_kernel<body, Args>, grid_over(count), count, *args);
+    launch(backend, each_kernel<body, Args>, early(grid_over(count)), count, *args);
 }
 
 /* body(args, i, findings) */
 template <auto body, class Args>
 void survey(krill_backend *backend, int64_t count, const Args *args) {
     const auto kernel = survey_kernel<body, Args>;
-    launch(backend, kernel, resident_grid(backend, kernel, count), count, *args);
+    launch(backend, kernel, early(resident_grid(backend, kernel, count)), count, *args);
 }
 
 /* body(args, row, entry) */

@@ -45,27 +45,37 @@ KRILL_BODY scalar shaped_product(const krill_packed &matrix, const scalar *x, in
     return sum;
 }
 
-template <int32_t AT_ONCE = 4>
+/* The columns are fetched a batch ahead, so that x is gathered while the values are on their way.
+ */
 KRILL_BODY scalar sliced_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
+    constexpr int32_t AT_ONCE = 4;
     const slot_span span = span_of_slot(&matrix, slot);
     const scalar *values = static_cast<const scalar *>(matrix.values) + span.first;
     const uint16_t *low = matrix.low + span.first;
     const int32_t *bases = matrix.bases + static_cast<uint64_t>(span.first) / KRILL_SLICE;
-    scalar sum = zero();
-    for (int32_t j = 0; j < span.length; j += AT_ONCE) {
-        scalar value[AT_ONCE];
-        int32_t origin[AT_ONCE], step[AT_ONCE];
+    int32_t base[AT_ONCE], column[AT_ONCE];
+    const auto fetch_columns = [&](int32_t first, int32_t end) {
         for (int32_t u = 0; u < AT_ONCE; u++) {
-            const bool stored = j + u < span.length;
-            const int32_t k = (j + u) * KRILL_SLICE;
-            value[u] = stored ? load_once(values + k) : zero();
-            step[u] = stored ? load_once(low + k) : 0;
-            origin[u] = stored ? bases[j + u] : 0;
+            const int32_t j = first + u, k = j * KRILL_SLICE;
+            base[u] = j < end ? bases[j] : 0;
+            column[u] = j < end ? load_once(low + k) : 0;
         }
-        for (int32_t u = 0; u < AT_ONCE; u++)
-            origin[u] = column_origin(&matrix, origin[u], span.first + (j + u) * KRILL_SLICE);
-        for (int32_t u = 0; u < AT_ONCE; u++)
-            sum = plus(sum, times(value[u], x[origin[u] + step[u]]));
+    };
+    fetch_columns(0, span.length);
+    scalar sum = zero();
+#pragma unroll 1
+    for (int32_t left = span.length; left > 0; left -= AT_ONCE) {
+        scalar value[AT_ONCE], factor[AT_ONCE];
+        for (int32_t u = 0, k = 0; u < AT_ONCE; u++, k += KRILL_SLICE)
+            value[u] = u < left ? load_once(values + k) : zero();
+        for (int32_t u = 0, k = 0; u < AT_ONCE; u++, k += KRILL_SLICE)
+            column[u] += column_origin(&matrix, base[u], low - matrix.low + k);
+        for (int32_t u = 0; u < AT_ONCE; u++) factor[u] = x[static_cast<uint32_t>(column[u])];
+        fetch_columns(AT_ONCE, left);
+        for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], factor[u]));
+        values += AT_ONCE * KRILL_SLICE;
+        low += AT_ONCE * KRILL_SLICE;
+        bases += AT_ONCE;
     }
     return sum;
 }

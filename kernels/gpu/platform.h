@@ -12,13 +12,37 @@ constexpr const char *RUNTIME_NAME = "HIP";
 
 #include <type_traits>
 
+/* From NVIDIA's compute capability 9, a kernel may start while the one before it still runs, which
+ * hides the cost of its launch. Code that was compiled for less has no instruction to wait with. */
+inline bool can_start_early([[maybe_unused]] const hipFuncAttributes &of_any_kernel) {
+#ifdef __CUDACC__
+    return of_any_kernel.ptxVersion >= 90;
+#else
+    return false;
+#endif
+}
+
+/* Such a kernel calls this before it touches memory. The next one may then start. */
+static __device__ __forceinline__ void await_earlier_kernels() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 /* Returns the status of this launch alone. After <<<>>> that takes hipGetLastError, which would
  * also return, and clear, an error that the caller's program has yet to collect. */
 template <class... Parameters>
 hipError_t start_kernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
-                        hipStream_t stream, std::remove_cv_t<Parameters>... arguments) {
+                        hipStream_t stream, [[maybe_unused]] bool is_early,
+                        std::remove_cv_t<Parameters>... arguments) {
     void *places[] = {&arguments...};
-#ifdef __HIPCC__
+#if defined(__CUDACC__)
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t launch = {blocks, threads, 0, stream, &early, is_early ? 1U : 0U};
+    return cudaLaunchKernelExC(&launch, reinterpret_cast<const void *>(kernel), places);
+#elif defined(__HIPCC__)
     return hipLaunchKernel(reinterpret_cast<const void *>(kernel), blocks, threads, places, 0,
                            stream);
 #else

@@ -40,7 +40,8 @@ template <class Bodies>
 void product_and_dot(krill_backend *backend, int64_t count,
                      const krill_product_and_dot_args *args) {
     with_layout(args->matrix, [&](auto layout) {
-        sum<Bodies::template product_and_dot_at<decltype(layout)::value>, Bodies::DOT_SUMS>(
+        constexpr krill_layout LAYOUT = decltype(layout)::value;
+        sum<Bodies::template product_and_dot_at<LAYOUT>, Bodies::DOT_SUMS, LAYOUT == KRILL_SLICED>(
             backend, count, args);
     });
 }

@@ -52,6 +52,35 @@ KRILL_BODY bool begin_reduction(const krill_outcome &outcome, reduction_space &s
     return !halted;
 }
 
+/* A partial sum travels as the complement of its bits, and is never zero, so it is its own flag and
+ * needs no fence. The sum with all bits set is a NaN, and stays one without its last. */
+template <int32_t COUNT>
+KRILL_BODY void leave_partial(volatile meeting_point *meeting, const double *sums) {
+    for (int32_t s = 0; s < COUNT; s++) {
+        uint64_t bits = 0;
+        __builtin_memcpy(&bits, &sums[s], sizeof bits);
+        meeting->partial[s][blockIdx.x] = ~bits ? ~bits : 1;
+    }
+}
+
+/* The block has arrived, so this waits only for stores that are already on their way. */
+template <int32_t COUNT>
+KRILL_BODY void add_partial(volatile meeting_point *meeting, uint32_t block, double *sums) {
+    uint64_t seen[COUNT];
+    for (bool has_all = false; !has_all;) {
+        has_all = true;
+        for (int32_t s = 0; s < COUNT; s++) seen[s] = meeting->partial[s][block];
+        for (int32_t s = 0; s < COUNT; s++) has_all = has_all && seen[s] != 0;
+    }
+    for (int32_t s = 0; s < COUNT; s++) {
+        const uint64_t bits = ~seen[s];
+        double partial = 0;
+        __builtin_memcpy(&partial, &bits, sizeof partial);
+        sums[s] += partial;
+        meeting->partial[s][block] = 0;
+    }
+}
+
 /* Every thread gives the first COUNT of its KRILL_SUMS sums; the rest are zero. */
 template <int32_t COUNT>
 KRILL_BODY void end_reduction(double *sums, const krill_outcome &outcome, reduction_space &space,
@@ -59,18 +88,15 @@ KRILL_BODY void end_reduction(double *sums, const krill_outcome &outcome, reduct
     const int32_t thread = thread_in_block();
     sum_over_block<COUNT>(sums, space.of_group[0]);
     if (thread == 0) {
-        for (int32_t s = 0; s < COUNT; s++) meeting->partial[s][blockIdx.x] = sums[s];
-        __threadfence();
+        leave_partial<COUNT>(meeting, sums);
         space.is_last = atomicAdd(&meeting->arrived, 1U) == gridDim.x - 1;
-        if (space.is_last) __threadfence();
     }
     __syncthreads();
     if (!space.is_last) return;
 
-    const volatile meeting_point *met = meeting;
     for (int32_t s = 0; s < COUNT; s++) sums[s] = 0;
     for (uint32_t block = threadIdx.x; block < gridDim.x; block += blockDim.x)
-        for (int32_t s = 0; s < COUNT; s++) sums[s] += met->partial[s][block];
+        add_partial<COUNT>(meeting, block, sums);
     sum_over_block<COUNT>(sums, space.of_group[1]);
     if (thread == 0) {
         meeting->arrived = 0;
@@ -82,26 +108,29 @@ KRILL_BODY void end_reduction(double *sums, const krill_outcome &outcome, reduct
         copy_krylov_word(outcome.krylov, &space.krylov, thread);
 }
 
+/* The kernel begins with await_earlier_kernels. */
 template <class Kernel, class Args>
 void launch_reduction(krill_backend *backend, Kernel kernel, int64_t count, const Args &args) {
-    launch(backend, kernel, resident_grid(backend, kernel, count), count, args,
+    launch(backend, kernel, early(resident_grid(backend, kernel, count)), count, args,
            state_of(backend).meeting);
 }
 
-template <auto body, int32_t COUNT, class Args>
-__global__ void __launch_bounds__(LARGE_BLOCK)
+/* Left to itself, nvcc saves registers in a sliced product by putting its loads off. */
+template <auto body, int32_t COUNT, bool TAKES_TURNS, class Args>
+__global__ void __launch_bounds__(LARGE_BLOCK, TAKES_TURNS ? 2 : 0)
     sum_kernel(int64_t count, Args args, meeting_point *meeting) {
     __shared__ reduction_space space;
+    await_earlier_kernels();
     if (!begin_reduction(args.outcome, space)) return;
     double sums[KRILL_SUMS] = {};
-    for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) body(&args, i, sums);
+    walk_items<TAKES_TURNS>(count, [&](int64_t i) { body(&args, i, sums); });
     end_reduction<COUNT>(sums, args.outcome, space, meeting);
 }
 
 /* The table entry for body(args, i, sums). */
-template <auto body, int32_t COUNT, class Args>
+template <auto body, int32_t COUNT, bool TAKES_TURNS = false, class Args>
 void sum(krill_backend *backend, int64_t count, const Args *args) {
-    launch_reduction(backend, sum_kernel<body, COUNT, Args>, count, *args);
+    launch_reduction(backend, sum_kernel<body, COUNT, TAKES_TURNS, Args>, count, *args);
 }
 
 } // namespace krill

@@ -81,23 +81,26 @@ namespace {
  * then costs little, and a thread does not wait for the flag in every row. */
 grid cycle_grid(const krill_backend *backend, int64_t threads) {
     constexpr int64_t blocks_each = 32;
-    return {std::min(divide_up(threads, BLOCK), state_of(backend).multiprocessors * blocks_each),
-            BLOCK};
+    const int64_t most = state_of(backend).multiprocessors * blocks_each;
+    return early({std::min(divide_up(threads, BLOCK), most), BLOCK});
 }
 
-template <auto body, class Args>
+template <auto body, bool TAKES_TURNS, class Args>
 __global__ void __launch_bounds__(BLOCK) cycle_kernel(int64_t count, Args args) {
+    await_earlier_kernels();
     if (is_skipped(args.skip)) return;
-    for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) body(&args, i);
+    walk_items<TAKES_TURNS>(count, [&](int64_t i) { body(&args, i); });
 }
 
-template <auto body, class Args>
+template <auto body, bool TAKES_TURNS = false, class Args>
 void each_unless_skipped(krill_backend *backend, int64_t count, const Args *args) {
-    launch(backend, cycle_kernel<body, Args>, cycle_grid(backend, count), count, *args);
+    launch(backend, cycle_kernel<body, TAKES_TURNS, Args>, cycle_grid(backend, count), count,
+           *args);
 }
 
 template <class Bodies>
 __global__ void __launch_bounds__(BLOCK) relax_rows_kernel(int64_t rows, krill_relax_args args) {
+    await_earlier_kernels();
     if (is_skipped(args.skip)) return;
     const auto weights = Bodies::weights_of(&args);
     const int32_t lanes = 1 << args.team_bits;
@@ -121,10 +124,12 @@ template <class Bodies, int32_t LAYOUT>
 __global__ void __launch_bounds__(LARGE_BLOCK)
     leave_kernel(int64_t rows, krill_relax_and_leave_args args, meeting_point *meeting) {
     __shared__ reduction_space space;
+    await_earlier_kernels();
     if (is_skipped(args.step.skip) || !begin_reduction(args.outcome, space)) return;
     double sums[KRILL_SUMS] = {};
-    for (int64_t slot = thread_in_grid(); slot < rows; slot += threads_in_grid())
+    walk_items<LAYOUT == KRILL_SLICED>(rows, [&](int64_t slot) {
         Bodies::template relax_and_leave_at<LAYOUT>(&args, slot, sums);
+    });
     end_reduction<Bodies::IS_COMPLEX ? KRILL_SUMS : 1>(sums, args.outcome, space, meeting);
 }
 
@@ -144,8 +149,9 @@ void relax(krill_backend *backend, int64_t rows, const krill_relax_args *args) {
         return;
     }
     with_any_layout(args->matrix, [&](auto layout) {
-        each_unless_skipped<Bodies::template relax_at<decltype(layout)::value>>(backend, rows,
-                                                                                args);
+        constexpr int32_t LAYOUT = decltype(layout)::value;
+        each_unless_skipped<Bodies::template relax_at<LAYOUT>, LAYOUT == KRILL_SLICED>(backend,
+                                                                                       rows, args);
     });
 }
 

@@ -83,17 +83,30 @@ struct tile_cuts {
     int64_t *first_row;  /* of each tile, and the number of rows */
 };
 
-KRILL_BODY bool skipped(const tile_cuts &cuts) {
-    return cuts.skip && *cuts.skip;
-}
-
 KRILL_BODY int64_t steps_before(const tile_cuts &cuts, int64_t tile) {
     return smaller(tile * cuts.steps, cuts.pattern.rows + cuts.pattern.entries);
 }
 
+/* Whether rows_ended would give `count`. */
+KRILL_BODY bool is_cut_after(const krill_csr &pattern, int64_t count, int64_t steps) {
+    if (count < larger(steps - pattern.entries, 0) || count > smaller(steps, pattern.rows))
+        return false;
+    const int64_t before = index_at(pattern.row_start, count) + count;
+    const int64_t after = index_at(pattern.row_start, smaller(count + 1, pattern.rows)) + count;
+    return before <= steps && after >= steps;
+}
+
+/* Scratch that has served this pattern before still holds the answer, which spares the search. */
 KRILL_BODY void cut_at(const tile_cuts *cuts, int64_t tile) {
-    if (skipped(*cuts)) return;
-    cuts->first_row[tile] = rows_ended(&cuts->pattern, steps_before(*cuts, tile));
+    const int64_t steps = steps_before(*cuts, tile);
+    if (is_skipped(cuts->skip) || is_cut_after(cuts->pattern, cuts->first_row[tile], steps)) return;
+    cuts->first_row[tile] = rows_ended(&cuts->pattern, steps);
+}
+
+KRILL_BODY int64_t index_once(krill_indices indices, int64_t i) {
+    return (indices.wide ? load_once(static_cast<const int64_t *>(indices.data) + i)
+                         : load_once(static_cast<const int32_t *>(indices.data) + i)) -
+           indices.base;
 }
 
 template <class Product>
@@ -144,7 +157,8 @@ __global__ void __launch_bounds__(BLOCK, Product::RESIDENT) tile_kernel(tiling<P
     __shared__ typename Product::staged staged;
     __shared__ int16_t start[Product::MOST_STEPS + 2];
     const tile_cuts &cuts = plan.cuts;
-    if (skipped(cuts)) return;
+    await_earlier_kernels();
+    if (is_skipped(cuts.skip)) return;
     /* 2^31 tiles would hold terabytes, and a wider count costs a register. */
     for (uint32_t number = blockIdx.x; number < cuts.tiles; number += gridDim.x) {
         const int64_t tile = number;
@@ -158,7 +172,7 @@ __global__ void __launch_bounds__(BLOCK, Product::RESIDENT) tile_kernel(tiling<P
 #pragma unroll 1
             for (int32_t row = thread_in_block(); row <= rows; row += BLOCK)
                 start[row] = static_cast<int16_t>(
-                    larger(index_at(cuts.pattern.row_start, first_row + row) - first, -1));
+                    larger(index_once(cuts.pattern.row_start, first_row + row) - first, -1));
             if (thread_in_block() == 0) start[rows + 1] = static_cast<int16_t>(count);
         };
         if (count > 0)
@@ -174,7 +188,8 @@ __global__ void __launch_bounds__(BLOCK, Product::RESIDENT) tile_kernel(tiling<P
 template <class Product>
 __global__ void __launch_bounds__(BLOCK) join_kernel(tiling<Product> plan) {
     const tile_cuts &cuts = plan.cuts;
-    if (skipped(cuts)) return;
+    await_earlier_kernels();
+    if (is_skipped(cuts.skip)) return;
     const int32_t parts = plan.product.parts;
     const int32_t lane = thread_in_block() % GROUP;
     for (int64_t item = thread_in_grid(); item - lane < cuts.tiles * parts;
@@ -211,8 +226,8 @@ void run_tiles(krill_backend *backend, const Product &product, const int32_t *sk
                             reinterpret_cast<int64_t *>(sums + 2 * edges)};
     const tiling<Product> plan = {product, cuts, sums, sums + edges};
     each<cut_at>(backend, tiles + 1, &cuts);
-    launch(backend, tile_kernel<Product>, grid_over(tiles, 1), plan);
-    if (tiles > 1) launch(backend, join_kernel<Product>, grid_over(edges), plan);
+    launch(backend, tile_kernel<Product>, early(grid_over(tiles, 1)), plan);
+    if (tiles > 1) launch(backend, join_kernel<Product>, early(grid_over(edges)), plan);
 }
 
 } // namespace krill

@@ -212,6 +212,7 @@ bool acquire_resources(krill_backend *backend) {
         ok(hipHostMalloc(&on_host, size_t{KRILL_MAILBOXES} * KRILL_MAILBOX_BYTES,
                          hipHostMallocMapped | hipHostMallocCoherent)) &&
         ok(hipHostGetDevicePointer(&on_device, on_host, 0));
+    gpu.starts_early = acquired && can_start_early(attributes);
     gpu.stream = gpu.running = gpu.own;
     gpu.meeting = static_cast<meeting_point *>(meeting);
     gpu.mailboxes_on_host = static_cast<uint64_t *>(on_host);

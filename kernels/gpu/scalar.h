@@ -48,10 +48,25 @@ KRILL_BODY T from_lane(T own, int32_t distance) {
 /* A load of something that this kernel reads once, which should not push x out of the caches. */
 template <class T>
 KRILL_BODY T load_once(const T *from) {
-    if constexpr (std::is_arithmetic_v<T>)
+    if constexpr (std::is_arithmetic_v<T>) {
         return __builtin_nontemporal_load(from);
-    else
+    } else if constexpr (sizeof(T) == sizeof(double)) {
+        const double both = __builtin_nontemporal_load(reinterpret_cast<const double *>(from));
+        T parts;
+        __builtin_memcpy(&parts, &both, sizeof parts);
+        return parts;
+    } else {
         return *from;
+    }
+}
+
+/* The same for a store. */
+template <class T>
+KRILL_BODY void store_once(T *to, T value) {
+    if constexpr (std::is_arithmetic_v<T>)
+        __builtin_nontemporal_store(value, to);
+    else
+        *to = value;
 }
 
 } // namespace krill

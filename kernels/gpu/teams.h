@@ -53,11 +53,13 @@ KRILL_BODY void walk_teams(int64_t rows, int32_t bits, Visit visit) {
 
 template <auto body, class Args>
 __global__ void __launch_bounds__(BLOCK) each_team_kernel(int64_t rows, Args args) {
+    await_earlier_kernels();
     walk_teams(rows, args.team_bits, [&](int64_t row, row_team team) { body(&args, row, team); });
 }
 
 template <auto body, class Args>
 __global__ void __launch_bounds__(LARGE_BLOCK) survey_teams_kernel(int64_t rows, Args args) {
+    await_earlier_kernels();
     krill_findings findings = {};
     walk_teams(rows, args.team_bits,
                [&](int64_t row, row_team team) { body(&args, row, team, &findings); });
@@ -67,14 +69,16 @@ __global__ void __launch_bounds__(LARGE_BLOCK) survey_teams_kernel(int64_t rows,
 /* body(args, row, team) */
 template <auto body, class Args>
 void each_team(krill_backend *backend, int64_t rows, const Args *args) {
-    launch(backend, each_team_kernel<body, Args>, grid_over(rows << args->team_bits), rows, *args);
+    launch(backend, each_team_kernel<body, Args>, early(grid_over(rows << args->team_bits)), rows,
+           *args);
 }
 
 /* body(args, row, team, findings) */
 template <auto body, class Args>
 void survey_teams(krill_backend *backend, int64_t rows, const Args *args) {
     const auto kernel = survey_teams_kernel<body, Args>;
-    launch(backend, kernel, resident_grid(backend, kernel, rows << args->team_bits), rows, *args);
+    launch(backend, kernel, early(resident_grid(backend, kernel, rows << args->team_bits)), rows,
+           *args);
 }
 
 } // namespace krill

@@ -174,7 +174,7 @@ __global__ void __launch_bounds__(BLOCK)
     solve_tiles_kernel(krill_tile_range range, int64_t rows, krill_solve_tiles_args args) {
     using solver = tile_solver<scalar>;
     __shared__ scalar in_tile[KRILL_TILE];
-    if (args.skip && *args.skip) return;
+    if (is_skipped(args.skip)) return;
     auto *vectors = static_cast<typename solver::flagged *>(args.triangle.solved);
     unsigned long long *counter = args.triangle.ticket;
     for (int64_t next = int64_t{range.begin} + blockIdx.x;; next += gridDim.x) {

@@ -93,6 +93,12 @@ T load_scalar(const T *address) {
 }
 
 template <typename T>
+void store_scalar(T value, T *address) {
+    static_assert(std::is_scalar_v<T>, "a non-temporal store takes no structure");
+    *address = value;
+}
+
+template <typename T>
 using Integer = std::enable_if_t<std::is_same_v<T, int> || std::is_same_v<T, unsigned> ||
                                      std::is_same_v<T, unsigned long long>,
                                  T>;
@@ -159,6 +165,7 @@ T atomicCAS(T *address, emulator::Integer<T> expected, emulator::Integer<T> valu
 
 #define __builtin_amdgcn_s_sleep(length) emulator::sleep()
 #define __builtin_nontemporal_load emulator::load_scalar
+#define __builtin_nontemporal_store emulator::store_scalar
 // NOLINTEND(bugprone-reserved-identifier)
 
 #endif
