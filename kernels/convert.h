@@ -88,7 +88,6 @@ typedef struct krill_convert_kernels {
     KRILL_KERNEL(limit_indices); /* over elements */
     KRILL_KERNEL(rank_starts);   /* over rows + 1 */
     KRILL_KERNEL(merge_runs);    /* over words of KRILL_MARK_BITS entries */
-    /* Null where narrow keys gain too little. */
     int32_t (*sort_narrow)(krill_backend *backend, int64_t count, krill_sort_narrow_args *args);
 } krill_convert_kernels;
 

@@ -74,8 +74,7 @@ static int compare_offsets(const void *a, const void *b) {
 static krill_status plan_mirror(krill_context *context, krill_prepared_matrix *matrix,
                                 int64_t shapes) {
     const size_t count = (size_t)(shapes * matrix->general.width);
-    int32_t *offsets = krill_pool_take(&context->host.pool, (int64_t)count + 1, sizeof *offsets,
-                                       KRILL_BLOCK_BORROWED);
+    int32_t *offsets = krill_borrow_on_host(context, (int64_t)count + 1, sizeof *offsets);
     if (!offsets) return KRILL_ERROR_MEMORY;
     KRILL_TRY(krill_fetch(context, offsets + 1, matrix->general.offsets, count * sizeof *offsets));
     qsort(offsets + 1, count, sizeof *offsets, compare_offsets);

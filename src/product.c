@@ -1,6 +1,6 @@
 #include "src/product.h"
 
-#include "src/call.h"
+#include "src/gather.h"
 
 /* In place: z = alpha A x + beta z. */
 static void run_csrmv(krill_backend *backend, const krill_prepared_matrix *matrix,
@@ -17,12 +17,10 @@ static void run_csrmv(krill_backend *backend, const krill_prepared_matrix *matri
     backend->csrmv[matrix->type].csrmv(backend, matrix->pattern.rows, &args);
 }
 
-/* to[i] = from[order[i]] */
-static void reorder(krill_backend *backend, const krill_prepared_matrix *matrix, int32_t *order,
+static void reorder(krill_context *context, const krill_prepared_matrix *matrix, int32_t *order,
                     const void *from, void *to) {
-    const krill_gather_args args = {
-        {order, false, 0}, (int32_t)krill_type_size(matrix->type), from, to};
-    backend->gather.gather(backend, matrix->pattern.rows, &args);
+    krill_gather_elements(context, matrix->type, matrix->pattern.rows,
+                          (krill_indices){order, false, 0}, from, to);
 }
 
 static void run_packed(krill_backend *backend, const krill_prepared_matrix *matrix,
@@ -34,16 +32,16 @@ static void run_packed(krill_backend *backend, const krill_prepared_matrix *matr
                                                                        matrix->pattern.rows, &args);
 }
 
-static void run_renumbered(krill_backend *backend, const krill_prepared_matrix *matrix,
+static void run_renumbered(krill_context *context, const krill_prepared_matrix *matrix,
                            const krill_scaled_product *product) {
     const krill_renumbering *inner = &matrix->renumbering;
-    reorder(backend, matrix, matrix->in_use.order, product->x, inner->x);
+    reorder(context, matrix, matrix->in_use.order, product->x, inner->x);
     if (!krill_is_known_zero(&product->beta))
-        reorder(backend, matrix, matrix->in_use.order, product->y, inner->y);
-    run_packed(backend, matrix,
+        reorder(context, matrix, matrix->in_use.order, product->y, inner->y);
+    run_packed(context->backend, matrix,
                &(krill_scaled_product){product->alpha, product->beta, inner->x, inner->y, inner->y,
                                        product->extended});
-    reorder(backend, matrix, inner->place, inner->y, product->z);
+    reorder(context, matrix, inner->place, inner->y, product->z);
 }
 
 void krill_run_scaled_product(krill_context *context, const krill_prepared_matrix *matrix,
@@ -55,7 +53,7 @@ void krill_run_scaled_product(krill_context *context, const krill_prepared_matri
             krill_run_copy(&(krill_space){context, matrix->type, rows}, product->y, product->z);
         run_csrmv(backend, matrix, product, NULL);
     } else if (matrix->in_use.order) {
-        run_renumbered(backend, matrix, product);
+        run_renumbered(context, matrix, product);
     } else {
         run_packed(backend, matrix, product);
     }
@@ -82,7 +80,7 @@ static void apply_and_dot(const krill_operator *self, const void *x, void *y, co
     }
     const krill_scaled_product product = plain_product(x, y);
     if (matrix->in_use.order)
-        run_renumbered(backend, matrix, &product);
+        run_renumbered(self->space.context, matrix, &product);
     else
         run_csrmv(backend, matrix, &product, outcome->krylov ? &outcome->krylov->halt : NULL);
     backend->vector[matrix->type].dot(backend, rows,

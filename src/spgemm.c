@@ -29,11 +29,9 @@ krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, cons
     KRILL_TRY(check_longest_row(context, b));
     int64_t *starts = krill_borrow(context, c->rows + 1, sizeof *starts);
     if (!starts) return KRILL_ERROR_MEMORY;
-    backend->runtime.zero(backend, starts + c->rows, sizeof *starts);
     backend->spgemm.count_columns(backend, c->rows, &(krill_count_columns_args){*a, *b, starts});
-    KRILL_TRY(krill_run_scan(context, KRILL_INT64, c->rows + 1, false, starts, starts));
     int64_t entries = 0;
-    KRILL_TRY(krill_fetch(context, &entries, starts + c->rows, sizeof entries));
+    KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), c->rows, starts, &entries));
     KRILL_TRY(krill_check_result_count(c, entries));
     krill_copy_indices(context, c->rows + 1, (krill_indices){starts, true, 0}, KRILL_IDENTITY,
                        c->row_start);

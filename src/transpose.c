@@ -66,8 +66,7 @@ krill_status krill_order_by_rows(krill_context *context, const krill_staged *mat
     }
 
     *source = borrow_indices(context, entries, entries);
-    const bool wide =
-        source->wide || matrix->rows > INT32_MAX || !context->backend->convert.sort_narrow;
+    const bool wide = source->wide || matrix->rows > INT32_MAX;
     krill_indices keys = krill_new_indices(context, entries, wide, KRILL_BLOCK_BORROWED);
     if (!source->data || !keys.data) return KRILL_ERROR_MEMORY;
     krill_copy_indices(context, entries, matrix->row, KRILL_IDENTITY, keys);

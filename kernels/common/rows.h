@@ -14,18 +14,6 @@ KRILL_BODY row_span span_of(const krill_csr *pattern, int64_t row) {
     return span;
 }
 
-/* Whether a pattern's columns have 32 bits and count from 0. The next function tells the compiler
- * so. */
-KRILL_BODY bool is_plain(const krill_csr *pattern) {
-    return !pattern->columns.wide && pattern->columns.base == 0;
-}
-
-KRILL_BODY krill_csr as_plain(const krill_csr *pattern) {
-    krill_csr plain = *pattern;
-    plain.columns.wide = plain.columns.base = 0;
-    return plain;
-}
-
 /* For a pattern whose columns have 32 bits and count from 0. */
 KRILL_BODY int32_t narrow_column(const krill_csr *pattern, int64_t k) {
     return ((const int32_t *)pattern->columns.data)[k];

@@ -75,17 +75,15 @@ static krill_status plan_prolongation(const krill_hierarchy *hierarchy, krill_le
     const bool is_plain = hierarchy->count > KRILL_MOST_LEVELS - hierarchy->plain_levels;
     krill_find_places_args args = {level->matrix,
                                    down->prolongator,
-                                   krill_team_bits_of(&level->matrix.pattern),
+                                   krill_small_team_bits_of(&level->matrix.pattern),
                                    hierarchy->has_modes ? 0 : STRONG_ENTRY,
                                    is_plain ? 0 : krill_longest_ordinary_row(level),
                                    level->halo ? level->halo->ghost_numbers : NULL,
                                    starts};
-    context->backend->runtime.zero(context->backend, starts + rows, sizeof *starts);
     kernels->find_places(context->backend, rows, &args);
-    KRILL_TRY(krill_run_scan(context, KRILL_INT64, rows + 1, false, starts, starts));
     krill_csr *own = &args.prolongator.pattern;
     *own = (krill_csr){.rows = rows, .cols = cols, .row_start = {starts, true, 0}};
-    KRILL_TRY(krill_fetch(context, &own->entries, starts + rows, sizeof own->entries));
+    KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), rows, starts, &own->entries));
     KRILL_TRY(keep_columns(context, own));
     kernels->list_places(context->backend, rows, &args);
     return krill_extend_pattern(context, level, *own, &down->p, NULL);

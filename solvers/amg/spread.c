@@ -29,10 +29,6 @@ krill_status krill_place_coarse_rows(krill_context *context, krill_level *level,
     return KRILL_SUCCESS;
 }
 
-static void *borrow_on_host(krill_context *context, int64_t count, size_t size) {
-    return krill_pool_take(&context->host.pool, count, size, KRILL_BLOCK_BORROWED);
-}
-
 /* Makes the first coarse halo, and turns the ghosts' first columns from their owners' numbers into
  * this rank's. Ghosts are few, so the host does it. */
 static krill_status number_ghost_columns(krill_context *context, krill_level *level,
@@ -42,9 +38,9 @@ static krill_status number_ghost_columns(krill_context *context, krill_level *le
     const krill_halo *halo = level->halo;
     const int64_t width = down->prolongator.width;
     const int64_t most = halo->ghosts * width;
-    int32_t *first = borrow_on_host(context, halo->ghosts, sizeof *first);
-    int64_t *numbers = borrow_on_host(context, most, sizeof *numbers);
-    int32_t *local = borrow_on_host(context, most, sizeof *local);
+    int32_t *first = krill_borrow_on_host(context, halo->ghosts, sizeof *first);
+    int64_t *numbers = krill_borrow_on_host(context, most, sizeof *numbers);
+    int32_t *local = krill_borrow_on_host(context, most, sizeof *local);
     int64_t *staged_numbers = krill_borrow(context, most, sizeof *staged_numbers);
     int32_t *staged_local = krill_borrow(context, most, sizeof *staged_local);
     if (!first || !numbers || !local || !staged_numbers || !staged_local) return KRILL_ERROR_MEMORY;

@@ -38,7 +38,8 @@ double vendor_mv_seconds(const Bench &bench, int calls, cusparseOperation_t oper
     };
     const bool has_preprocessing = algorithm != CUSPARSE_SPMV_SELL_ALG1;
     return generic_seconds(bench, calls, call, cusparseSpMV_bufferSize,
-                           has_preprocessing ? cusparseSpMV_preprocess : cusparseSpMV, cusparseSpMV);
+                           has_preprocessing ? cusparseSpMV_preprocess : cusparseSpMV,
+                           cusparseSpMV);
 }
 
 #endif
