@@ -43,7 +43,7 @@ KRILL_BODY bool link_in_runs(const krill_link_nodes_args *args, int64_t row, row
             const double size = magnitude(value_at(matrix, k + i)) * weight;
             const double share = size / strongest * (KRILL_MUTUAL - 2.5);
             const double first = size >= args->threshold * theirs[i] ? KRILL_MUTUAL + 1 : 1;
-            const double is_strong = (theirs[i] < HUGE_VAL) & (size >= least) ? -1 : 0;
+            const double is_strong = ((theirs[i] < HUGE_VAL) & (size >= least)) ? -1 : 0;
             strength[i] =
                 ((int32_t)first + (int32_t)(share < KRILL_MUTUAL ? share : KRILL_MUTUAL)) &
                 (int32_t)is_strong;

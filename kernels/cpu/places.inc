@@ -25,7 +25,7 @@ KRILL_BODY void weigh_entries(const krill_find_places_args *args, int64_t row, r
         for (int64_t i = 0; i < RUN; i++) {
             const int64_t j = r * RUN + i;
             const double size = magnitude(value_at(&args->matrix, span.begin + j));
-            sizes[j] = (j < length) & (columns[j] != row) ? size : 0;
+            sizes[j] = ((j < length) & (columns[j] != row)) ? size : 0;
             most[i] = greater(most[i], sizes[j]);
         }
     }

@@ -171,25 +171,26 @@ KRILL_BODY bool deliver(const pattern_job *job, int64_t row, const int32_t *colu
     return true;
 }
 
-KRILL_BODY int64_t near_rows_by(const pattern_job *job, int64_t row, int64_t end, int64_t stride,
-                                near_set *set, krill_findings *findings) {
-    KRILL_CPU_EITHER(
-        job->lengths, for (; row < end; row++) {
-            const int64_t found =
-                find_near_columns(&job->a, &job->b, row, stride, !job->lengths, set);
-            if (!deliver(job, row, set->columns, found, set->origin, findings)) break;
-        })
-    return row;
+KRILL_BODY bool take_near_row(const pattern_job *job, int64_t row, near_set *set,
+                              krill_findings *findings) {
+    const bool lists = !job->lengths;
+    const int64_t found = has_short_rows(&job->b)
+                              ? find_near_columns(&job->a, &job->b, row, SHORT_STRIDE, lists, set)
+                              : find_near_columns(&job->a, &job->b, row, LONG_STRIDE, lists, set);
+    return deliver(job, row, set->columns, found, set->origin, findings);
 }
 
 /* Returns the row at which it gave up. */
 KRILL_CPU_WIDE static int64_t near_rows(const pattern_job *shared, int64_t row, int64_t end,
                                         near_set *set, krill_findings *findings) {
     const pattern_job job = *shared;
-    if (!suits_batches(&job.a, &job.b, job.lengths ? NULL : &job.c) || !are_plain(&job.a, &job.b))
-        return row;
-    return has_short_rows(&job.b) ? near_rows_by(&job, row, end, SHORT_STRIDE, set, findings)
-                                  : near_rows_by(&job, row, end, LONG_STRIDE, set, findings);
+    if (!suits_batches(&job.a, &job.b, job.lengths ? NULL : &job.c)) return row;
+    KRILL_CPU_EITHER(are_plain(&job.a, &job.b),
+                     KRILL_CPU_EITHER(
+                         job.lengths, for (int64_t r = row; r < end; r++) {
+                             if (!take_near_row(&job, r, set, findings)) return r;
+                         }))
+    return end;
 }
 
 KRILL_CPU_WIDE static void other_rows(const pattern_job *shared, int64_t row, int64_t end,

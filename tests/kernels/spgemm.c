@@ -137,6 +137,27 @@ static void long_rows_in_wide_matrices(const setting *s) {
     columns_spread_over(s, 1000000, tap_small() ? 700 : 30000);
 }
 
+/* Stretches of rows whose columns lie close together, just within 2^16, and just beyond it. */
+static void rows_near_and_far_take_turns(const setting *s) {
+    static const int64_t gaps[] = {1, 3, 32767, 2, 32768, 32769, 5, 65536};
+    const int64_t n = tap_small() ? 80 : 2400, stretch = n / COUNT(gaps);
+    uint64_t seed = 6;
+    for (int64_t length = 3; length <= 9; length += 6) {
+        sparse a = {n, n, 0, SCRATCH(entry, 3 * n)};
+        sparse b = {n, n + length * 65536, 0, SCRATCH(entry, length * n)};
+        for (int64_t row = 0; row < n; row++) {
+            for (int64_t j = 0; j < row % 4; j++)
+                a.entries[a.count++] = (entry){row, (row + j) % n, random_value(&seed, s->type)};
+            for (int64_t j = 0; j < length; j++)
+                b.entries[b.count++] = (entry){row, row / 2 + j % 2 * gaps[row / stretch] + j / 2,
+                                               random_value(&seed, s->type)};
+        }
+        const krill_matrix stored_a = stored_as(s, &a, csr), stored_b = stored_as(s, &b, csr);
+        const krill_matrix c = product_of(context_for(s, NULL), s, &stored_a, &stored_b);
+        expect_result(&c, serial_product(&a, &b));
+    }
+}
+
 static void columns_past_32_bits(const setting *s) {
     setting wide = *s;
     wide.column_type = KRILL_INT64;
@@ -293,6 +314,7 @@ int main(void) {
                                  TEST(sizes_on_either_side_of_a_block, ALL_SETTINGS),
                                  TEST(rows_of_every_length, ALL_SETTINGS),
                                  TEST(long_rows_in_wide_matrices, DOUBLE_PRECISION),
+                                 TEST(rows_near_and_far_take_turns, ALL_SETTINGS),
                                  TEST(columns_past_32_bits, ALL_SETTINGS),
                                  TEST(a_million_terms_in_one_row, ONE_SETTING),
                                  TEST(empty_matrices_are_valid, ALL_SETTINGS),
