@@ -8,8 +8,9 @@
 #include <omp.h>
 #endif
 
-/* Below these, waking the threads costs more than they save. */
-enum { SHORTEST_PIECE = 8 * KRILL_WINDOW, FEWEST_PARALLEL_PIECES = 4 };
+/* Waking 16 threads takes about 12 microseconds, which is what one takes for this many rows of a
+ * step in an iteration. */
+enum { SHORTEST_PIECE = 8 * KRILL_WINDOW, MOST_SERIAL_ITEMS = 6 * SHORTEST_PIECE };
 
 void krill_cpu_report(krill_findings *to, const krill_findings *findings) {
     for (int32_t slot = 0; to && slot < KRILL_FINDINGS; slot++)
@@ -41,15 +42,15 @@ static void work_in_parallel(int32_t count, krill_piece *pieces, krill_piece_wor
     }
 }
 
-static krill_totals run_pieces(int64_t count, int64_t length, krill_piece_work *work,
-                               const void *args) {
+static krill_totals run_pieces(int64_t count, int64_t length, bool in_parallel,
+                               krill_piece_work *work, const void *args) {
     krill_piece pieces[KRILL_MAX_PIECES];
     int32_t used = 0;
     for (int64_t begin = 0; begin < count; begin += length, used++)
         pieces[used] =
             (krill_piece){.number = used, .begin = begin, .end = smaller(begin + length, count)};
 
-    if (used >= FEWEST_PARALLEL_PIECES)
+    if (in_parallel && used > 1)
         work_in_parallel(used, pieces, work, args);
     else
         for (int32_t p = 0; p < used; p++) work(args, &pieces[p]);
@@ -64,26 +65,24 @@ static krill_totals run_pieces(int64_t count, int64_t length, krill_piece_work *
 
 krill_totals krill_cpu_run(int64_t count, krill_piece_work *work, const void *args) {
     const int64_t windows_each = count / ((int64_t)KRILL_MAX_PIECES * KRILL_WINDOW) + 1;
-    return run_pieces(count, larger(windows_each * KRILL_WINDOW, SHORTEST_PIECE), work, args);
+    return run_pieces(count, larger(windows_each * KRILL_WINDOW, SHORTEST_PIECE),
+                      count > MOST_SERIAL_ITEMS, work, args);
 }
 
 int32_t krill_cpu_pieces_for(int64_t items) {
+    if (items <= MOST_SERIAL_ITEMS) return 1;
     return (int32_t)smaller(items / SHORTEST_PIECE + 1, KRILL_MAX_PIECES);
 }
 
 krill_totals krill_cpu_share(int64_t count, int32_t pieces, krill_piece_work *work,
                              const void *args) {
-    return run_pieces(count, (count + pieces - 1) / pieces, work, args);
+    return run_pieces(count, (count + pieces - 1) / pieces, true, work, args);
 }
 
 krill_totals krill_cpu_split(int64_t count, int64_t items, krill_piece_work *work,
                              const void *args) {
-    const int32_t pieces = krill_cpu_pieces_for(items);
-    const int32_t threads = most_threads();
-    if (threads == 1 || pieces < FEWEST_PARALLEL_PIECES)
-        return krill_cpu_share(count, 1, work, args);
-    return krill_cpu_share(count, (int32_t)smaller(pieces, larger(threads, FEWEST_PARALLEL_PIECES)),
-                           work, args);
+    const int32_t pieces = (int32_t)smaller(krill_cpu_pieces_for(items), most_threads());
+    return krill_cpu_share(count, pieces, work, args);
 }
 
 void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,

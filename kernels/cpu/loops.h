@@ -36,7 +36,7 @@ krill_totals krill_cpu_share(int64_t count, int32_t pieces, krill_piece_work *wo
 krill_totals krill_cpu_split(int64_t count, int64_t items, krill_piece_work *work,
                              const void *args);
 
-/* The number of pieces that suits work equal to so many ordinary items. */
+/* The number of pieces that suits work equal to so many ordinary items: one, unless threads pay. */
 int32_t krill_cpu_pieces_for(int64_t items);
 
 /* Adds findings to those at `to`, unless that is null. */

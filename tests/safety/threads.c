@@ -15,7 +15,7 @@
 #include <string.h>
 
 /* A 5-point grid has this many cells along a side. */
-enum { SMALL_SIDE = 24, LARGE_SIDE = 96, ROUNDS = 2 };
+enum { SMALL_SIDE = 24, LARGE_SIDE = 112, ROUNDS = 2 };
 
 typedef struct job {
     const char *options;

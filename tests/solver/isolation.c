@@ -78,7 +78,7 @@ static void every_method_gives_the_same_bits_on_any_thread_count(const setting *
     static const int threads[] = {1, 2, 7};
     static const char *const settings[] = {"method=gmres restart=3 precond=jacobi maxit=5",
                                            "method=gmres precond=ilu", "precond=ilut", "rtol=1e-6"};
-    const matrix *a = tridiagonal(tap_small() ? 20 : 9000, -1.001L, 2.0011L, -1);
+    const matrix *a = tridiagonal(tap_small() ? 20 : 13000, -1.001L, 2.0011L, -1);
     for (int k = 0; k < (tap_small() ? 1 : COUNT(settings)); k++) {
         describe_step(settings[k]);
         krill_array first = {0};

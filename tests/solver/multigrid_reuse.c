@@ -212,7 +212,7 @@ static void check_repeats(const setting *s, const model_problem *problem, int re
 }
 
 static void twenty_setups_give_the_same_bits_on_any_thread_count(const setting *s) {
-    check_repeats(s, problem_named("diffusion7", tap_small() ? 7 : 21), tap_small() ? 2 : 20);
+    check_repeats(s, problem_named("diffusion7", tap_small() ? 7 : 24), tap_small() ? 2 : 20);
     if (tap_small()) return;
     check_repeats(s, problem_named("convection7", 26), 3);
     check_repeats(s, problem_named("elasticity", 14), 3);

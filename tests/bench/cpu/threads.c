@@ -81,8 +81,8 @@ static bool compare_with_memory(int threads) {
 }
 
 bool run_thread_group(int count, const char *const *names, int repeats) {
-    static const char *const usual[] = {"diffusion7:10", "diffusion7:16", "diffusion7:21",
-                                        "diffusion7:26", "diffusion7:32", "diffusion7:50",
+    static const char *const usual[] = {"diffusion7:10", "diffusion7:16", "diffusion7:24",
+                                        "diffusion7:27", "diffusion7:32", "diffusion7:50",
                                         "diffusion7:100"};
     const int threads = omp_get_max_threads();
     if (count == 0) {
