@@ -45,6 +45,8 @@ typedef struct krill_settle_fixed_rows_args {
     void *r, *x;
 } krill_settle_fixed_rows_args;
 
+enum { KRILL_LARGEST_FOUND_NODE = 6 };
+
 /* A row is coupled if it has a nonzero off the diagonal, and only then is it of the other kinds. */
 enum {
     KRILL_COUPLED_ROW,
@@ -52,7 +54,9 @@ enum {
     KRILL_UNDOMINATED_ROW, /* the other magnitudes add up to over 1.3 times the diagonal's */
     KRILL_NEGATIVE_ROW,    /* on the diagonal, by the real part */
     KRILL_HOLLOW_ROW,      /* its diagonal is zero */
-    KRILL_ROW_KINDS
+    /* Plus n - 2: if rows are taken n at a time, the others in its group have its columns. */
+    KRILL_ROW_OF_NODE,
+    KRILL_ROW_KINDS = KRILL_ROW_OF_NODE + KRILL_LARGEST_FOUND_NODE - 1
 };
 
 /* Takes a hashed row from each stretch of `stride`, and sets a bit for each kind that it is. */
@@ -60,7 +64,7 @@ typedef struct krill_classify_rows_args {
     krill_csr pattern;
     const void *values;
     int64_t stride;
-    uint8_t *kinds;
+    uint16_t *kinds;
 } krill_classify_rows_args;
 
 typedef struct krill_survey_kernels {

@@ -60,7 +60,8 @@ static krill_status copy_checked(krill_context *context, const krill_solver *sol
     /* One rank's part of a vector may well be zero. */
     if (!solver->hooks.connection) KRILL_TRY(refuse_zero_vectors(modes, context->options.base));
     const krill_system *system = solver->system;
-    return system ? krill_check_modes(modes, &system->iteration.space, context->options.block)
+    return system ? krill_check_modes(modes, &system->iteration.space,
+                                      krill_block_of(&context->options))
                   : KRILL_SUCCESS;
 }
 

@@ -183,7 +183,7 @@ static const char *fixed_option_changed(const krill_system *system, const krill_
     if (options->device != old->device) return "device";
     if (system->context->ranks && options->gpu_aware != old->gpu_aware) return "gpu_aware";
     if (options->stored != old->stored) return "stored";
-    if (options->block != old->block) return "block";
+    if (krill_block_of(options) != krill_block_of(old)) return "block";
     return options->base != old->base ? "base" : NULL;
 }
 

@@ -169,8 +169,8 @@ krill_status krill_system_build(krill_system *system, krill_new_values values) {
     system->has_matrix = true;
     system->iteration.matrix = krill_rank_operator(context, &system->matrix);
     system->iteration.space = system->iteration.matrix.space;
-    KRILL_TRY(
-        krill_check_modes(&system->hooks->modes, &system->iteration.space, context->options.block));
+    KRILL_TRY(krill_check_modes(&system->hooks->modes, &system->iteration.space,
+                                krill_block_of(&context->options)));
     if (!krill_need_vector(&system->iteration, &system->inverse_diagonal))
         return KRILL_ERROR_MEMORY;
     const krill_options options = context->options;

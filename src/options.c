@@ -74,7 +74,8 @@ static const option table[] = {
         "How a triangular solve orders its rows: level by level, or by waiting on flags"),
     ROW(hierarchy, CHOICE, hierarchy_names, "auto", false,
         "The precision in which amg keeps its levels"),
-    ROW(block, SIZE, NULL, "1", true, "The unknowns per node, interleaved"),
+    ROW(block, SIZE, NULL, NULL, true,
+        "The unknowns per node, interleaved; by default 1, or for amg what the pattern shows"),
     ROW(nullspace, CHOICE, nullspace_names, "none", true,
         "The null space of a singular matrix, which is removed from b and x"),
     ROW(stored, CHOICE, stored_names, "full", true,
@@ -103,7 +104,7 @@ const krill_option_description *krill_option_describe(int32_t number) {
 
 krill_options krill_default_options(void) {
     return (krill_options){
-        .rtol = -1, .fill = 10, .maxit = 10000, .restart = 30, .block = 1, .device = -1};
+        .rtol = -1, .fill = 10, .maxit = 10000, .restart = 30, .block = -1, .device = -1};
 }
 
 static void add_to_list(char *list, const char *item) {

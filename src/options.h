@@ -38,8 +38,8 @@ typedef struct krill_options {
     int32_t trisolve, hierarchy, gpu_aware;
     double rtol; /* negative until set: the default depends on the precision */
     double atol, dxtol, divtol, fill, modified;
-    int64_t minit, maxit, max_blocks, restart, block;
-    int64_t device; /* negative until set */
+    int64_t minit, maxit, max_blocks, restart;
+    int64_t block, device; /* negative until set */
     char name[KRILL_LABEL_SIZE];
 
     /* Where the log goes, if not to standard error. No key sets these. */
@@ -48,6 +48,10 @@ typedef struct krill_options {
 } krill_options;
 
 krill_options krill_default_options(void);
+
+static inline int64_t krill_block_of(const krill_options *options) {
+    return options->block > 0 ? options->block : 1;
+}
 
 /* Applies the words of `text`, which may be null, to the program's options in *given, and sets
  * *in_force to those with KRILL_OPTIONS on top. A failure changes neither. */

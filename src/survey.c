@@ -50,25 +50,40 @@ krill_status krill_survey_values(krill_context *context, const krill_prepared_ma
     return krill_join_facts(context, values, facts);
 }
 
+/* The kinds of rows, and then for each size of node the ranks whose rows it does not divide. */
+enum { MISFITS = KRILL_ROW_KINDS, TALLIES = MISFITS + KRILL_LARGEST_FOUND_NODE - 1 };
+
+/* Some nodes may differ, as where one of their unknowns is fixed. */
+static int32_t size_of_nodes(const double *tallies) {
+    int32_t n = KRILL_LARGEST_FOUND_NODE;
+    while (n > 1 && (tallies[MISFITS + n - 2] > 0 ||
+                     4 * tallies[KRILL_ROW_OF_NODE + n - 2] <= 3 * tallies[KRILL_COUPLED_ROW]))
+        n--;
+    return n;
+}
+
 krill_status krill_take_census(krill_context *context, int32_t type, const krill_csr *pattern,
                                const void *values, krill_row_census *census) {
     const int64_t stride = pattern->rows / LARGEST_SAMPLE + 1;
     const int64_t count = (pattern->rows + stride - 1) / stride;
     const krill_classify_rows_args args = {*pattern, values, stride,
-                                           krill_borrow(context, count, sizeof(uint8_t))};
+                                           krill_borrow(context, count, sizeof(uint16_t))};
     if (!args.kinds) return KRILL_ERROR_MEMORY;
     context->backend->survey[type].classify_rows(context->backend, count, &args);
-    uint8_t kinds[LARGEST_SAMPLE];
-    if (count > 0) KRILL_TRY(krill_fetch(context, kinds, args.kinds, (size_t)count));
+    uint16_t kinds[LARGEST_SAMPLE];
+    if (count > 0)
+        KRILL_TRY(krill_fetch(context, kinds, args.kinds, (size_t)count * sizeof *kinds));
     krill_give_back(context, args.kinds);
 
-    double rows[KRILL_ROW_KINDS] = {0};
+    double rows[TALLIES] = {0};
+    for (int32_t n = 2; n <= KRILL_LARGEST_FOUND_NODE; n++)
+        rows[MISFITS + n - 2] = pattern->rows % n != 0;
     for (int64_t i = 0; i < count; i++)
         for (uint32_t kind = 0; kind < KRILL_ROW_KINDS; kind++)
             if ((uint32_t)kinds[i] >> kind & 1U) rows[kind] += (double)stride;
-    KRILL_TRY(krill_sum_over_ranks(context, KRILL_ROW_KINDS, rows));
-    *census = (krill_row_census){rows[KRILL_COUPLED_ROW], rows[KRILL_BALANCED_ROW],
+    KRILL_TRY(krill_sum_over_ranks(context, TALLIES, rows));
+    *census = (krill_row_census){rows[KRILL_COUPLED_ROW],     rows[KRILL_BALANCED_ROW],
                                  rows[KRILL_UNDOMINATED_ROW], rows[KRILL_NEGATIVE_ROW],
-                                 rows[KRILL_HOLLOW_ROW]};
+                                 rows[KRILL_HOLLOW_ROW],      size_of_nodes(rows)};
     return KRILL_SUCCESS;
 }

@@ -26,6 +26,7 @@ krill_status krill_survey_values(krill_context *context, const krill_prepared_ma
  * estimated from a fixed sample. */
 typedef struct krill_row_census {
     double coupled, balanced, undominated, negative, hollow;
+    int32_t node_size; /* the unknowns to a node that the pattern shows, or 1 */
 } krill_row_census;
 
 krill_status krill_take_census(krill_context *context, int32_t type, const krill_csr *pattern,

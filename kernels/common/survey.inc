@@ -108,6 +108,22 @@ KRILL_BODY uint32_t kind_if(bool holds, uint32_t kind) {
     return holds ? 1U << kind : 0U;
 }
 
+KRILL_BODY bool is_row_of_node(const krill_csr *pattern, int64_t row, int64_t size) {
+    const krill_shapes none = {NULL, NULL, 0};
+    const int64_t first = row - row % size;
+    if (first + size > pattern->rows) return false;
+    const row_view own = view_of_row(pattern, &none, row);
+    for (int64_t i = first; i < first + size; i++) {
+        if (i == row) continue;
+        const row_view other = view_of_row(pattern, &none, i);
+        if (other.length != own.length || other.columns[0] != own.columns[0]) return false;
+        int32_t differences = 0;
+        for (int32_t j = 1; j < own.length; j++) differences += other.columns[j] != own.columns[j];
+        if (differences > 0) return false;
+    }
+    return true;
+}
+
 KRILL_BODY void classify_rows_at(const krill_classify_rows_args *args, int64_t stretch) {
     const krill_csr pattern = as_assembled(&args->pattern);
     const int64_t first = stretch * args->stride;
@@ -125,10 +141,12 @@ KRILL_BODY void classify_rows_at(const krill_classify_rows_args *args, int64_t s
             others += magnitude(value);
     }
     const double size = magnitude(diagonal);
-    const uint32_t kinds = kind_if(true, KRILL_COUPLED_ROW) |
-                           kind_if(magnitude(sum) < 0.01 * size, KRILL_BALANCED_ROW) |
-                           kind_if(others > 1.3 * size, KRILL_UNDOMINATED_ROW) |
-                           kind_if(real_part(diagonal) < 0, KRILL_NEGATIVE_ROW) |
-                           kind_if(size == 0, KRILL_HOLLOW_ROW);
-    args->kinds[stretch] = (uint8_t)(others > 0 ? kinds : 0);
+    uint32_t kinds = kind_if(true, KRILL_COUPLED_ROW) |
+                     kind_if(magnitude(sum) < 0.01 * size, KRILL_BALANCED_ROW) |
+                     kind_if(others > 1.3 * size, KRILL_UNDOMINATED_ROW) |
+                     kind_if(real_part(diagonal) < 0, KRILL_NEGATIVE_ROW) |
+                     kind_if(size == 0, KRILL_HOLLOW_ROW);
+    for (uint32_t n = 2; others > 0 && n <= KRILL_LARGEST_FOUND_NODE; n++)
+        kinds |= kind_if(is_row_of_node(&pattern, row, n), KRILL_ROW_OF_NODE + n - 2);
+    args->kinds[stretch] = (uint16_t)(others > 0 ? kinds : 0);
 }

@@ -11,8 +11,9 @@ static krill_recipe recipe_for(const krill_subject *subject) {
      * the odd ones are those of fixed rows, as under CG. */
     const bool is_nearly = krill_is_nearly_hermitian(subject->space.type, subject->facts);
     const bool is_hermitian = subject->is_for_cg || (is_nearly && !subject->facts->has_both_signs);
-    return (krill_recipe){subject->options->hierarchy, is_hermitian, is_hermitian && is_nearly,
-                          subject->is_wary, subject->modes->serial};
+    return (krill_recipe){subject->options->hierarchy, is_hermitian,
+                          is_hermitian && is_nearly,   subject->is_wary,
+                          subject->options->block < 0, subject->modes->serial};
 }
 
 static bool suits(const void *state, const krill_subject *subject) {
@@ -21,7 +22,8 @@ static bool suits(const void *state, const krill_subject *subject) {
     const krill_recipe wanted = recipe_for(subject);
     return !hierarchy->must_restart && built->precision == wanted.precision &&
            built->is_hermitian == wanted.is_hermitian && built->is_mirrored == wanted.is_mirrored &&
-           built->is_wary == wanted.is_wary && built->modes_serial == wanted.modes_serial;
+           built->is_wary == wanted.is_wary && built->finds_nodes == wanted.finds_nodes &&
+           built->modes_serial == wanted.modes_serial;
 }
 
 /* From the first level that is not spread, each rank works as if it were alone. */
@@ -34,7 +36,7 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
     krill_context *context = hierarchy->context;
     krill_level *finest = hierarchy->levels;
     const krill_csr *pattern = &finest->matrix.pattern;
-    const int64_t block = subject->options->block;
+    const int64_t block = krill_block_of(subject->options);
     if (pattern->rows % block != 0 || block > INT32_MAX)
         return KRILL_FAIL(KRILL_ERROR_OPTION,
                           "block=%" PRId64 " does not divide the matrix's %" PRId64 " rows", block,
@@ -50,6 +52,11 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
     KRILL_TRY(krill_check_alike(context, count, "the number of near-null vectors"));
     *modes = (krill_level_modes){(int32_t)count, modes->vectors, 1, pattern->rows};
     hierarchy->has_modes = count > 0;
+    if (hierarchy->recipe.finds_nodes && !hierarchy->has_modes) {
+        krill_row_census census;
+        KRILL_TRY(krill_take_census(context, hierarchy->type, pattern, subject->values, &census));
+        finest->matrix.block = census.node_size;
+    }
 
     KRILL_TRY(krill_survey_finest(hierarchy, true));
     KRILL_TRY(krill_keep_scales(hierarchy, finest));
@@ -98,6 +105,10 @@ static krill_status try_to_build(krill_hierarchy *hierarchy, const krill_subject
 }
 
 static void log_levels(const krill_hierarchy *hierarchy, const krill_options *options) {
+    const int32_t block = hierarchy->levels[0].matrix.block;
+    if (hierarchy->recipe.finds_nodes && block > 1)
+        krill_log(options, KRILL_LOG_SUMMARY,
+                  "amg: the pattern shows %" PRId32 " unknowns to a node", block);
     double entries = 0;
     for (int32_t l = 0; l < hierarchy->count; l++) {
         const krill_level *level = &hierarchy->levels[l];

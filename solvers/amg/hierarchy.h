@@ -90,7 +90,7 @@ typedef struct krill_workspace {
 /* What decides the structure, beside the matrix. */
 typedef struct krill_recipe {
     int32_t precision; /* the option hierarchy */
-    bool is_hermitian, is_mirrored, is_wary;
+    bool is_hermitian, is_mirrored, is_wary, finds_nodes;
     int64_t modes_serial;
 } krill_recipe;
 

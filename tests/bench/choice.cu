@@ -16,8 +16,8 @@ const std::vector<std::string> large_systems = {"diffusion7:256", "diffusion27:1
 const char *const caption =
     "Set-up of a new solver and a solve from zero to 1e-8, in double precision with device\n"
     "arrays; the run with the least wall clock in ms, after one that warms up. Over best is the\n"
-    "total over the least of those that converged. A system with several unknowns to a node is\n"
-    "compared once without and once with its block size. ILUT, set up on the host, is left out.";
+    "total over the least of those that converged. Auto gets no options, and the named\n"
+    "settings also the block size. ILUT, set up on the host, is left out.";
 
 const Table table = {{"system", -16}, {"block", 5},     {"chosen", -6}, {"method", -8},
                      {"precond", -7}, {"set-up", 8},    {"its", 5},     {"solve", 8},
@@ -25,7 +25,8 @@ const Table table = {{"system", -16}, {"block", 5},     {"chosen", -6}, {"method
                      {"answer", 6}};
 
 struct Run {
-    bool is_auto = false, is_right = false;
+    int block = 0; // As it was named; zero for auto.
+    bool is_right = false;
     double setup = HUGE_VAL, solve = 0;
     krill_report report = {};
 
@@ -59,34 +60,42 @@ Run time_setting(const Bench &bench, const System &system, const std::string &se
     return least;
 }
 
-std::vector<std::string> named_settings(bool is_symmetric) {
+struct Setting {
+    std::string options;
+    int block;
+};
+
+std::vector<Setting> named_settings(bool is_symmetric, int block) {
     const std::string usual = is_symmetric ? "method=cg" : "method=bicgstab";
-    std::vector<std::string> settings = {usual + " precond=amg", "method=gmres precond=amg",
-                                         usual + " precond=ilu", usual + " precond=jacobi"};
-    if (is_symmetric) settings.emplace_back("method=bicgstab precond=amg");
+    std::vector<Setting> settings = {{usual + " precond=amg", block},
+                                     {"method=gmres precond=amg", block},
+                                     {usual + " precond=ilu", 1},
+                                     {usual + " precond=jacobi", 1}};
+    if (is_symmetric) settings.push_back({"method=bicgstab precond=amg", block});
+    if (block > 1) settings.push_back({usual + " precond=jacobi", block});
     return settings;
 }
 
-void compare(const Bench &bench, const std::string &name, int block, Judge &judge) {
+void compare(const Bench &bench, const std::string &name, Judge &judge) {
     const System &system = shared_system(name);
-    const std::string data = " block=" + std::to_string(block);
-    std::vector<Run> runs = {
-        time_setting(bench, system, "method=auto precond=auto" + data, HUGE_VAL)};
-    runs[0].is_auto = true;
+    std::vector<Run> runs = {time_setting(bench, system, "", HUGE_VAL)};
     double best = HUGE_VAL;
-    for (const std::string &setting : named_settings(name.rfind("convection", 0) != 0)) {
-        const Run &run = runs.emplace_back(time_setting(bench, system, setting + data, best));
+    for (const auto &[options, block] :
+         named_settings(name.rfind("convection", 0) != 0, system.host->block)) {
+        Run &run = runs.emplace_back(
+            time_setting(bench, system, options + " block=" + std::to_string(block), best));
+        run.block = block;
         if (run.is_right) best = std::min(best, run.total());
     }
     const bool is_large =
         std::find(large_systems.begin(), large_systems.end(), name) != large_systems.end();
     for (const Run &run : runs) {
-        const bool has_bar = run.is_auto && is_large;
+        const bool is_auto = run.block == 0, has_bar = is_auto && is_large;
         // A named setting may fail, as long as it says so.
-        const bool is_checked = run.is_auto || run.report.converged;
+        const bool is_checked = is_auto || run.report.converged;
         print_row(table,
-                  {name, std::to_string(block), run.is_auto ? "auto" : "named", run.report.method,
-                   run.report.precond, cell("%.1f", 1e3 * run.setup),
+                  {name, is_auto ? "-" : std::to_string(run.block), is_auto ? "auto" : "named",
+                   run.report.method, run.report.precond, cell("%.1f", 1e3 * run.setup),
                    std::to_string(run.report.iterations), cell("%.1f", 1e3 * run.solve),
                    cell("%.1f", 1e3 * run.total()), cell("%.2f", run.total() / best),
                    has_bar ? cell("%g", most_over_best) : "-",
@@ -101,10 +110,6 @@ bool run_choice_group(const Bench &bench) {
     Judge judge{bench.request.iteration_limit == 0};
     print_heading(table, caption);
     for (const std::string &name : systems_or(bench, large_systems))
-        judge.attempt(name, [&] {
-            const int block = shared_system(name).host->block;
-            compare(bench, name, 1, judge);
-            if (block > 1) compare(bench, name, block, judge);
-        });
+        judge.attempt(name, [&] { compare(bench, name, judge); });
     return judge.passed;
 }

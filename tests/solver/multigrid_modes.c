@@ -45,6 +45,22 @@ static void blocks_are_aggregated_by_node(const setting *s) {
     EXPECT(solves_within(amg_for(s, a, "method=cg block=3"), 22));
 }
 
+static void nodes_are_found_unless_block_is_given(const setting *s) {
+    const matrix *a = matrix_of(problem_named("block3", tap_small() ? 5 : 9));
+    trial *told = amg_for(s, a, "method=cg block=3"), *found = amg_for(s, a, "method=cg");
+    const int64_t iterations = iterations_of(told);
+    EXPECT(iterations_of(found) == iterations && same_bits(found->x, told->x));
+    EXPECT_SUCCESS(try_configure(found, "block=1"));
+    EXPECT(iterations_of(found) > iterations);
+}
+
+/* Neighbours in a band have rows of one length, but not the same columns. */
+static void no_nodes_are_found_in_a_scalar_field(const setting *s) {
+    const matrix *a = matrix_of(problem_named("diffusion27", 6));
+    trial *told = amg_for(s, a, "method=cg block=1"), *found = amg_for(s, a, "method=cg");
+    EXPECT(iterations_of(found) == iterations_of(told) && same_bits(found->x, told->x));
+}
+
 static void blocks_of_any_size_and_with_gaps_converge(const setting *s) {
     const matrix *field = matrix_of(problem_named("diffusion7", tap_small() ? 4 : 7));
     const int blocks[] = {5, 2, 8, 11};
@@ -187,6 +203,8 @@ int main(void) {
         TEST(blocks_are_aggregated_by_node, ALL_SETTINGS),
         TEST(coordinates_save_iterations_before_or_after_setup, ALL_SETTINGS),
         TEST(a_near_null_vector_undoes_a_change_of_variables, ALL_SETTINGS),
+        TEST(nodes_are_found_unless_block_is_given, ONE_SETTING),
+        TEST(no_nodes_are_found_in_a_scalar_field, ONE_SETTING),
         TEST(blocks_of_any_size_and_with_gaps_converge, ONE_SETTING),
         TEST(coordinates_outlast_a_refresh_and_a_setup, ONE_SETTING),
         TEST(partly_fixed_nodes_converge, ONE_SETTING),
