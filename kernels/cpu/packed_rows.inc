@@ -9,6 +9,20 @@ KRILL_BODY void fetch_slice(const scalar *values, int64_t first) {
         fetch_early(values, first + i, sizeof *values);
 }
 
+/* One core reads faster from several pages at once than from one after another. So each line of a
+ * slice asks for one of the next few pages in turn. */
+KRILL_BODY void fetch_across_pages(const scalar *values, int64_t k) {
+    enum {
+        PAGES = 4,
+        IN_A_PAGE = 4096 / (KRILL_SLICE * sizeof(scalar)),
+        BLOCK = PAGES * IN_A_PAGE
+    };
+    const uint64_t line = (uint64_t)k / KRILL_SLICE;
+    const uint64_t later =
+        line - line % BLOCK + BLOCK + line % PAGES * IN_A_PAGE + line % BLOCK / PAGES;
+    fetch_slice(values, (int64_t)later * KRILL_SLICE);
+}
+
 KRILL_BODY void mirrored_window(const krill_packed *matrix, const scalar *restrict x,
                                 scalar *restrict y, int64_t begin, int64_t count) {
     const scalar *values = (const scalar *)matrix->values + begin;
@@ -52,44 +66,87 @@ KRILL_BODY void inner_mirrored_window(const krill_packed *matrix, const scalar *
     }
 }
 
-/* sum += values x[low], for a whole line. Compilers gather slowly unless told how. */
-KRILL_BODY void add_line(scalar *sum, const scalar *values, const scalar *x, const uint16_t *low) {
+KRILL_BODY scalar sliced_sum(const krill_packed *matrix, const scalar *x, int64_t slot) {
+    const slot_span span = span_of_slot(matrix, slot);
+    const scalar *values = matrix->values;
+    scalar sum = zero();
+    for (int64_t j = 0, k = span.first; j < span.length; j++, k += KRILL_SLICE)
+        sum = plus(sum, times(values[k], x[sliced_column(matrix, k)]));
+    return sum;
+}
+
+/* A slice's sums stay in registers, as so many packs. Compilers gather slowly unless told how. */
 #if IS_COMPLEX
-    for (int64_t i = 0; i < KRILL_SLICE; i++) sum[i] = plus(sum[i], times(values[i], x[low[i]]));
+typedef scalar pack;
 #else
-    typedef real quad __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real))));
-    /* This hides where x came from, or its base would be added to each column in turn. */
-    x = __builtin_assume_aligned(x, sizeof(real));
+typedef real pack __attribute__((vector_size(32), aligned(sizeof(real))));
+#endif
+enum { IN_A_PACK = IS_COMPLEX ? 1 : 32 / sizeof(real), PACKS = KRILL_SLICE / IN_A_PACK };
+
+KRILL_BODY void add_pack(pack *sum, const scalar *values, const pack *factors) {
+#if IS_COMPLEX
+    *sum = plus(*sum, times(*values, *factors));
+#else
+    *sum += *(const pack *)values * *factors;
+#endif
+}
+
+KRILL_BODY void gather_pack(pack *factors, const scalar *x, const uint16_t *low) {
+#if IS_COMPLEX
+    *factors = x[*low];
+#else
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < KRILL_SLICE; i += 4) {
-        const quad factors = {x[low[i]], x[low[i + 1]], x[low[i + 2]], x[low[i + 3]]};
-        *(quad *)(sum + i) += *(const quad *)(values + i) * factors;
-    }
+    for (int32_t i = 0; i < IN_A_PACK; i++) (*factors)[i] = x[low[i]];
 #endif
 }
 
 KRILL_BODY void sliced_slice(const krill_packed *matrix, const scalar *restrict x,
-                             scalar *restrict y, int64_t begin, int64_t lanes) {
-    enum { AHEAD = 6 * KRILL_SLICE };
+                             scalar *restrict y, int64_t begin) {
+    enum { AHEAD = 16 * KRILL_SLICE };
     const slot_span span = span_of_slot(matrix, begin);
     const scalar *values = matrix->values;
-    scalar sum[KRILL_SLICE];
+    pack sums[PACKS];
 #pragma GCC unroll 32
-    for (int64_t i = 0; i < KRILL_SLICE; i++) sum[i] = zero();
+    for (int32_t p = 0; p < PACKS; p++) sums[p] = (pack){0};
     for (int64_t j = 0, k = span.first; j < span.length; j++, k += KRILL_SLICE) {
         const int32_t base = matrix->bases[(uint64_t)k / KRILL_SLICE];
         const uint16_t *low = matrix->low + k;
         fetch_early(low, AHEAD, sizeof *low);
-        fetch_slice(values, k + AHEAD);
-        if (base != KRILL_WIDE_LINE && lanes == KRILL_SLICE) {
-            add_line(sum, values + k, x + base, low);
+        fetch_across_pages(values, k);
+        if (__builtin_expect(base == KRILL_WIDE_LINE, 0)) {
+            scalar factors[KRILL_SLICE];
+            for (int64_t i = 0; i < KRILL_SLICE; i++)
+                factors[i] = x[column_origin(matrix, base, k + i) + low[i]];
+#pragma GCC unroll 32
+            for (int64_t p = 0; p < PACKS; p++)
+                add_pack(&sums[p], values + k + p * IN_A_PACK, (const pack *)factors + p);
             continue;
         }
-        for (int64_t i = 0; i < lanes; i++)
-            sum[i] =
-                plus(sum[i], times(values[k + i], x[column_origin(matrix, base, k + i) + low[i]]));
+        /* This hides where it came from, or the base would be added to each column in turn. */
+        const scalar *from = __builtin_assume_aligned(x + base, sizeof(real));
+#pragma GCC unroll 32
+        for (int64_t p = 0; p < PACKS; p++) {
+            pack factors = {0};
+            gather_pack(&factors, from, low + p * IN_A_PACK);
+            add_pack(&sums[p], values + k + p * IN_A_PACK, &factors);
+        }
     }
-    for (int64_t lane = 0; lane < lanes; lane++) y[matrix->row_code[begin + lane]] = sum[lane];
+    scalar results[KRILL_SLICE];
+#pragma GCC unroll 32
+    for (int64_t p = 0; p < PACKS; p++) *(pack *)(results + p * IN_A_PACK) = sums[p];
+#pragma GCC unroll 8
+    for (int64_t lane = 0; lane < KRILL_SLICE; lane++)
+        y[matrix->row_code[begin + lane]] = results[lane];
+}
+
+/* A function of its own, since it needs every register. */
+__attribute__((noinline)) WIDE static void sliced_window(const krill_packed *shared,
+                                                         const scalar *restrict x,
+                                                         scalar *restrict y, int64_t slot,
+                                                         int64_t end) {
+    const krill_packed matrix = *shared;
+    for (; slot + KRILL_SLICE <= end; slot += KRILL_SLICE) sliced_slice(&matrix, x, y, slot);
+    for (; slot < end; slot++) y[matrix.row_code[slot]] = sliced_sum(&matrix, x, slot);
 }
 
 KRILL_BODY scalar shaped_row(const krill_packed *matrix, const scalar *x, int64_t row) {
@@ -106,7 +163,6 @@ KRILL_BODY scalar shaped_row(const krill_packed *matrix, const scalar *x, int64_
  * neighbouring elements of x. Returns false if that would leave x. */
 KRILL_BODY bool slice_of_shape(const krill_packed *matrix, const int32_t *shape,
                                const scalar *restrict x, scalar *restrict y, int64_t begin) {
-    enum { AHEAD = 16 * KRILL_SLICE };
     const slot_span span = span_of_slot(matrix, begin);
     const scalar *values = (const scalar *)matrix->values + span.first;
 #pragma GCC unroll 32
@@ -114,7 +170,7 @@ KRILL_BODY bool slice_of_shape(const krill_packed *matrix, const int32_t *shape,
     for (int64_t j = 0; j < span.length; j++, values += KRILL_SLICE) {
         const int64_t first = begin + shape[j];
         if (first < 0 || first + KRILL_SLICE > matrix->rows) return false;
-        fetch_slice(values, AHEAD);
+        fetch_across_pages(matrix->values, span.first + j * KRILL_SLICE);
 #pragma omp simd
         for (int64_t i = 0; i < KRILL_SLICE; i++) y[i] = plus(y[i], times(values[i], x[first + i]));
     }
@@ -159,8 +215,7 @@ WIDE static int64_t product_window(const krill_packed *shared, const scalar *res
         else
             mirrored_window(&matrix, x, y, begin, count);
     } else {
-        for (int64_t i = 0; i < count; i += KRILL_SLICE)
-            sliced_slice(&matrix, x, y, begin + i, smaller(KRILL_SLICE, count - i));
+        sliced_window(shared, x, y, begin, begin + count);
     }
     return count;
 }
