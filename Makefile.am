@@ -144,6 +144,6 @@ fortran/order.txt: Makefile
 
 # A tarball gets the manual, and the real configure script in place of the stand-in.
 dist-hook:
-	$(MKDIR_P) $(distdir)/docs && cp $(srcdir)/docs/*.md $(distdir)/docs
+	$(MKDIR_P) $(distdir)/docs && cp $(srcdir)/docs/*.* $(distdir)/docs
 	test ! -f $(srcdir)/build-aux/regenerate || \
 	    { rm -f $(distdir)/configure && cp $(srcdir)/build-aux/configure $(distdir)/configure; }

@@ -20,7 +20,7 @@ static bool suits(const void *state, const krill_subject *subject) {
     const krill_hierarchy *hierarchy = state;
     const krill_recipe *built = &hierarchy->recipe;
     const krill_recipe wanted = recipe_for(subject);
-    return !hierarchy->must_restart && built->precision == wanted.precision &&
+    return !hierarchy->is_outgrown && built->precision == wanted.precision &&
            built->is_hermitian == wanted.is_hermitian && built->is_mirrored == wanted.is_mirrored &&
            built->is_wary == wanted.is_wary && built->finds_nodes == wanted.finds_nodes &&
            built->modes_serial == wanted.modes_serial;
@@ -142,7 +142,7 @@ static krill_status build(void *state, const krill_subject *subject) {
 static krill_status fill_levels(krill_hierarchy *hierarchy, krill_ranks **ranks) {
     part_at(hierarchy->context, hierarchy->levels, ranks);
     KRILL_TRY(krill_survey_finest(hierarchy, false));
-    if (hierarchy->must_restart) return KRILL_SUCCESS;
+    if (hierarchy->is_outgrown) return KRILL_SUCCESS;
     KRILL_TRY(krill_scale_level(hierarchy, hierarchy->levels));
     for (int32_t l = 0; l < hierarchy->count; l++) {
         part_at(hierarchy->context, &hierarchy->levels[l], ranks);

@@ -98,7 +98,8 @@ typedef struct krill_hierarchy {
     krill_context *context;
     krill_recipe recipe;
     int64_t plain_levels; /* so many of the last possible levels leave their P unsmoothed */
-    bool must_restart;    /* since that has grown, or since new values need double precision */
+    bool must_restart;    /* in a build, since that has grown */
+    bool is_outgrown;     /* new values need a cycle in double precision */
 
     int32_t type, cycle_type;
     bool levels_rows; /* as choose_scales takes it, on the finest level */

@@ -42,7 +42,7 @@ krill_status krill_survey_finest(krill_hierarchy *hierarchy, bool is_build) {
             "the diagonal ranges from %.1e to %.1e, which is too wide for hierarchy=single",
             1 / inverse, largest);
     if (!is_build) {
-        hierarchy->must_restart = !fits && krill_is_single(hierarchy->cycle_type);
+        hierarchy->is_outgrown = !fits && krill_is_single(hierarchy->cycle_type);
         return KRILL_SUCCESS;
     }
     const int32_t single = krill_is_complex(hierarchy->type) ? KRILL_COMPLEX64 : KRILL_REAL32;

@@ -73,8 +73,7 @@ krill_status krill_largest_eigenvalue(const krill_hierarchy *hierarchy, const kr
         v[1] = v[2];
         v[2] = oldest;
     }
-    /* Rows that are not Hermitian are scaled to sums of at most 2.
-     */
+    /* Rows that are not Hermitian are scaled to sums of at most 2. */
     *largest = fmax(1, MARGIN * largest_of_tridiagonal(n, diagonal, beside));
     if (!level->matrix.is_hermitian) *largest = fmin(*largest, 2);
     return KRILL_SUCCESS;
