@@ -109,7 +109,7 @@ KRILL_BODY scalar block_row_times_x(const krill_multiply_blocks_args *args, int6
 }
 
 KRILL_BODY void multiply_blocks_at(const krill_multiply_blocks_args *args, int64_t row) {
-    if (!args->skip || !*args->skip) ((scalar *)args->y)[row] = block_row_times_x(args, row);
+    if (!is_skipped(args->skip)) ((scalar *)args->y)[row] = block_row_times_x(args, row);
 }
 
 KRILL_BODY void multiply_blocks_and_dot_at(const krill_multiply_blocks_and_dot_args *args,
