@@ -16,6 +16,11 @@
 #define __host__ __attribute__((host))
 
 extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
+__device__ double exp10(double);
+__device__ long min(long, long);
+__device__ long max(long, long);
+__device__ double atomicAdd(double *, double);
+__device__ double __shfl_xor_sync(unsigned, double, int);
 
 /* Clang turns <<<>>> into a call of the one or the other, depending on the toolkit it finds. */
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);

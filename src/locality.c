@@ -43,7 +43,8 @@ krill_status krill_order_by_neighbourhood(krill_context *context, const krill_cs
     }
     const krill_coordinates keys = {
         rows, KRILL_LABELS, KRILL_LABELS, {labels, false, 0}, {small, false, 0}};
-    const krill_indices sorted = {order, false, 0};
+    krill_indices sorted = {NULL, false, 0};
+    sorted.data = order;
     krill_copy_indices(context, rows, KRILL_IDENTITY, KRILL_IDENTITY, sorted);
     KRILL_TRY(krill_run_coosort(context, &keys, sorted));
     backend->prepare.invert_order(backend, rows, &(krill_invert_order_args){order, place});

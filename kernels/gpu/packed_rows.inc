@@ -48,7 +48,7 @@ KRILL_BODY scalar shaped_product(const krill_packed &matrix, const scalar *x, in
 /* The columns are fetched a batch ahead, so that x is gathered while the values are on their way.
  */
 KRILL_BODY scalar sliced_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
-    constexpr int32_t AT_ONCE = 4;
+    constexpr int32_t AT_ONCE = 4, BATCH = AT_ONCE * KRILL_SLICE;
     const slot_span span = span_of_slot(&matrix, slot);
     const scalar *values = static_cast<const scalar *>(matrix.values) + span.first;
     const uint16_t *low = matrix.low + span.first;
@@ -73,8 +73,8 @@ KRILL_BODY scalar sliced_product(const krill_packed &matrix, const scalar *x, in
         for (int32_t u = 0; u < AT_ONCE; u++) factor[u] = x[static_cast<uint32_t>(column[u])];
         fetch_columns(AT_ONCE, left);
         for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], factor[u]));
-        values += AT_ONCE * KRILL_SLICE;
-        low += AT_ONCE * KRILL_SLICE;
+        values += BATCH;
+        low += BATCH;
         bases += AT_ONCE;
     }
     return sum;

@@ -94,7 +94,7 @@ Result measure(const Bench &bench, const System &system, const Numbering &number
     const int64_t entries = system.host->entries;
     const DeviceArray<int32_t> &row_start = numbering.row_start, columns(entries);
     const DeviceArray<T> values(entries), b(rows), ours(rows), theirs(rows);
-    run_kernel(copy_rows<sizeof(T) / sizeof(Real), Real>, rows,
+    run_kernel(copy_rows < std::is_same_v<T, Real> ? 1 : 2, Real >, rows,
                Original{system.row_start.data(), system.columns.data(), system.values.data(),
                         system.b.data()},
                numbering.number.data(), row_start.data(), columns.data(),
