@@ -20,8 +20,12 @@ typedef int32_t run_of_ints __attribute__((vector_size(RUN * sizeof(int32_t)), a
     }
 
 KRILL_BODY void raise_to(run_of_ints *run, const run_of_ints *other) {
+    int32_t own[RUN], rival[RUN];
+    __builtin_memcpy(own, run, sizeof own);
+    __builtin_memcpy(rival, other, sizeof rival);
 #pragma omp simd
-    for (int32_t i = 0; i < RUN; i++) (*run)[i] = (*run)[i] > (*other)[i] ? (*run)[i] : (*other)[i];
+    for (int32_t i = 0; i < RUN; i++) own[i] = own[i] > rival[i] ? own[i] : rival[i];
+    __builtin_memcpy(run, own, sizeof own);
 }
 
 KRILL_BODY int32_t largest_in_run(const run_of_ints *given) {

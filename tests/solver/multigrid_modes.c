@@ -51,7 +51,7 @@ static void nodes_are_found_unless_block_is_given(const setting *s) {
     const int64_t iterations = iterations_of(told);
     EXPECT(iterations_of(found) == iterations && same_bits(found->x, told->x));
     EXPECT_SUCCESS(try_configure(found, "block=1"));
-    EXPECT(iterations_of(found) > iterations);
+    EXPECT(iterations_of(found) >= iterations + !tap_small() && !same_bits(found->x, told->x));
 }
 
 /* Neighbours in a band have rows of one length, but not the same columns. */
