@@ -45,7 +45,8 @@ static krill_status compute(krill_system *system, krill_choice choice, krill_num
                              .modes = &system->hooks->modes,
                              .is_for_cg = choice.method == KRILL_METHOD_CG,
                              .is_wary = choice.is_wary,
-                             .matrix = &system->matrix};
+                             .matrix = &system->matrix,
+                             .node_size = numbers->node_size};
     if (computed->kind != kind || !kind->suits(computed->state, &subject))
         reuse = KRILL_REUSE_REBUILD;
     if (reuse == KRILL_AUTO) reuse = krill_reuse_for_update(&system->service);

@@ -17,6 +17,7 @@ typedef struct krill_subject {
     bool is_for_cg; /* if so, it must be Hermitian, and definite with the matrix's sign */
     bool is_wary;   /* it has failed before, so it should take its sturdiest form */
     const krill_prepared_matrix *matrix; /* for its layout; its values may be the old ones */
+    int32_t node_size;                   /* from a census of these values, or 0 if none was taken */
 } krill_subject;
 
 typedef struct krill_preconditioner_kind {

@@ -119,6 +119,7 @@ static krill_status review_plan(krill_system *system, krill_numbers *numbers, kr
         KRILL_TRY(krill_need_values(system, numbers));
         KRILL_TRY(krill_take_census(context, space->type, &system->assembly.pattern,
                                     numbers->values, &census));
+        numbers->node_size = census.node_size;
     }
     const int64_t entries = krill_entries_in_all(context, system->assembly.pattern.entries);
     *plan = krill_make_plan(&premises, krill_rows_in_all(context, space->length),
@@ -147,7 +148,7 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
     KRILL_TRY(check_named(system, options, &next));
 
     const krill_options old = context->options;
-    krill_numbers numbers = {&next.facts, next.values, false};
+    krill_numbers numbers = {.facts = &next.facts, .values = next.values};
     krill_context_set_options(context, options);
     const krill_status status = take(system, &next, &numbers);
     if (status != KRILL_SUCCESS) {

@@ -87,7 +87,27 @@ KRILL_BODY void size_slices_at(const krill_size_slices_args *args, int64_t slice
     args->packed.slice_start[slice] = longest * KRILL_SLICE;
 }
 
-/* Padding takes the least column of its line, whose element of x is read anyway. */
+/* A column of -1 is padding. It takes the least of its line, whose element of x is read anyway. */
+KRILL_BODY void pack_line(const krill_packed *packed, int64_t first, const int32_t *columns) {
+    uint32_t least = INT32_MAX;
+    int32_t most = 0;
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
+        least = (uint32_t)columns[lane] < least ? (uint32_t)columns[lane] : least;
+        most = columns[lane] > most ? columns[lane] : most;
+    }
+    const bool is_wide = most - (int32_t)least > UINT16_MAX;
+    const int32_t base = is_wide ? 0 : (int32_t)least;
+    packed->bases[first / KRILL_SLICE] = is_wide ? KRILL_WIDE_LINE : base;
+#ifdef _OPENMP
+#pragma omp simd
+#endif
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++)
+        packed->low[first + lane] =
+            (uint16_t)((columns[lane] < 0 ? (int32_t)least : columns[lane]) - base);
+    for (int32_t lane = 0; is_wide && lane < KRILL_SLICE; lane++)
+        packed->high[first + lane] = (uint16_t)((uint64_t)larger(columns[lane], least) >> 16U);
+}
+
 KRILL_BODY void pack_columns_at(const krill_pack_columns_args *args, int64_t item) {
     const krill_csr pattern = as_assembled(&args->pattern);
     const krill_packed *packed = &args->packed;
@@ -97,24 +117,14 @@ KRILL_BODY void pack_columns_at(const krill_pack_columns_args *args, int64_t ite
     if (j >= span.length) return;
 
     int32_t columns[KRILL_SLICE];
-    int64_t least = INT32_MAX, most = 0;
     for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
         const int64_t row = own_row_of_slot(packed, smaller(first_slot + lane, pattern.rows - 1));
         const int64_t k = index_at(pattern.row_start, row) + j;
         const bool is_stored = k < index_at(pattern.row_start, row + 1);
         columns[lane] = is_stored ? (int32_t)index_at(pattern.columns, k) : -1;
         if (is_stored && args->place) columns[lane] = args->place[columns[lane]];
-        if (is_stored) least = smaller(least, columns[lane]);
-        most = larger(most, columns[lane]);
     }
-    const bool is_wide = most - least > UINT16_MAX;
-    const int64_t first = span.first + j * KRILL_SLICE;
-    packed->bases[first / KRILL_SLICE] = is_wide ? KRILL_WIDE_LINE : (int32_t)least;
-    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
-        const uint32_t column = (uint32_t)(larger(columns[lane], least) - (is_wide ? 0 : least));
-        packed->low[first + lane] = (uint16_t)column;
-        if (is_wide) packed->high[first + lane] = (uint16_t)(column >> 16U);
-    }
+    pack_line(packed, span.first + j * KRILL_SLICE, columns);
 }
 
 KRILL_BODY void sample_closeness_at(const krill_sample_closeness_args *args, int64_t stretch) {

@@ -24,25 +24,6 @@ KRILL_BODY uint64_t atomic_claim(uint64_t *word, uint64_t value) {
 
 #include "kernels/common/prepare.inc"
 
-/* As pack_columns_at, from columns that are -1 for padding. */
-KRILL_BODY void pack_line(const krill_packed *packed, int64_t first, const int32_t *columns) {
-    uint32_t least = INT32_MAX;
-    int32_t most = 0;
-    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
-        least = (uint32_t)columns[lane] < least ? (uint32_t)columns[lane] : least;
-        most = columns[lane] > most ? columns[lane] : most;
-    }
-    const bool is_wide = most - (int32_t)least > UINT16_MAX;
-    const int32_t base = is_wide ? 0 : (int32_t)least;
-    packed->bases[first / KRILL_SLICE] = is_wide ? KRILL_WIDE_LINE : base;
-#pragma omp simd
-    for (int32_t lane = 0; lane < KRILL_SLICE; lane++)
-        packed->low[first + lane] =
-            (uint16_t)((columns[lane] < 0 ? (int32_t)least : columns[lane]) - base);
-    for (int32_t lane = 0; is_wide && lane < KRILL_SLICE; lane++)
-        packed->high[first + lane] = (uint16_t)((uint64_t)larger(columns[lane], least) >> 16U);
-}
-
 /* Over slices, so that each row is looked up once for many lines. */
 KRILL_CPU_WIDE static void pack_columns_piece(const void *shared, krill_piece *piece) {
     enum { LINES = 32 };

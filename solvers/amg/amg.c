@@ -53,8 +53,10 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
     *modes = (krill_level_modes){(int32_t)count, modes->vectors, 1, pattern->rows};
     hierarchy->has_modes = count > 0;
     if (hierarchy->recipe.finds_nodes && !hierarchy->has_modes) {
-        krill_row_census census;
-        KRILL_TRY(krill_take_census(context, hierarchy->type, pattern, subject->values, &census));
+        krill_row_census census = {.node_size = subject->node_size};
+        if (census.node_size == 0)
+            KRILL_TRY(
+                krill_take_census(context, hierarchy->type, pattern, subject->values, &census));
         finest->matrix.block = census.node_size;
     }
 

@@ -88,23 +88,16 @@ const Table count_table = {{"system", -16}, {"b", -4},    {"rtol", 5},    {"opti
                            {"verdict", 7},  {"answer", 6}};
 
 struct Pattern {
-    int rows;
     const int32_t *row_start, *columns;
 };
 
-template <class... Parameters, class... Arguments>
-void for_each_row(void (*kernel)(Pattern, Parameters...), const System &system,
-                  Arguments... arguments) {
-    constexpr int threads = 256;
-    kernel<<<system.rows / threads + 1, threads>>>(
-        Pattern{system.rows, system.row_start.data(), system.columns.data()}, arguments...);
-    check(cudaGetLastError());
-    check(cudaDeviceSynchronize());
+Pattern pattern_of(const System &system) {
+    return {system.row_start.data(), system.columns.data()};
 }
 
-__global__ void multiply(Pattern a, const double *values, const double *x, double *y) {
-    const int row = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-    if (row >= a.rows) return;
+__global__ void multiply(int rows, Pattern a, const double *values, const double *x, double *y) {
+    const int64_t row = own_item();
+    if (row >= rows) return;
     double sum = 0;
     for (int32_t at = a.row_start[row]; at < a.row_start[row + 1]; at++)
         sum += values[at] * x[a.columns[at]];
@@ -119,9 +112,9 @@ __device__ double gain_of(int cell) {
 }
 
 // A face takes the mean gain of its cells, and a wall that of its one cell.
-__global__ void drift(Pattern a, int block, const double *values, double *next) {
-    const int row = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x), cell = row / block;
-    if (row >= a.rows) return;
+__global__ void drift(int rows, Pattern a, int block, const double *values, double *next) {
+    const int row = static_cast<int>(own_item()), cell = row / block;
+    if (row >= rows) return;
     for (int unknown = 0; unknown < block; unknown++) {
         double walls = 0, faces = 0;
         int32_t own = -1;
@@ -143,7 +136,7 @@ __global__ void drift(Pattern a, int block, const double *values, double *next) 
 bool solves(const System &system, const DeviceArray<double> &values, const DeviceArray<double> &b,
             const DeviceArray<double> &x, double rtol) {
     const DeviceArray<double> product(system.rows);
-    for_each_row(multiply, system, values.data(), x.data(), product.data());
+    run_kernel(multiply, system.rows, pattern_of(system), values.data(), x.data(), product.data());
     return relative_distance(product.to_host(), b.to_host()) <= 1.02 * rtol;
 }
 
@@ -199,7 +192,8 @@ Times measure(const Bench &bench, const System &system) {
     if (system.host->coordinates)
         drifted.assign(system.values, bench.device.stream());
     else
-        for_each_row(drift, system, system.host->block, system.values.data(), drifted.data());
+        run_kernel(drift, system.rows, pattern_of(system), system.host->block, system.values.data(),
+                   drifted.data());
     check(krill_solver_configure(solver.get(), "reuse=refresh guess=zero"));
     times.refresh = best_of(bench, restore, [&] { update(drifted); });
     times.step = best_of(bench, restore, [&] {
