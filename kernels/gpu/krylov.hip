@@ -11,16 +11,20 @@ struct krylov_bodies {
 #include "kernels/common/krylov.inc"
 };
 
+/* It follows a product and runs backwards, so that it starts on what that left in the cache, and
+ * ends where the next kernel starts. */
 template <class Bodies, auto body, int32_t COUNT>
-__global__ void __launch_bounds__(LARGE_BLOCK)
+__global__ void __launch_bounds__(LARGE_BLOCK, Bodies::IS_COMPLEX ? 2 : 3)
     summing_step_kernel(int64_t count, krill_fused_args args, meeting_point *meeting) {
     __shared__ reduction_space space;
     await_earlier_kernels();
     const auto coefficients = Bodies::coefficients_of(args.outcome.krylov);
     if (!begin_reduction(args.outcome, space)) return;
     double sums[KRILL_SUMS] = {};
-    for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid())
-        body(&args, &coefficients, i, sums);
+    const int64_t last = (count + GROUP - 1) / GROUP * GROUP - 1;
+#pragma unroll 1
+    for (int64_t i = last - thread_in_grid(); i >= 0; i -= threads_in_grid())
+        if (i < count) body(&args, &coefficients, i, sums);
     end_reduction<COUNT>(sums, args.outcome, space, meeting);
 }
 

@@ -8,6 +8,7 @@ KRILL_BODY scalar mirrored_product(const krill_packed &matrix, const scalar *x, 
     const scalar *values = static_cast<const scalar *>(matrix.values) + row;
     x += row;
     scalar sum = times(*values, *x);
+#pragma unroll 1
     for (int32_t d = 1; d < matrix.width; d += AT_ONCE) {
         scalar upper[AT_ONCE], above[AT_ONCE], lower[AT_ONCE], below[AT_ONCE];
         for (int32_t u = 0; u < AT_ONCE; u++) {
@@ -25,22 +26,21 @@ KRILL_BODY scalar mirrored_product(const krill_packed &matrix, const scalar *x, 
 }
 
 KRILL_BODY scalar shaped_product(const krill_packed &matrix, const scalar *x, int64_t row) {
-    constexpr int32_t AT_ONCE = 4;
+    constexpr int32_t AT_ONCE = 4, BATCH = AT_ONCE * KRILL_SLICE;
     const slot_span span = span_of_slot(&matrix, row);
     const scalar *values = static_cast<const scalar *>(matrix.values) + span.first;
     const int32_t *shape = shape_of_row(&matrix, row);
     x += row;
     scalar sum = zero();
-    for (int32_t j = 0; j < span.length; j += AT_ONCE) {
-        scalar value[AT_ONCE];
-        int32_t offset[AT_ONCE];
-        for (int32_t u = 0; u < AT_ONCE; u++) {
-            const bool stored = j + u < span.length;
-            const int32_t k = (j + u) * KRILL_SLICE;
-            value[u] = stored ? load_once(values + k) : zero();
-            offset[u] = stored ? shape[j + u] : 0;
-        }
-        for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], x[offset[u]]));
+#pragma unroll 1
+    for (int32_t left = span.length; left > 0; left -= AT_ONCE) {
+        scalar value[AT_ONCE], factor[AT_ONCE];
+        for (int32_t u = 0, k = 0; u < AT_ONCE; u++, k += KRILL_SLICE)
+            value[u] = u < left ? load_once(values + k) : zero();
+        for (int32_t u = 0; u < AT_ONCE; u++) factor[u] = x[u < left ? shape[u] : 0];
+        for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], factor[u]));
+        values += BATCH;
+        shape += AT_ONCE;
     }
     return sum;
 }

@@ -115,9 +115,9 @@ void launch_reduction(krill_backend *backend, Kernel kernel, int64_t count, cons
            state_of(backend).meeting);
 }
 
-/* Left to itself, nvcc saves registers in a sliced product by putting its loads off. */
-template <auto body, int32_t COUNT, bool TAKES_TURNS, class Args>
-__global__ void __launch_bounds__(LARGE_BLOCK, TAKES_TURNS ? 2 : 0)
+/* Unless it is told how many blocks are RESIDENT, nvcc saves registers by putting loads off. */
+template <auto body, int32_t COUNT, int32_t RESIDENT, bool TAKES_TURNS, class Args>
+__global__ void __launch_bounds__(LARGE_BLOCK, RESIDENT)
     sum_kernel(int64_t count, Args args, meeting_point *meeting) {
     __shared__ reduction_space space;
     await_earlier_kernels();
@@ -128,9 +128,9 @@ __global__ void __launch_bounds__(LARGE_BLOCK, TAKES_TURNS ? 2 : 0)
 }
 
 /* The table entry for body(args, i, sums). */
-template <auto body, int32_t COUNT, bool TAKES_TURNS = false, class Args>
+template <auto body, int32_t COUNT, int32_t RESIDENT = 0, bool TAKES_TURNS = false, class Args>
 void sum(krill_backend *backend, int64_t count, const Args *args) {
-    launch_reduction(backend, sum_kernel<body, COUNT, TAKES_TURNS, Args>, count, *args);
+    launch_reduction(backend, sum_kernel<body, COUNT, RESIDENT, TAKES_TURNS, Args>, count, *args);
 }
 
 } // namespace krill
