@@ -44,11 +44,29 @@ typedef struct krill_enter_cycle_args {
     const int32_t *skip;
 } krill_enter_cycle_args;
 
-/* All are over rows. */
+/* A Lanczos recurrence on vectors that are not normalized. It starts as zero bytes. */
+enum { KRILL_LANCZOS_STEPS = 8 };
+typedef struct krill_lanczos {
+    krill_number removal;  /* room for a scalar: the multiple of a vector to add to its product */
+    krill_weights weights; /* for the next product */
+    double norm;           /* of the latest vector; 0 once the recurrence has ended */
+    int64_t steps;
+    double diagonal[KRILL_LANCZOS_STEPS], beside[KRILL_LANCZOS_STEPS + 1];
+} krill_lanczos;
+
+/* Takes the sums of the dot product of the first vector with itself, or of the latest with its
+ * product. */
+typedef struct krill_advance_lanczos_args {
+    krill_lanczos *state;
+    const double *sums;
+    bool is_first;
+} krill_advance_lanczos_args;
+
 typedef struct krill_relax_kernels {
-    KRILL_KERNEL(enter_cycle);
-    KRILL_KERNEL(relax);
-    KRILL_KERNEL(relax_and_leave);
+    KRILL_KERNEL(enter_cycle);     /* over rows */
+    KRILL_KERNEL(relax);           /* over rows */
+    KRILL_KERNEL(relax_and_leave); /* over rows */
+    KRILL_KERNEL(advance_lanczos); /* over one item */
 } krill_relax_kernels;
 
 #endif

@@ -1,4 +1,5 @@
-/* What the back ends share of kernels/relax.h: all of a row but its product. */
+/* What the back ends share of kernels/relax.h: all of a row but its product, and the scalar
+ * step of Lanczos. */
 
 KRILL_BODY void enter_cycle_at(const krill_enter_cycle_args *args, int64_t row) {
     ((scalar *)args->b)[row] =
@@ -45,4 +46,28 @@ KRILL_BODY void leave_row(const krill_relax_and_leave_args *args, int64_t row, s
     if (!IS_COMPLEX) return;
     sums[KRILL_DOT_RE] += with.im * result.im;
     sums[KRILL_DOT_IM] += with.re * result.im - with.im * result.re;
+}
+
+KRILL_BODY void advance_lanczos_at(const krill_advance_lanczos_args *args, int64_t item) {
+    (void)item;
+    krill_lanczos *state = args->state;
+    const double *sums = args->sums;
+    const double last_norm = args->is_first ? 1 : state->norm;
+    if (!(last_norm > 0)) return;
+    if (args->is_first) {
+        state->norm = sqrt(sums[KRILL_SQUARES]);
+    } else {
+        const krill_number alpha =
+            number(sums[KRILL_DOT_RE] / last_norm, sums[KRILL_DOT_IM] / last_norm);
+        const scalar removal = narrow(number(-alpha.re / last_norm, -alpha.im / last_norm));
+        __builtin_memcpy(&state->removal, &removal, sizeof removal);
+
+        /* What is left of a vector that has all but cancelled is rounding. */
+        const double squares = sums[KRILL_SQUARES] - alpha.re * alpha.re - alpha.im * alpha.im;
+        state->norm = squares > 1e-4 * sums[KRILL_SQUARES] ? sqrt(squares) : 0;
+        state->diagonal[state->steps++] = alpha.re;
+        state->beside[state->steps] = state->norm;
+    }
+    state->weights.own = -state->beside[state->steps] / last_norm;
+    state->weights.product = state->norm > 0 ? 1 / state->norm : 0;
 }

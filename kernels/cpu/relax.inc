@@ -136,5 +136,9 @@ KRILL_CPU_ENTRY(relax_and_leave,
                 if (!is_skipped(args->step.skip))
                     krill_cpu_reduce(count, relax_and_leave_piece, args, &args->outcome))
 
-static const krill_relax_kernels relax_kernels = {
-    .enter_cycle = enter_cycle, .relax = relax, .relax_and_leave = relax_and_leave};
+KRILL_CPU_EACH(advance_lanczos)
+
+static const krill_relax_kernels relax_kernels = {.enter_cycle = enter_cycle,
+                                                  .relax = relax,
+                                                  .relax_and_leave = relax_and_leave,
+                                                  .advance_lanczos = advance_lanczos};

@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(BLOCK) relax_rows_kernel(int64_t rows, krill_r
 }
 
 template <class Bodies, int32_t LAYOUT>
-__global__ void __launch_bounds__(LARGE_BLOCK)
+__global__ void __launch_bounds__(LARGE_BLOCK, 2)
     leave_kernel(int64_t rows, krill_relax_and_leave_args args, meeting_point *meeting) {
     __shared__ reduction_space space;
     await_earlier_kernels();
@@ -171,6 +171,7 @@ void add_relax(krill_backend *backend) {
         table.enter_cycle = each_unless_skipped<bodies::enter_cycle_at>;
         table.relax = relax<bodies>;
         table.relax_and_leave = relax_and_leave<bodies>;
+        table.advance_lanczos = each<bodies::advance_lanczos_at>;
     });
 }
 

@@ -1,4 +1,5 @@
 #include "solvers/amg/hierarchy.h"
+#include "src/convert.h"
 #include "src/error.h"
 #include "src/scan.h"
 
@@ -84,9 +85,7 @@ krill_status krill_aggregate(const krill_hierarchy *hierarchy, const krill_level
     backend->aggregate.mark_roots(backend, nodes + 1, &args);
     KRILL_TRY(krill_run_scan(context, KRILL_INT32, nodes + 1, false, number, number));
     backend->aggregate.number_rows(backend, nodes, &args);
-    int32_t total = 0;
-    KRILL_TRY(krill_fetch(context, &total, number + nodes, sizeof total));
-    *count = total;
+    KRILL_TRY(krill_fetch_index(context, (krill_indices){number, false, 0}, nodes, count));
     krill_give_back(context, number);
     krill_give_back(context, words);
     return KRILL_SUCCESS;

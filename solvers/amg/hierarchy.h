@@ -29,11 +29,11 @@ typedef enum krill_cycle_step {
     KRILL_STEP_CORRECT,  /* x + P e */
     KRILL_STEP_SMOOTH,   /* x + w (b - A x) */
     KRILL_STEP_FINISH,   /* the same, with the other weight */
-    KRILL_STEP_LANCZOS,
     KRILL_STEPS
 } krill_cycle_step;
 
 typedef struct krill_level_numbers {
+    krill_lanczos lanczos; /* first, which aligns its scalar */
     krill_weights weights[KRILL_STEPS];
     double factor;
 } krill_level_numbers;

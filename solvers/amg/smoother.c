@@ -3,7 +3,7 @@
 #include "solvers/amg/hierarchy.h"
 #include "src/error.h"
 
-enum { LANCZOS_STEPS = 8, BISECTIONS = 20 };
+enum { BISECTIONS = 20 };
 
 /* So few steps stop a few percent short of the largest eigenvalue. */
 static const double MARGIN = 1.08;
@@ -24,57 +24,53 @@ static double largest_of_tridiagonal(int32_t n, const double *diagonal, const do
     return high;
 }
 
-static krill_status fetch_sums(const krill_space *space, const void *x, const void *y,
-                               double *sums) {
+static void advance_by_dot(const krill_space *space, const void *x, const void *y,
+                           krill_lanczos *state) {
     krill_context *context = space->context;
-    const krill_dot_args args = {x, y, {.sums = context->results->sums[0]}};
-    krill_vector_kernels_of(space)->dot(context->backend, space->length, &args);
-    KRILL_TRY(krill_fetch(context, sums, args.outcome.sums, KRILL_SUMS * sizeof *sums));
-    return krill_sum_over_ranks(context, KRILL_SUMS, sums);
+    krill_backend *backend = context->backend;
+    double *sums = context->results->sums[0];
+    krill_vector_kernels_of(space)->dot(backend, space->length,
+                                        &(krill_dot_args){x, y, {.sums = sums}});
+    if (context->ranks) context->sum_over_ranks(context, sums, KRILL_SUMS);
+    backend->relax[space->type].advance_lanczos(backend, 1,
+                                                &(krill_advance_lanczos_args){state, sums, x == y});
 }
 
-/* Lanczos. The vectors are not normalized: v[1] has the length `norm`, and v[0] that before it. */
+/* Lanczos, with one wait at its end. v[1] is the latest vector, and v[0] the one before it. */
 krill_status krill_largest_eigenvalue(const krill_hierarchy *hierarchy, const krill_level *level,
                                       double *largest) {
-    krill_backend *backend = hierarchy->context->backend;
-    const krill_space space = {hierarchy->context, hierarchy->cycle_type,
-                               level->matrix.pattern.rows};
+    krill_context *context = hierarchy->context;
+    krill_backend *backend = context->backend;
+    const krill_space space = {context, hierarchy->cycle_type, level->matrix.pattern.rows};
+    const krill_vector_kernels *kernels = krill_vector_kernels_of(&space);
+    krill_lanczos *state = &level->numbers->lanczos;
+    krill_lanczos found = {.steps = 0};
     void *v[3] = {level->b, level->x, level->spare};
-    const uint64_t seed = (uint64_t)krill_rank(hierarchy->context);
-    krill_vector_kernels_of(&space)->fill_hashed(backend, space.length,
-                                                 &(krill_fill_hashed_args){seed, v[1]});
-    double sums[KRILL_SUMS];
-    KRILL_TRY(fetch_sums(&space, v[1], v[1], sums));
+    backend->runtime.put(backend, state, &found, sizeof found);
+    kernels->fill_hashed(backend, space.length,
+                         &(krill_fill_hashed_args){(uint64_t)krill_rank(context), v[1]});
+    advance_by_dot(&space, v[1], v[1], state);
 
-    double diagonal[LANCZOS_STEPS] = {0};
-    double beside[LANCZOS_STEPS + 1] = {0};
-    double norm = sqrt(sums[KRILL_SQUARES]);
-    double last_norm = 1;
-    int32_t n = 0;
-    for (; n < LANCZOS_STEPS && norm > 0; n++) {
-        const krill_weights weights = {-beside[n] / last_norm, 0, 1 / norm};
-        backend->runtime.put(backend, &level->numbers->weights[KRILL_STEP_LANCZOS], &weights,
-                             sizeof weights);
-        krill_relax_args step = krill_step_with(level, &level->map, KRILL_STEP_LANCZOS);
+    for (int32_t n = 0; n < KRILL_LANCZOS_STEPS; n++) {
+        krill_relax_args step = krill_step_with(level, &level->map, KRILL_STEP_PRODUCT);
+        step.weights = &state->weights;
         step.own = n > 0 ? v[0] : NULL;
         step.y = v[2];
         krill_run_step(hierarchy, &level->map, level, v[1], step);
-        KRILL_TRY(fetch_sums(&space, v[1], v[2], sums));
-        const krill_number alpha = {sums[KRILL_DOT_RE] / norm, sums[KRILL_DOT_IM] / norm};
-        krill_run_axpy(&space, (krill_number){-alpha.re / norm, -alpha.im / norm}, v[1], v[2]);
-
-        /* What is left of a vector that has all but cancelled is rounding. */
-        const double squares = sums[KRILL_SQUARES] - alpha.re * alpha.re - alpha.im * alpha.im;
-        diagonal[n] = alpha.re;
-        last_norm = norm;
-        beside[n + 1] = norm = squares > 1e-4 * sums[KRILL_SQUARES] ? sqrt(squares) : 0;
+        advance_by_dot(&space, v[1], v[2], state);
+        if (n == KRILL_LANCZOS_STEPS - 1) break;
+        kernels->axpby(backend, space.length,
+                       &(krill_axpby_args){
+                           {.place = &state->removal}, krill_constant(1, 0), v[1], v[2], v[2]});
         void *oldest = v[0];
         v[0] = v[1];
         v[1] = v[2];
         v[2] = oldest;
     }
+    KRILL_TRY(krill_fetch(context, &found, state, sizeof found));
     /* Rows that are not Hermitian are scaled to sums of at most 2. */
-    *largest = fmax(1, MARGIN * largest_of_tridiagonal(n, diagonal, beside));
+    *largest = fmax(
+        1, MARGIN * largest_of_tridiagonal((int32_t)found.steps, found.diagonal, found.beside));
     if (!level->matrix.is_hermitian) *largest = fmin(*largest, 2);
     return KRILL_SUCCESS;
 }
@@ -87,13 +83,15 @@ void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *leve
     /* With complex eigenvalues, only roots in the middle are safe. */
     const double apart = level->matrix.is_hermitian ? (largest - middle) / sqrt(2) : 0;
     const double w[2] = {1 / (middle - apart), 1 / (middle + apart)};
-    const krill_level_numbers numbers = {{[KRILL_STEP_PRODUCT] = {0, 0, 1},
-                                          [KRILL_STEP_START] = {0, w[0] + w[1], -w[0] * w[1]},
-                                          [KRILL_STEP_RESIDUAL] = {0, 1, -1},
-                                          [KRILL_STEP_CORRECT] = {1, 0, 1},
-                                          [KRILL_STEP_SMOOTH] = {1, w[0], -w[0]},
-                                          [KRILL_STEP_FINISH] = {1, w[1], -w[1]}},
-                                         level->matrix.factor};
+    const krill_level_numbers numbers = {
+        .weights = {[KRILL_STEP_PRODUCT] = {0, 0, 1},
+                    [KRILL_STEP_START] = {0, w[0] + w[1], -w[0] * w[1]},
+                    [KRILL_STEP_RESIDUAL] = {0, 1, -1},
+                    [KRILL_STEP_CORRECT] = {1, 0, 1},
+                    [KRILL_STEP_SMOOTH] = {1, w[0], -w[0]},
+                    [KRILL_STEP_FINISH] = {1, w[1], -w[1]}},
+        .factor = level->matrix.factor};
+    _Static_assert(sizeof numbers <= KRILL_MAILBOX_BYTES, "they travel by put");
     krill_backend *backend = hierarchy->context->backend;
     backend->runtime.put(backend, level->numbers, &numbers, sizeof numbers);
 }
