@@ -4,24 +4,44 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* More than any one call leaves behind. Calls of ever new sizes would pile them up without end. */
 enum { MOST_IDLE_BLOCKS = 64 };
 
-/* The smallest idle block that is large enough, and wastes at most a quarter more. */
+/* Of a slab's pieces: as strict as the runtimes' own. */
+enum { ALIGNMENT = 512 };
+
+/* Joins the idle pieces that are neighbours. */
+static void join_pieces(krill_pool *pool) {
+    size_t count = 0;
+    for (size_t b = 0; b < pool->count; b++) {
+        const krill_block *block = &pool->blocks[b];
+        krill_block *last = &pool->blocks[count > 0 ? count - 1 : 0];
+        if (count > 0 && block->slab && block->slab == last->slab &&
+            block->use == KRILL_BLOCK_IDLE && last->use == KRILL_BLOCK_IDLE)
+            last->bytes += block->bytes;
+        else
+            pool->blocks[count++] = *block;
+    }
+    pool->count = count;
+}
+
+/* The smallest idle block that is large enough, and can be cut or wastes at most a quarter more. */
 static krill_block *best_idle_block(const krill_pool *pool, size_t bytes) {
     krill_block *best = NULL;
     for (size_t b = 0; b < pool->count; b++) {
         krill_block *block = &pool->blocks[b];
         if (block->use == KRILL_BLOCK_IDLE && block->bytes >= bytes &&
-            block->bytes - bytes <= bytes / 4 && (!best || block->bytes < best->bytes))
+            (block->slab || block->bytes - bytes <= bytes / 4) &&
+            (!best || block->bytes < best->bytes))
             best = block;
     }
     return best;
 }
 
-static bool make_room_for_block(krill_pool *pool) {
-    if (pool->count < pool->capacity) return true;
+static bool make_room_for_blocks(krill_pool *pool, size_t more) {
+    if (pool->count + more <= pool->capacity) return true;
     const size_t capacity = 2 * pool->capacity + 32;
     krill_block *blocks = realloc(pool->blocks, capacity * sizeof *blocks);
     if (!blocks) {
@@ -36,11 +56,14 @@ static bool make_room_for_block(krill_pool *pool) {
 static krill_block *new_block(krill_pool *pool, size_t bytes) {
     krill_backend *backend = pool->backend;
     size_t idle = 0;
-    for (size_t b = 0; b < pool->count; b++) idle += pool->blocks[b].use == KRILL_BLOCK_IDLE;
+    for (size_t b = 0; b < pool->count; b++)
+        idle += pool->blocks[b].use == KRILL_BLOCK_IDLE && !pool->blocks[b].slab;
     if (idle > MOST_IDLE_BLOCKS) krill_pool_trim(pool);
-    if (!make_room_for_block(pool)) return NULL;
-    void *data = backend->runtime.allocate(backend, bytes);
+    if (!make_room_for_blocks(pool, 2)) return NULL;
+    bool is_slab = bytes < pool->slab_bytes;
+    void *data = backend->runtime.allocate(backend, is_slab ? pool->slab_bytes : bytes);
     if (!data) {
+        is_slab = false;
         krill_pool_trim(pool);
         data = backend->runtime.allocate(backend, bytes);
     }
@@ -49,10 +72,22 @@ static krill_block *new_block(krill_pool *pool, size_t bytes) {
                           backend->device == KRILL_ON_HOST ? "host" : "device", bytes, pool->bytes);
         return NULL;
     }
+    if (is_slab) bytes = pool->slab_bytes;
     pool->bytes += bytes;
     if (pool->bytes > pool->peak_bytes) pool->peak_bytes = pool->bytes;
-    pool->blocks[pool->count] = (krill_block){data, bytes, KRILL_BLOCK_IDLE, NULL};
+    pool->blocks[pool->count] =
+        (krill_block){data, bytes, KRILL_BLOCK_IDLE, NULL, is_slab ? data : NULL};
     return &pool->blocks[pool->count++];
+}
+
+/* What the piece has beyond `bytes` becomes the next. */
+static void cut_piece(krill_pool *pool, krill_block *piece, size_t bytes) {
+    const size_t taken = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (taken >= piece->bytes) return;
+    memmove(piece + 1, piece, (size_t)(pool->blocks + pool->count++ - piece) * sizeof *piece);
+    piece[0].bytes = taken;
+    piece[1].data = (char *)piece->data + taken;
+    piece[1].bytes -= taken;
 }
 
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use) {
@@ -61,9 +96,15 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
         krill_set_message("out of memory: %" PRId64 " times %zu bytes were needed", count, size);
         return NULL;
     }
+    join_pieces(pool);
     krill_block *block = best_idle_block(pool, bytes);
+    if (block && block->slab) {
+        if (!make_room_for_blocks(pool, 1)) return NULL;
+        block = best_idle_block(pool, bytes); /* the list may have moved */
+    }
     if (!block) block = new_block(pool, bytes);
     if (!block) return NULL;
+    if (block->slab) cut_piece(pool, block, bytes);
     block->use = use;
     block->owner = pool->owner;
     return block->data;
@@ -80,17 +121,33 @@ void krill_pool_give_back(krill_pool *pool, const void *data) {
     if (block && block->use != KRILL_BLOCK_CALLERS) block->use = KRILL_BLOCK_IDLE;
 }
 
-/* The last block takes its place. */
 static void free_block(krill_pool *pool, krill_block *block) {
     pool->backend->runtime.release(pool->backend, block->data);
     pool->bytes -= block->bytes;
-    *block = pool->blocks[--pool->count];
+    memmove(block, block + 1, (size_t)(pool->blocks + --pool->count - block) * sizeof *block);
+}
+
+static void free_idle_slabs(krill_pool *pool) {
+    join_pieces(pool);
+    for (size_t b = pool->count; b-- > 0;) {
+        krill_block *block = &pool->blocks[b];
+        if (block->use == KRILL_BLOCK_IDLE && block->slab == block->data &&
+            (b + 1 == pool->count || block[1].slab != block->slab))
+            free_block(pool, block);
+    }
+}
+
+/* A piece only becomes idle. */
+static void drop_block(krill_pool *pool, krill_block *block) {
+    block->use = KRILL_BLOCK_IDLE;
+    if (!block->slab) free_block(pool, block);
 }
 
 bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use) {
     krill_block *block = block_at(pool, data);
     if (!block || block->use != use) return false;
-    free_block(pool, block);
+    drop_block(pool, block);
+    free_idle_slabs(pool);
     return true;
 }
 
@@ -102,7 +159,8 @@ void krill_pool_give_back_borrowed(krill_pool *pool) {
 void krill_pool_free_owned(krill_pool *pool, const void *owner) {
     for (size_t b = pool->count; b-- > 0;)
         if (pool->blocks[b].use == KRILL_BLOCK_KEPT && pool->blocks[b].owner == owner)
-            free_block(pool, &pool->blocks[b]);
+            drop_block(pool, &pool->blocks[b]);
+    free_idle_slabs(pool);
 }
 
 void krill_pool_give_back_owned(krill_pool *pool, const void *owner) {
@@ -113,7 +171,8 @@ void krill_pool_give_back_owned(krill_pool *pool, const void *owner) {
 
 void krill_pool_trim(krill_pool *pool) {
     for (size_t b = pool->count; b-- > 0;)
-        if (pool->blocks[b].use == KRILL_BLOCK_IDLE) free_block(pool, &pool->blocks[b]);
+        if (pool->blocks[b].use == KRILL_BLOCK_IDLE) drop_block(pool, &pool->blocks[b]);
+    free_idle_slabs(pool);
 }
 
 void krill_pool_destroy(krill_pool *pool) {

@@ -17,12 +17,18 @@ typedef struct krill_block {
     size_t bytes;
     krill_block_use use;
     const void *owner;
+    const void *slab; /* the allocation that it is a piece of, or null if it has its own */
 } krill_block;
 
 typedef struct krill_pool {
     krill_backend *backend;
     const void *owner; /* of the blocks that are taken now, or null */
-    krill_block *blocks;
+
+    /* While this is set, smaller blocks are cut from allocations of this size. That spares calls to
+     * the driver, but a slab is freed only when all of it is idle. */
+    size_t slab_bytes;
+
+    krill_block *blocks; /* the pieces of a slab follow each other in order */
     size_t count, capacity;
     size_t bytes, peak_bytes; /* idle blocks included */
 } krill_pool;
@@ -33,7 +39,7 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
 /* Makes a borrowed or kept block idle. Ignores any other address. */
 void krill_pool_give_back(krill_pool *pool, const void *data);
 
-/* Frees a block at once. Returns whether `data` was one in that use. */
+/* Frees a block at once, as far as its slab allows. Returns whether `data` was one in that use. */
 bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use);
 
 void krill_pool_give_back_borrowed(krill_pool *pool);

@@ -34,8 +34,6 @@ struct gpu_state {
     int32_t callers_device;
     bool starts_early;
     meeting_point *meeting;
-    uint64_t *mailboxes_on_host, *mailboxes_on_device; /* one mapped allocation */
-    hipEvent_t posted[KRILL_MAILBOXES];
 };
 
 inline gpu_state &state_of(const krill_backend *backend) {
@@ -119,6 +117,7 @@ template <bool TAKES_TURNS, class Visit>
 KRILL_BODY void walk_items(int64_t count, Visit visit) {
     static_assert(BLOCK % KRILL_WINDOW == 0, "a block takes whole windows");
     int32_t turn = 0;
+#pragma unroll 1
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
         visit(TAKES_TURNS && (i | (KRILL_WINDOW - 1)) < count ? i ^ turn : i);
         turn ^= KRILL_WINDOW - KRILL_SLICE;

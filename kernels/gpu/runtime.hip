@@ -1,5 +1,6 @@
 /* The GPU back end's streams, memory and recordings. */
 #include "kernels/gpu/launch.h"
+#include "kernels/gpu/mapped_page.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -9,10 +10,14 @@ namespace krill {
 namespace {
 
 constexpr size_t MAILBOX_WORDS = KRILL_MAILBOX_BYTES / sizeof(uint64_t);
+static_assert(size_t{KRILL_MAILBOXES} * KRILL_MAILBOX_BYTES <= PAGE_BYTES);
 
 struct runtime_state : gpu_state {
     hipStreamCaptureMode callers_mode; /* during a call */
     const char *failure_before_recording;
+    mapped_page mailboxes;
+    uint64_t *mailboxes_on_device;
+    hipEvent_t posted[KRILL_MAILBOXES];
 };
 
 runtime_state &runtime_of(const krill_backend *backend) {
@@ -49,12 +54,12 @@ void leave(krill_backend *backend) {
 }
 
 void close_backend(krill_backend *backend) {
-    const gpu_state &gpu = state_of(backend);
+    const runtime_state &gpu = runtime_of(backend);
     enter(backend);
     if (gpu.own) check(backend, hipStreamSynchronize(gpu.stream));
     for (hipEvent_t event : gpu.posted)
         if (event) check(backend, hipEventDestroy(event));
-    if (gpu.mailboxes_on_host) check(backend, hipHostFree(gpu.mailboxes_on_host));
+    if (gpu.mailboxes.data) check(backend, unmap_page(gpu.mailboxes));
     if (gpu.meeting) check(backend, hipFree(gpu.meeting));
     if (gpu.recording) check(backend, hipStreamDestroy(gpu.recording));
     if (gpu.own) check(backend, hipStreamDestroy(gpu.own));
@@ -135,7 +140,7 @@ __global__ void post_kernel(int64_t words, const uint64_t *from, uint64_t *to) {
 }
 
 void post(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes) {
-    const gpu_state &gpu = state_of(backend);
+    const runtime_state &gpu = runtime_of(backend);
     launch(backend, post_kernel, grid{bytes > 0 ? 1 : 0, 2 * GROUP},
            static_cast<int64_t>(bytes / sizeof(uint64_t)), static_cast<const uint64_t *>(from),
            gpu.mailboxes_on_device + mailbox * MAILBOX_WORDS);
@@ -143,9 +148,10 @@ void post(krill_backend *backend, int32_t mailbox, const void *from, size_t byte
 }
 
 void collect(krill_backend *backend, int32_t mailbox, void *to, size_t bytes) {
-    const gpu_state &gpu = state_of(backend);
+    const runtime_state &gpu = runtime_of(backend);
     check(backend, hipEventSynchronize(gpu.posted[mailbox]));
-    if (bytes > 0) std::memcpy(to, gpu.mailboxes_on_host + mailbox * MAILBOX_WORDS, bytes);
+    const auto *words = static_cast<const uint64_t *>(gpu.mailboxes.data);
+    if (bytes > 0) std::memcpy(to, words + mailbox * MAILBOX_WORDS, bytes);
 }
 
 /* A recording only saves time, and another thread can spoil one by waiting for the whole device. So
@@ -187,10 +193,9 @@ void discard(krill_backend *backend, void *recording) {
 /* The back end's own stream is ordered with the caller's default stream. Such a stream cannot be
  * captured while other threads use the default one, so recordings are made on a second stream. */
 bool acquire_resources(krill_backend *backend) {
-    gpu_state &gpu = state_of(backend);
+    runtime_state &gpu = runtime_of(backend);
     hipFuncAttributes attributes;
     void *meeting = nullptr;
-    void *on_host = nullptr;
     void *on_device = nullptr;
     static_assert(sizeof(meeting_point) / 1024 == 96, "the message gives the size");
     const auto ok = [backend](hipError_t error) {
@@ -209,13 +214,11 @@ bool acquire_resources(krill_backend *backend) {
         ok(hipEventCreateWithFlags(&gpu.posted[1], hipEventDisableTiming)) &&
         ok(hipMalloc(&meeting, sizeof(meeting_point))) &&
         ok(hipMemsetAsync(meeting, 0, sizeof(meeting_point), gpu.own)) &&
-        ok(hipHostMalloc(&on_host, size_t{KRILL_MAILBOXES} * KRILL_MAILBOX_BYTES,
-                         hipHostMallocMapped | hipHostMallocCoherent)) &&
-        ok(hipHostGetDevicePointer(&on_device, on_host, 0));
+        ok(map_page(gpu.mailboxes)) &&
+        ok(hipHostGetDevicePointer(&on_device, gpu.mailboxes.data, 0));
     gpu.starts_early = acquired && can_start_early(attributes);
     gpu.stream = gpu.running = gpu.own;
     gpu.meeting = static_cast<meeting_point *>(meeting);
-    gpu.mailboxes_on_host = static_cast<uint64_t *>(on_host);
     gpu.mailboxes_on_device = static_cast<uint64_t *>(on_device);
     return acquired;
 }

@@ -128,17 +128,34 @@ static void log_levels(const krill_hierarchy *hierarchy, const krill_options *op
               krill_is_single(hierarchy->cycle_type) ? "single" : "double");
 }
 
-static krill_status build(void *state, const krill_subject *subject) {
-    krill_hierarchy *hierarchy = state;
+static krill_status build_until_done(krill_hierarchy *hierarchy, const krill_subject *subject) {
     krill_context *context = subject->space.context;
     KRILL_TRY(try_to_build(hierarchy, subject, 0));
     while (hierarchy->must_restart) {
-        krill_pool_give_back_owned(&context->host.pool, state);
-        krill_pool_give_back_owned(context->pool, state);
+        krill_pool_give_back_owned(&context->host.pool, hierarchy);
+        krill_pool_give_back_owned(context->pool, hierarchy);
         KRILL_TRY(try_to_build(hierarchy, subject, hierarchy->plain_levels));
     }
     log_levels(hierarchy, subject->options);
     return KRILL_SUCCESS;
+}
+
+/* A build takes about a hundred blocks, and a GPU idles while its driver finds each large one. A
+ * slab, the most that can be wasted, is a seventh of what a 7-point grid needs in all. */
+static size_t slab_bytes_for(const krill_space *space) {
+    enum { ELEMENTS_PER_ROW = 8, FEWEST_ROWS = 1 << 17, LARGEST_SLAB = 1 << 27 };
+    const krill_backend *backend = space->context->backend;
+    if (backend->device == KRILL_ON_HOST || backend->debug || space->length < FEWEST_ROWS) return 0;
+    const size_t bytes = (size_t)space->length * ELEMENTS_PER_ROW * krill_element_size(space);
+    return bytes < LARGEST_SLAB ? bytes : LARGEST_SLAB;
+}
+
+static krill_status build(void *state, const krill_subject *subject) {
+    krill_pool *pool = subject->space.context->pool;
+    pool->slab_bytes = slab_bytes_for(&subject->space);
+    const krill_status status = build_until_done(state, subject);
+    pool->slab_bytes = 0;
+    return status;
 }
 
 static krill_status fill_levels(krill_hierarchy *hierarchy, krill_ranks **ranks) {
