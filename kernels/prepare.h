@@ -89,9 +89,10 @@ typedef struct krill_order_windows_args {
 } krill_order_windows_args;
 typedef krill_order_windows_args krill_size_slices_args, krill_pack_columns_args;
 
-/* Whether a hashed element of each stretch of `stride` has a column close to that of the next lane.
- */
+/* Whether a hashed element of each stretch of `stride` has a column close to that of the next lane,
+ * or in the balanced layout, to any of the next row's. */
 typedef struct krill_sample_closeness_args {
+    krill_csr pattern;
     krill_packed packed;
     int64_t stride, reach;
     uint8_t *is_close;
@@ -111,6 +112,22 @@ typedef struct krill_invert_order_args {
     int32_t *place;
 } krill_invert_order_args;
 
+/* Panels of `width` columns each, stacked as the rows of one matrix. */
+typedef struct krill_size_panels_args {
+    krill_csr pattern;
+    int32_t width;
+    int32_t *lengths;
+} krill_size_panels_args;
+
+/* Moves an item of so many 32-bit words for each entry, from the pattern's order to the stack's. */
+typedef struct krill_fill_panels_args {
+    krill_csr pattern;
+    int32_t words;
+    const int32_t *row_start;
+    const void *from;
+    void *to;
+} krill_fill_panels_args;
+
 typedef struct krill_prepare_kernels {
     KRILL_KERNEL(find_shapes);      /* over rows */
     KRILL_KERNEL(assign_shapes);    /* over krill_count_chunks */
@@ -120,6 +137,8 @@ typedef struct krill_prepare_kernels {
     KRILL_KERNEL(sample_closeness); /* over stretches */
     KRILL_KERNEL(spread_labels);    /* over rows */
     KRILL_KERNEL(invert_order);     /* over rows */
+    KRILL_KERNEL(size_panels);      /* over the rows of the stack */
+    KRILL_KERNEL(fill_panels);      /* over entries */
 } krill_prepare_kernels;
 
 typedef struct krill_pack_values_args {

@@ -4,12 +4,17 @@
 #include "src/coosort.h"
 #include "src/error.h"
 
-enum { SAMPLES = 1024, REACHES_IN_X = 256 };
+enum { SAMPLES = 1024, REACHES_IN_X = 256, REACHES_TO_AN_ENTRY = 32 };
 
-krill_status krill_closeness(krill_context *context, const krill_packed *packed, int64_t entries,
-                             double *closeness) {
+krill_status krill_closeness(krill_context *context, const krill_csr *pattern,
+                             const krill_packed *packed, double *closeness) {
+    const int64_t entries = pattern->entries;
     const int64_t count = entries < SAMPLES ? entries : SAMPLES;
-    const krill_sample_closeness_args args = {*packed, entries / count, packed->rows / REACHES_IN_X,
+    const int64_t reaches = packed->layout == KRILL_BALANCED
+                                ? REACHES_TO_AN_ENTRY * (entries / pattern->rows + 1)
+                                : REACHES_IN_X;
+    const krill_sample_closeness_args args = {*pattern, *packed, entries / count,
+                                              pattern->cols / reaches,
                                               krill_borrow(context, count, sizeof(uint8_t))};
     if (!args.is_close) return KRILL_ERROR_MEMORY;
     context->backend->prepare.sample_closeness(context->backend, count, &args);

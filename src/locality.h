@@ -5,10 +5,10 @@
 
 #include "src/context.h"
 
-/* The share of a sliced layout's first `entries` elements that read x close to where their
- * neighbouring lane does, from a sample. It is a few percent for shuffled unknowns. */
-krill_status krill_closeness(krill_context *context, const krill_packed *packed, int64_t entries,
-                             double *closeness);
+/* The share of a sliced or balanced layout's elements that read x close to where the neighbouring
+ * lane or row does, from a sample. It is a few percent for shuffled unknowns. */
+krill_status krill_closeness(krill_context *context, const krill_csr *pattern,
+                             const krill_packed *packed, double *closeness);
 
 /* Lists the unknowns of an assembly's square pattern so that most of a row's columns come near the
  * row. `place` gets the inverse. */

@@ -161,11 +161,11 @@ static krill_status try_renumbering(krill_context *context, krill_prepared_matri
     if (pattern->rows != pattern->cols || pattern->rows < FEWEST_ROWS_TO_RENUMBER)
         return KRILL_SUCCESS;
     double closeness = 0;
-    KRILL_TRY(krill_closeness(context, &matrix->general, pattern->entries, &closeness));
+    KRILL_TRY(krill_closeness(context, pattern, &matrix->general, &closeness));
     if (closeness > SCATTERED) return KRILL_SUCCESS;
     const krill_renumbering *made = &matrix->renumbering;
     KRILL_TRY(krill_renumber(context, matrix));
-    KRILL_TRY(krill_closeness(context, &matrix->in_use, pattern->entries, &closeness));
+    KRILL_TRY(krill_closeness(context, pattern, &matrix->in_use, &closeness));
     if (closeness >= GATHERED) return KRILL_SUCCESS;
     give_back_slices(context, &matrix->in_use);
     krill_give_back(context, matrix->in_use.order);
@@ -201,6 +201,17 @@ static krill_status try_slices(krill_context *context, krill_prepared_matrix *ma
     return *fits ? KRILL_SUCCESS : try_windows(context, matrix, longest_row, fits);
 }
 
+static krill_status try_panels(krill_context *context, krill_prepared_matrix *matrix) {
+    const krill_csr *pattern = &matrix->pattern;
+    const int32_t count = krill_panels_for(pattern, matrix->type);
+    if (count == 0) return KRILL_SUCCESS;
+    double closeness = 0;
+    KRILL_TRY(krill_closeness(context, pattern, &matrix->general, &closeness));
+    return closeness > SCATTERED
+               ? KRILL_SUCCESS
+               : krill_cut_panels(context, pattern, matrix->type, count, &matrix->panels);
+}
+
 krill_status krill_choose_layout(krill_context *context, const krill_assembly *assembly,
                                  int32_t type, krill_prepared_matrix *matrix) {
     const krill_csr *pattern = &assembly->pattern;
@@ -215,7 +226,7 @@ krill_status krill_choose_layout(krill_context *context, const krill_assembly *a
     matrix->general_size = pattern->entries;
     matrix->csrmv_scratch = krill_keep(
         context, 1, context->backend->csrmv[type].scratch_bytes(pattern->rows, pattern->entries));
-    return matrix->csrmv_scratch ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
+    return matrix->csrmv_scratch ? try_panels(context, matrix) : KRILL_ERROR_MEMORY;
 }
 
 krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix) {
@@ -247,6 +258,8 @@ krill_status krill_load_values(krill_context *context, krill_prepared_matrix *ma
     else
         backend->prepare_values[matrix->type].pack_values(
             backend, krill_count_chunks(wanted.rows, args.chunks), &args);
+    if (matrix->panels.count > 0)
+        krill_load_panels(context, &matrix->pattern, matrix->type, values, &matrix->panels);
     return KRILL_SUCCESS;
 }
 
@@ -268,5 +281,6 @@ krill_status krill_unload_values(krill_context *context, const krill_prepared_ma
 
 const char *krill_layout_name(const krill_prepared_matrix *matrix) {
     static const char *const names[] = {"balanced", "sliced", "shaped", "mirrored"};
+    if (matrix->panels.count > 0) return "panelled";
     return matrix->in_use.order ? "renumbered" : names[matrix->in_use.layout];
 }

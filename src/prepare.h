@@ -4,6 +4,7 @@
 #define KRILL_SRC_PREPARE_H
 
 #include "src/assemble.h"
+#include "src/panels.h"
 
 /* What a product needs if the layout has an order of its own, to move x into that and y out. */
 typedef struct krill_renumbering {
@@ -25,7 +26,9 @@ typedef struct krill_prepared_matrix {
     krill_packed in_use;
     krill_renumbering renumbering;
 
-    void *csrmv_scratch; /* for KRILL_BALANCED */
+    /* For KRILL_BALANCED. An extended product, which rounds once, cannot use the panels. */
+    void *csrmv_scratch;
+    krill_panels panels;
 } krill_prepared_matrix;
 
 /* Chooses and builds the layout, kept in the context. */

@@ -14,7 +14,10 @@ static void run_csrmv(krill_backend *backend, const krill_prepared_matrix *matri
                                    .extended = product->extended,
                                    .skip = skip,
                                    .scratch = matrix->csrmv_scratch};
-    backend->csrmv[matrix->type].csrmv(backend, matrix->pattern.rows, &args);
+    if (matrix->panels.count > 0 && !product->extended)
+        krill_multiply_by_panels(backend, matrix->type, &matrix->panels, &args);
+    else
+        backend->csrmv[matrix->type].csrmv(backend, matrix->pattern.rows, &args);
 }
 
 static void reorder(krill_context *context, const krill_prepared_matrix *matrix, int32_t *order,

@@ -127,9 +127,22 @@ KRILL_BODY void pack_columns_at(const krill_pack_columns_args *args, int64_t ite
     pack_line(packed, span.first + j * KRILL_SLICE, columns);
 }
 
+KRILL_BODY bool has_close_neighbour(const krill_csr *pattern, int64_t k, int64_t reach) {
+    const int64_t other = (row_of_entry(pattern, 0, k) + 1) % pattern->rows;
+    const int64_t column = index_at(pattern->columns, k);
+    const int64_t end = index_at(pattern->row_start, other + 1);
+    const int64_t first =
+        lower_bound(pattern->columns, index_at(pattern->row_start, other), end, column - reach);
+    return first < end && index_at(pattern->columns, first) <= column + reach;
+}
+
 KRILL_BODY void sample_closeness_at(const krill_sample_closeness_args *args, int64_t stretch) {
     const uint64_t k =
         (uint64_t)(stretch * args->stride) + mix_bits((uint64_t)stretch) % (uint64_t)args->stride;
+    if (args->packed.layout == KRILL_BALANCED) {
+        args->is_close[stretch] = has_close_neighbour(&args->pattern, (int64_t)k, args->reach);
+        return;
+    }
     const int64_t gap = (int64_t)sliced_column(&args->packed, (int64_t)k) -
                         sliced_column(&args->packed, (int64_t)(k ^ 1U));
     args->is_close[stretch] = -args->reach <= gap && gap <= args->reach;
@@ -150,4 +163,24 @@ KRILL_BODY void spread_labels_at(const krill_spread_labels_args *args, int64_t r
 
 KRILL_BODY void invert_order_at(const krill_invert_order_args *args, int64_t i) {
     args->place[args->order[i]] = (int32_t)i;
+}
+
+KRILL_BODY void size_panels_at(const krill_size_panels_args *args, int64_t item) {
+    const krill_csr pattern = as_assembled(&args->pattern);
+    const int64_t row = item % pattern.rows;
+    const int64_t left = item / pattern.rows * args->width;
+    const int64_t end = index_at(pattern.row_start, row + 1);
+    const int64_t first = lower_bound(pattern.columns, index_at(pattern.row_start, row), end, left);
+    args->lengths[item] =
+        (int32_t)(lower_bound(pattern.columns, first, end, left + args->width) - first);
+}
+
+KRILL_BODY void fill_panels_at(const krill_fill_panels_args *args, int64_t row, int64_t k) {
+    const krill_csr pattern = as_assembled(&args->pattern);
+    const int32_t *start = args->row_start + row;
+    int64_t place = k - index_at(pattern.row_start, row);
+    for (; place >= start[1] - start[0]; start += pattern.rows) place -= start[1] - start[0];
+    const uint32_t *from = (const uint32_t *)args->from + k * args->words;
+    uint32_t *to = (uint32_t *)args->to + (start[0] + place) * args->words;
+    for (int32_t word = 0; word < args->words; word++) to[word] = from[word];
 }

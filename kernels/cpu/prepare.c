@@ -60,6 +60,8 @@ KRILL_CPU_EACH(size_slices)
 KRILL_CPU_EACH(sample_closeness)
 KRILL_CPU_EACH(spread_labels)
 KRILL_CPU_EACH(invert_order)
+KRILL_CPU_EACH(size_panels)
+KRILL_CPU_EACH_ENTRY(fill_panels)
 
 void krill_cpu_add_prepare(krill_backend *backend) {
     backend->prepare = (krill_prepare_kernels){.find_shapes = find_shapes,
@@ -69,5 +71,7 @@ void krill_cpu_add_prepare(krill_backend *backend) {
                                                .pack_columns = pack_columns,
                                                .sample_closeness = sample_closeness,
                                                .spread_labels = spread_labels,
-                                               .invert_order = invert_order};
+                                               .invert_order = invert_order,
+                                               .size_panels = size_panels,
+                                               .fill_panels = fill_panels};
 }

@@ -42,6 +42,8 @@ void add_prepare(krill_backend *backend) {
     table.sample_closeness = each<sample_closeness_at>;
     table.spread_labels = each<spread_labels_at>;
     table.invert_order = each<invert_order_at>;
+    table.size_panels = each<size_panels_at>;
+    table.fill_panels = each_entry<fill_panels_at>;
     for_each_type([backend](auto value, krill_type type) {
         using bodies = prepare_bodies<decltype(value)>;
         backend->prepare_values[type].conjugate_values = each<bodies::conjugate_values_at>;

@@ -73,6 +73,7 @@ static krill_status furnish_finest(krill_hierarchy *hierarchy, const krill_subje
     hierarchy->finest = *subject->matrix;
     hierarchy->finest.type = hierarchy->cycle_type;
     hierarchy->finest.in_use = (krill_packed){.values = NULL};
+    hierarchy->finest.panels.count = 0;
     if (pattern->cols > pattern->rows)
         KRILL_TRY(krill_choose_layout(context, subject->assembly, hierarchy->cycle_type,
                                       &hierarchy->finest));

@@ -1,4 +1,4 @@
-/* Renumbering scattered unknowns within the prepared matrix. */
+/* What the prepared matrix does about scattered unknowns: renumbering, and panels. */
 #include "solvers/system.h"
 #include "src/product.h"
 #include "tests/kernels/harness/matrices.h"
@@ -14,17 +14,26 @@ typedef struct outputs {
     krill_array values, product, residual, dotted;
 } outputs;
 
-static krill_status use_layout(krill_context *context, const krill_matrix *a, bool renumbered,
-                               const krill_array *x, const outputs *made) {
-    krill_staged staged;
+static krill_status choose_layout(krill_context *context, const krill_matrix *a,
+                                  krill_staged *staged, krill_prepared_matrix *prepared) {
     krill_assembly assembly;
+    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, staged));
+    KRILL_TRY(krill_assemble_staged(context, *staged, false, "a", &assembly));
+    return krill_choose_layout(context, &assembly, staged->type, prepared);
+}
+
+/* Panels are cut if their number is given. */
+static krill_status use_layout(krill_context *context, const krill_matrix *a, const char *layout,
+                               int32_t panels, const krill_array *x, const outputs *made) {
+    krill_staged staged;
     krill_prepared_matrix prepared;
-    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, &staged));
-    KRILL_TRY(krill_assemble_staged(context, staged, false, "a", &assembly));
-    KRILL_TRY(krill_choose_layout(context, &assembly, staged.type, &prepared));
-    if (renumbered) KRILL_TRY(krill_renumber(context, &prepared));
+    KRILL_TRY(choose_layout(context, a, &staged, &prepared));
+    if (strcmp(layout, "renumbered") == 0) KRILL_TRY(krill_renumber(context, &prepared));
+    if (panels > 0)
+        KRILL_TRY(
+            krill_cut_panels(context, &prepared.pattern, staged.type, panels, &prepared.panels));
     KRILL_TRY(krill_load_values(context, &prepared, staged.values, false));
-    EXPECT(strcmp(krill_layout_name(&prepared), renumbered ? "renumbered" : "sliced") == 0);
+    EXPECT(strcmp(krill_layout_name(&prepared), layout) == 0);
 
     void *from = NULL, *unloaded = NULL, *values = NULL, *product = NULL, *residual = NULL,
          *dotted = NULL;
@@ -37,30 +46,91 @@ static krill_status use_layout(krill_context *context, const krill_matrix *a, bo
     krill_run_copy(&(krill_space){context, staged.type, a->entries}, unloaded, values);
     const krill_operator map = krill_matrix_operator(context, &prepared);
     map.apply(&map, from, product);
-    map.residual(&map, product, from, residual);
+    map.residual(&map, from, from, residual);
     map.apply_and_dot(&map, residual, dotted, from,
                       &(krill_outcome){context->results->sums[0], NULL, KRILL_NO_STEP});
     return KRILL_SUCCESS;
 }
 
-static void renumbering_changes_no_bit_of_a_product(const setting *s) {
-    const matrix *a =
-        with_values(mesh_pattern(tap_small() ? 530 : 3001), is_complex(s->type), GENERAL, 1);
+static outputs outputs_of(const setting *s, const matrix *a, const char *layout, int32_t panels) {
     const krill_matrix stored = stored_as(s, &(sparse){a->n, a->n, a->count, a->entries}, csr);
     const krill_array x =
         store(s->b_place, s->type, a->n, hashed_vector(a->n, is_complex(s->type), 2));
     krill_context *context = context_for(s, NULL);
-    outputs made[2];
-    for (int k = 0; k < 2; k++) {
-        made[k] = (outputs){blank_array(s->type, a->count), blank_array(s->type, a->n),
-                            blank_array(s->type, a->n), blank_array(s->type, a->n)};
-        EXPECT_SUCCESS(krill_begin_call(context, "use_layout"));
-        EXPECT_SUCCESS(krill_end_call(context, use_layout(context, &stored, k, &x, &made[k])));
+    const outputs made = {blank_array(s->type, a->count), blank_array(s->type, a->n),
+                          blank_array(s->type, a->n), blank_array(s->type, a->n)};
+    EXPECT_SUCCESS(krill_begin_call(context, "use_layout"));
+    EXPECT_SUCCESS(
+        krill_end_call(context, use_layout(context, &stored, layout, panels, &x, &made)));
+    EXPECT(same_bits(made.values, stored.values));
+    return made;
+}
+
+static void renumbering_changes_no_bit_of_a_product(const setting *s) {
+    const matrix *a =
+        with_values(mesh_pattern(tap_small() ? 530 : 3001), is_complex(s->type), GENERAL, 1);
+    const outputs plain = outputs_of(s, a, "sliced", 0), made = outputs_of(s, a, "renumbered", 0);
+    EXPECT(same_bits(made.product, plain.product));
+    EXPECT(same_bits(made.residual, plain.residual));
+    EXPECT(same_bits(made.dotted, plain.dotted));
+}
+
+static void expect_product(const setting *s, const matrix *a, const number *x, krill_array y) {
+    const number *found = load(y);
+    for (int64_t i = 0, k = 0; i < a->n; i++) {
+        number wanted = 0;
+        long double size = 0;
+        int terms = 4;
+        for (; k < a->count && a->entries[k].row == i; k++, terms++) {
+            wanted += a->entries[k].value * x[a->entries[k].column];
+            size += cabsl(a->entries[k].value * x[a->entries[k].column]);
+        }
+        if (!EXPECT(cabsl(found[i] - wanted) <= terms * epsilon_of(s->type) * size)) return;
     }
-    EXPECT(same_bits(made[1].values, stored.values));
-    EXPECT(same_bits(made[1].product, made[0].product));
-    EXPECT(same_bits(made[1].residual, made[0].residual));
-    EXPECT(same_bits(made[1].dotted, made[0].dotted));
+}
+
+static void panels_change_products_by_rounding_and_residuals_not_at_all(const setting *s) {
+    const matrix *a =
+        with_values(uneven_pattern(tap_small() ? 601 : 3001), is_complex(s->type), GENERAL, 1);
+    const outputs plain = outputs_of(s, a, "balanced", 0);
+    for (int32_t panels = 2; panels <= KRILL_MOST_PANELS; panels += tap_small() ? 6 : 1) {
+        describe_step(text("%d panels", panels));
+        const outputs made = outputs_of(s, a, "panelled", panels);
+        expect_product(s, a, hashed_vector(a->n, is_complex(s->type), 2), made.product);
+        expect_product(s, a, load(made.residual), made.dotted);
+        EXPECT(same_bits(made.residual, plain.residual));
+    }
+}
+
+/* A wide matrix whose first row is long. The others take their columns from a stretch of `spread`
+ * that moves along with them. */
+static void expect_wide_layout(const setting *s, int64_t cols, int64_t length, int64_t spread,
+                               const char *layout) {
+    enum { ROWS = 1000, LONG_ROW = 300 };
+    sparse a = {ROWS, cols, 0, SCRATCH(entry, LONG_ROW + ROWS * length)};
+    uint64_t seed = 1;
+    for (int64_t row = 0; row < ROWS; row++) {
+        const int64_t count = row == 0 ? LONG_ROW : length, step = spread / count;
+        for (int64_t j = 0; j < count; j++)
+            a.entries[a.count++] = (entry){
+                row, row * (cols - spread) / ROWS + j * step + random_below(&seed, step), 1};
+    }
+    const krill_matrix stored = stored_as(s, &a, csr);
+    krill_context *context = context_for(s, NULL);
+    krill_staged staged;
+    krill_prepared_matrix prepared = {0};
+    EXPECT_SUCCESS(krill_begin_call(context, "prepare"));
+    EXPECT_SUCCESS(krill_end_call(context, choose_layout(context, &stored, &staged, &prepared)));
+    describe_step(text("%d columns, %d to a row, from %d", (int)cols, (int)length, (int)spread));
+    EXPECT(strcmp(krill_layout_name(&prepared), layout) == 0);
+}
+
+static void only_scattered_reads_of_a_large_x_get_panels(const setting *s) {
+    const int64_t large = (40 << 20) / krill_type_size(s->type);
+    expect_wide_layout(s, large, 10, large, "panelled");
+    expect_wide_layout(s, large, 10, 3000, "balanced");
+    expect_wide_layout(s, large, 3, large, "balanced");
+    expect_wide_layout(s, large / 2, 10, large / 2, "balanced");
 }
 
 enum { SIDE = 64, CELLS = SIDE * SIDE * SIDE, LINKS = 3, ENTRIES = (2 * LINKS + 1) * CELLS };
@@ -139,7 +209,10 @@ static void only_a_shuffled_mesh_is_renumbered(const setting *s) {
 }
 
 int main(void) {
-    static const test tests[] = {TEST(renumbering_changes_no_bit_of_a_product, EVERY_TYPE),
-                                 TEST(only_a_shuffled_mesh_is_renumbered, ONE_SETTING)};
+    static const test tests[] = {
+        TEST(renumbering_changes_no_bit_of_a_product, EVERY_TYPE),
+        TEST(only_a_shuffled_mesh_is_renumbered, ONE_SETTING),
+        TEST(panels_change_products_by_rounding_and_residuals_not_at_all, EVERY_TYPE),
+        TEST(only_scattered_reads_of_a_large_x_get_panels, ONE_SETTING)};
     return run_tests(tests, COUNT(tests));
 }
