@@ -96,10 +96,12 @@ void krill_cpu_reduce(int64_t count, krill_piece_work *work, const void *args,
 #define KRILL_CPU_WIDE __attribute__((target_clones("avx512f", "avx2", "default")))
 #define KRILL_CPU_FUSING __attribute__((target_clones("fma", "default")))
 #define KRILL_CPU_NARROW __attribute__((noipa))
+#define KRILL_CPU_IS_AMD __builtin_cpu_is("amd")
 #else
 #define KRILL_CPU_WIDE
 #define KRILL_CPU_FUSING
 #define KRILL_CPU_NARROW
+#define KRILL_CPU_IS_AMD false
 #endif
 
 /* Runs the statement either way, in two copies, each of which knows the condition. */

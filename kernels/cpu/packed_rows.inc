@@ -9,10 +9,11 @@ KRILL_BODY void fetch_slice(const scalar *values, int64_t first) {
         fetch_early(values, first + i, sizeof *values);
 }
 
-/* One core reads faster from several pages at once than from one after another. So each line of a
- * slice asks for one of the next few pages in turn. */
-KRILL_BODY void fetch_across_pages(const scalar *values, int64_t k) {
+/* A core of Intel's reads faster from several pages at once, so each line of a slice asks for one
+ * of the next few pages in turn. One of AMD's reads faster in order. */
+KRILL_BODY void fetch_later_line(const scalar *values, int64_t k) {
     enum {
+        LINES_AHEAD = 8,
         PAGES = 4,
         IN_A_PAGE = 4096 / (KRILL_SLICE * sizeof(scalar)),
         BLOCK = PAGES * IN_A_PAGE
@@ -20,7 +21,7 @@ KRILL_BODY void fetch_across_pages(const scalar *values, int64_t k) {
     const uint64_t line = (uint64_t)k / KRILL_SLICE;
     const uint64_t later =
         line - line % BLOCK + BLOCK + line % PAGES * IN_A_PAGE + line % BLOCK / PAGES;
-    fetch_slice(values, (int64_t)later * KRILL_SLICE);
+    fetch_slice(values, (int64_t)(KRILL_CPU_IS_AMD ? line + LINES_AHEAD : later) * KRILL_SLICE);
 }
 
 KRILL_BODY void mirrored_window(const krill_packed *matrix, const scalar *restrict x,
@@ -95,8 +96,15 @@ KRILL_BODY void gather_pack(pack *factors, const scalar *x, const uint16_t *low)
 #if IS_COMPLEX
     *factors = x[*low];
 #else
+    /* Loads are scarcer than shifts. */
+    const uint32_t first = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 16 : 0;
 #pragma GCC unroll 8
-    for (int32_t i = 0; i < IN_A_PACK; i++) (*factors)[i] = x[low[i]];
+    for (int32_t i = 0; i < IN_A_PACK; i += 2) {
+        uint32_t two = 0;
+        __builtin_memcpy(&two, low + i, sizeof two);
+        (*factors)[i] = x[(uint16_t)(two >> first)];
+        (*factors)[i + 1] = x[(uint16_t)(two >> (16 - first))];
+    }
 #endif
 }
 
@@ -112,7 +120,7 @@ KRILL_BODY void sliced_slice(const krill_packed *matrix, const scalar *restrict 
         const int32_t base = matrix->bases[(uint64_t)k / KRILL_SLICE];
         const uint16_t *low = matrix->low + k;
         fetch_early(low, AHEAD, sizeof *low);
-        fetch_across_pages(values, k);
+        fetch_later_line(values, k);
         if (__builtin_expect(base == KRILL_WIDE_LINE, 0)) {
             scalar factors[KRILL_SLICE];
             for (int64_t i = 0; i < KRILL_SLICE; i++)
@@ -165,15 +173,19 @@ KRILL_BODY bool slice_of_shape(const krill_packed *matrix, const int32_t *shape,
                                const scalar *restrict x, scalar *restrict y, int64_t begin) {
     const slot_span span = span_of_slot(matrix, begin);
     const scalar *values = (const scalar *)matrix->values + span.first;
+    pack sums[PACKS];
 #pragma GCC unroll 32
-    for (int64_t i = 0; i < KRILL_SLICE; i++) y[i] = zero();
+    for (int32_t p = 0; p < PACKS; p++) sums[p] = (pack){0};
     for (int64_t j = 0; j < span.length; j++, values += KRILL_SLICE) {
         const int64_t first = begin + shape[j];
         if (first < 0 || first + KRILL_SLICE > matrix->rows) return false;
-        fetch_across_pages(matrix->values, span.first + j * KRILL_SLICE);
-#pragma omp simd
-        for (int64_t i = 0; i < KRILL_SLICE; i++) y[i] = plus(y[i], times(values[i], x[first + i]));
+        fetch_later_line(matrix->values, span.first + j * KRILL_SLICE);
+#pragma GCC unroll 32
+        for (int64_t p = 0; p < PACKS; p++)
+            add_pack(&sums[p], values + p * IN_A_PACK, (const pack *)(x + first) + p);
     }
+#pragma GCC unroll 32
+    for (int64_t p = 0; p < PACKS; p++) *(pack *)(y + p * IN_A_PACK) = sums[p];
     return true;
 }
 
