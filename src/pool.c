@@ -98,7 +98,7 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
     }
     join_pieces(pool);
     krill_block *block = best_idle_block(pool, bytes);
-    if (block && block->slab) {
+    if (block && block->slab) { /* to take any other idle block cannot fail */
         if (!make_room_for_blocks(pool, 1)) return NULL;
         block = best_idle_block(pool, bytes); /* the list may have moved */
     }

@@ -201,17 +201,6 @@ static krill_status try_slices(krill_context *context, krill_prepared_matrix *ma
     return *fits ? KRILL_SUCCESS : try_windows(context, matrix, longest_row, fits);
 }
 
-static krill_status try_panels(krill_context *context, krill_prepared_matrix *matrix) {
-    const krill_csr *pattern = &matrix->pattern;
-    const int32_t count = krill_panels_for(pattern, matrix->type);
-    if (count == 0) return KRILL_SUCCESS;
-    double closeness = 0;
-    KRILL_TRY(krill_closeness(context, pattern, &matrix->general, &closeness));
-    return closeness > SCATTERED
-               ? KRILL_SUCCESS
-               : krill_cut_panels(context, pattern, matrix->type, count, &matrix->panels);
-}
-
 krill_status krill_choose_layout(krill_context *context, const krill_assembly *assembly,
                                  int32_t type, krill_prepared_matrix *matrix) {
     const krill_csr *pattern = &assembly->pattern;
@@ -226,7 +215,18 @@ krill_status krill_choose_layout(krill_context *context, const krill_assembly *a
     matrix->general_size = pattern->entries;
     matrix->csrmv_scratch = krill_keep(
         context, 1, context->backend->csrmv[type].scratch_bytes(pattern->rows, pattern->entries));
-    return matrix->csrmv_scratch ? try_panels(context, matrix) : KRILL_ERROR_MEMORY;
+    return matrix->csrmv_scratch ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
+}
+
+krill_status krill_try_panels(krill_context *context, krill_prepared_matrix *matrix) {
+    const krill_csr *pattern = &matrix->pattern;
+    const int32_t count = krill_panels_for(pattern, matrix->type);
+    if (matrix->general.layout != KRILL_BALANCED || count == 0) return KRILL_SUCCESS;
+    double closeness = 0;
+    KRILL_TRY(krill_closeness(context, pattern, &matrix->general, &closeness));
+    return closeness > SCATTERED
+               ? KRILL_SUCCESS
+               : krill_cut_panels(context, pattern, matrix->type, count, &matrix->panels);
 }
 
 krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix) {

@@ -35,6 +35,9 @@ typedef struct krill_prepared_matrix {
 krill_status krill_choose_layout(krill_context *context, const krill_assembly *assembly,
                                  int32_t type, krill_prepared_matrix *matrix);
 
+/* Gives a matrix that has no values yet panels, if they would speed up its plain products. */
+krill_status krill_try_panels(krill_context *context, krill_prepared_matrix *matrix);
+
 /* Gives a square, sliced matrix that has no values yet a renumbering. krill_choose_layout does so
  * where that pays. */
 krill_status krill_renumber(krill_context *context, krill_prepared_matrix *matrix);

@@ -1,5 +1,5 @@
-/* A page of host memory that kernels can write to. CUDA pins a page of ours in a tenth of the time
- * that it takes to allocate one. */
+/* A page of host memory that kernels can write to. CUDA pins a page of ours in a quarter of the
+ * time or less that it takes to allocate one. */
 #ifndef KRILL_KERNELS_GPU_MAPPED_PAGE_H
 #define KRILL_KERNELS_GPU_MAPPED_PAGE_H
 

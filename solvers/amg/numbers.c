@@ -66,7 +66,8 @@ static krill_status reserve(krill_context *context, int64_t count, size_t size,
     return workspace->data ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-/* The finest level shares the solver's layout, unless that leaves ghosts out. */
+/* The finest level shares the solver's layout, unless that leaves ghosts out, but none of its
+ * values, those of the panels included. */
 static krill_status furnish_finest(krill_hierarchy *hierarchy, const krill_subject *subject) {
     krill_context *context = hierarchy->context;
     const krill_csr *pattern = &subject->assembly->pattern;

@@ -45,6 +45,8 @@ static krill_status build(krill_prepared *prepared, const krill_matrix *matrix) 
     KRILL_TRY(krill_assemble_staged(context, given, (prepared->operation & KRILL_TRANSPOSE) != 0,
                                     "the matrix", &prepared->assembly));
     KRILL_TRY(krill_choose_layout(context, &prepared->assembly, given.type, &prepared->matrix));
+    if (!(prepared->operation & KRILL_EXTENDED))
+        KRILL_TRY(krill_try_panels(context, &prepared->matrix));
     const krill_array values = krill_array_of(given.values, given.type, given.entries);
     KRILL_TRY(load(prepared, &values));
     krill_context_trim(context);

@@ -90,10 +90,9 @@ static krill_status split(krill_context *context, size_t size, krill_assembly *s
     return krill_longest_row(context, pattern, &square->longest_row);
 }
 
-krill_status krill_choose_rank_layout(krill_context *context, const krill_assembly *assembly,
-                                      int32_t type, krill_prepared_matrix *matrix) {
+/* Leaves the square part in the assembly. */
+static krill_status take_border(krill_context *context, int32_t type, krill_assembly *assembly) {
     krill_ranks *ranks = context->ranks;
-    if (!ranks) return krill_choose_layout(context, assembly, type, matrix);
     const krill_space space = {context, type, assembly->pattern.rows};
     ranks->border = (krill_border){.type = type, .rows = {.whole = assembly->pattern}};
     if (krill_is_global(context)) {
@@ -102,10 +101,16 @@ krill_status krill_choose_rank_layout(krill_context *context, const krill_assemb
     } else {
         KRILL_TRY(krill_open_callers_exchange(&space));
     }
+    assembly->pattern.cols = assembly->pattern.rows;
+    return split(context, krill_element_size(&space), assembly);
+}
+
+krill_status krill_choose_rank_layout(krill_context *context, const krill_assembly *assembly,
+                                      int32_t type, krill_prepared_matrix *matrix) {
     krill_assembly square = *assembly;
-    square.pattern.cols = square.pattern.rows;
-    KRILL_TRY(split(context, krill_element_size(&space), &square));
-    return krill_choose_layout(context, &square, type, matrix);
+    if (context->ranks) KRILL_TRY(take_border(context, type, &square));
+    KRILL_TRY(krill_choose_layout(context, &square, type, matrix));
+    return krill_try_panels(context, matrix);
 }
 
 /* Leaves an idle block in the pool for a change of layout to find, so that loading cannot fail. */

@@ -10,6 +10,7 @@
 
 #include "src/product.h"
 
+/* Also tries panels. */
 krill_status krill_choose_rank_layout(krill_context *context, const krill_assembly *assembly,
                                       int32_t type, krill_prepared_matrix *matrix);
 

@@ -1,33 +1,34 @@
 /* What the prepared matrix does about scattered unknowns: renumbering, and panels. */
 #include "solvers/system.h"
 #include "src/product.h"
-#include "tests/kernels/harness/matrices.h"
-#include "tests/support/families.h"
+#include "tests/kernels/harness/results.h"
+#include "tests/support/trial.h"
 
 #include <math.h>
 #include <string.h>
 
 static const storage csr = {KRILL_CSR, 1, 0, 0};
 
+enum { X_SEED = 2, B_SEED = 3 };
+
+typedef struct operands {
+    krill_array x, b;
+} operands;
+
 /* What a layout makes of one matrix and the same vectors. */
 typedef struct outputs {
     krill_array values, product, residual, dotted;
 } outputs;
 
-static krill_status choose_layout(krill_context *context, const krill_matrix *a,
-                                  krill_staged *staged, krill_prepared_matrix *prepared) {
-    krill_assembly assembly;
-    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, staged));
-    KRILL_TRY(krill_assemble_staged(context, *staged, false, "a", &assembly));
-    return krill_choose_layout(context, &assembly, staged->type, prepared);
-}
-
 /* Panels are cut if their number is given. */
 static krill_status use_layout(krill_context *context, const krill_matrix *a, const char *layout,
-                               int32_t panels, const krill_array *x, const outputs *made) {
+                               int32_t panels, const operands *given, const outputs *made) {
     krill_staged staged;
     krill_prepared_matrix prepared;
-    KRILL_TRY(choose_layout(context, a, &staged, &prepared));
+    krill_assembly assembly;
+    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, &staged));
+    KRILL_TRY(krill_assemble_staged(context, staged, false, "a", &assembly));
+    KRILL_TRY(krill_choose_layout(context, &assembly, staged.type, &prepared));
     if (strcmp(layout, "renumbered") == 0) KRILL_TRY(krill_renumber(context, &prepared));
     if (panels > 0)
         KRILL_TRY(
@@ -35,9 +36,10 @@ static krill_status use_layout(krill_context *context, const krill_matrix *a, co
     KRILL_TRY(krill_load_values(context, &prepared, staged.values, false));
     EXPECT(strcmp(krill_layout_name(&prepared), layout) == 0);
 
-    void *from = NULL, *unloaded = NULL, *values = NULL, *product = NULL, *residual = NULL,
-         *dotted = NULL;
-    KRILL_TRY(krill_stage(context, x, a->rows, KRILL_STAGE_CONTENTS, &from));
+    void *from = NULL, *b = NULL, *unloaded = NULL, *values = NULL, *product = NULL,
+         *residual = NULL, *dotted = NULL;
+    KRILL_TRY(krill_stage(context, &given->x, a->rows, KRILL_STAGE_CONTENTS, &from));
+    KRILL_TRY(krill_stage(context, &given->b, a->rows, KRILL_STAGE_CONTENTS, &b));
     KRILL_TRY(krill_stage_output(context, &made->values, a->entries, KRILL_STAGE_ROOM, &values));
     KRILL_TRY(krill_stage_output(context, &made->product, a->rows, KRILL_STAGE_ROOM, &product));
     KRILL_TRY(krill_stage_output(context, &made->residual, a->rows, KRILL_STAGE_ROOM, &residual));
@@ -46,23 +48,25 @@ static krill_status use_layout(krill_context *context, const krill_matrix *a, co
     krill_run_copy(&(krill_space){context, staged.type, a->entries}, unloaded, values);
     const krill_operator map = krill_matrix_operator(context, &prepared);
     map.apply(&map, from, product);
-    map.residual(&map, from, from, residual);
+    map.residual(&map, from, b, residual);
     map.apply_and_dot(&map, residual, dotted, from,
                       &(krill_outcome){context->results->sums[0], NULL, KRILL_NO_STEP});
     return KRILL_SUCCESS;
 }
 
 static outputs outputs_of(const setting *s, const matrix *a, const char *layout, int32_t panels) {
-    const krill_matrix stored = stored_as(s, &(sparse){a->n, a->n, a->count, a->entries}, csr);
-    const krill_array x =
-        store(s->b_place, s->type, a->n, hashed_vector(a->n, is_complex(s->type), 2));
+    const sparse whole = {a->n, a->n, a->count, a->entries};
+    const krill_matrix stored = stored_as(s, &whole, csr);
+    const operands given = {store(s->b_place, s->type, a->n, vector_for(s, a->n, X_SEED)),
+                            store(s->b_place, s->type, a->n, vector_for(s, a->n, B_SEED))};
     krill_context *context = context_for(s, NULL);
     const outputs made = {blank_array(s->type, a->count), blank_array(s->type, a->n),
                           blank_array(s->type, a->n), blank_array(s->type, a->n)};
     EXPECT_SUCCESS(krill_begin_call(context, "use_layout"));
     EXPECT_SUCCESS(
-        krill_end_call(context, use_layout(context, &stored, layout, panels, &x, &made)));
+        krill_end_call(context, use_layout(context, &stored, layout, panels, &given, &made)));
     EXPECT(same_bits(made.values, stored.values));
+    expect_vector(made.residual, -1, &whole, load(given.x), 1, load(given.b));
     return made;
 }
 
@@ -75,37 +79,47 @@ static void renumbering_changes_no_bit_of_a_product(const setting *s) {
     EXPECT(same_bits(made.dotted, plain.dotted));
 }
 
-static void expect_product(const setting *s, const matrix *a, const number *x, krill_array y) {
-    const number *found = load(y);
-    for (int64_t i = 0, k = 0; i < a->n; i++) {
-        number wanted = 0;
-        long double size = 0;
-        int terms = 4;
-        for (; k < a->count && a->entries[k].row == i; k++, terms++) {
-            wanted += a->entries[k].value * x[a->entries[k].column];
-            size += cabsl(a->entries[k].value * x[a->entries[k].column]);
-        }
-        if (!EXPECT(cabsl(found[i] - wanted) <= terms * epsilon_of(s->type) * size)) return;
-    }
-}
-
 static void panels_change_products_by_rounding_and_residuals_not_at_all(const setting *s) {
     const matrix *a =
         with_values(uneven_pattern(tap_small() ? 601 : 3001), is_complex(s->type), GENERAL, 1);
+    const sparse whole = {a->n, a->n, a->count, a->entries};
     const outputs plain = outputs_of(s, a, "balanced", 0);
     for (int32_t panels = 2; panels <= KRILL_MOST_PANELS; panels += tap_small() ? 6 : 1) {
         describe_step(text("%d panels", panels));
         const outputs made = outputs_of(s, a, "panelled", panels);
-        expect_product(s, a, hashed_vector(a->n, is_complex(s->type), 2), made.product);
-        expect_product(s, a, load(made.residual), made.dotted);
+        expect_vector(made.product, 1, &whole, vector_for(s, a->n, X_SEED), 0, NULL);
+        expect_vector(made.dotted, 1, &whole, load(made.residual), 0, NULL);
         EXPECT(same_bits(made.residual, plain.residual));
     }
 }
 
-/* A wide matrix whose first row is long. The others take their columns from a stretch of `spread`
- * that moves along with them. */
-static void expect_wide_layout(const setting *s, int64_t cols, int64_t length, int64_t spread,
-                               const char *layout) {
+/* Set-up cuts only far larger matrices, so this one is cut afterwards. Multigrid has other values
+ * for the same pattern, and must leave the panels' alone. */
+static void solves_and_updates_go_through_panels(const setting *s) {
+    const matrix *pattern = uneven_pattern(tap_small() ? 601 : 3001);
+    trial *t = set_up(s, filled(s, pattern, HERMITIAN), "precond=jacobi maxit=40");
+    krill_context *context = t->solver->system->context;
+    krill_prepared_matrix *held = &t->solver->system->matrix;
+    EXPECT_SUCCESS(krill_begin_call(context, "cut"));
+    EXPECT_SUCCESS(krill_end_call(
+        context, krill_cut_panels(context, &held->pattern, s->type, 3, &held->panels)));
+    EXPECT_SUCCESS(try_update(t, filled(s, pattern, GENERAL), NULL));
+    EXPECT(converges(t) && ran(t, "bicgstab", "jacobi"));
+    EXPECT_SUCCESS(try_update(t, filled(s, pattern, HERMITIAN), "precond=amg"));
+    EXPECT(converges(t) && ran(t, "cg", "amg"));
+    EXPECT(strcmp(krill_layout_name(held), "panelled") == 0);
+}
+
+static size_t bytes_held(const setting *s, const krill_matrix *a, int32_t operation) {
+    krill_context *context = context_for(s, NULL);
+    krill_prepared *prepared = NULL;
+    EXPECT_SUCCESS(krill_prepared_setup(context, operation, a, &prepared));
+    return context->pool->bytes;
+}
+
+/* Of a wide matrix whose first row is long. The others take their columns from a stretch of
+ * `spread` that moves along with them. Extended products have no use for the second copy. */
+static bool gets_panels(const setting *s, int64_t cols, int64_t length, int64_t spread) {
     enum { ROWS = 1000, LONG_ROW = 300 };
     sparse a = {ROWS, cols, 0, SCRATCH(entry, LONG_ROW + ROWS * length)};
     uint64_t seed = 1;
@@ -116,21 +130,15 @@ static void expect_wide_layout(const setting *s, int64_t cols, int64_t length, i
                 row, row * (cols - spread) / ROWS + j * step + random_below(&seed, step), 1};
     }
     const krill_matrix stored = stored_as(s, &a, csr);
-    krill_context *context = context_for(s, NULL);
-    krill_staged staged;
-    krill_prepared_matrix prepared = {0};
-    EXPECT_SUCCESS(krill_begin_call(context, "prepare"));
-    EXPECT_SUCCESS(krill_end_call(context, choose_layout(context, &stored, &staged, &prepared)));
-    describe_step(text("%d columns, %d to a row, from %d", (int)cols, (int)length, (int)spread));
-    EXPECT(strcmp(krill_layout_name(&prepared), layout) == 0);
+    return bytes_held(s, &stored, KRILL_AS_IS) > bytes_held(s, &stored, KRILL_EXTENDED);
 }
 
 static void only_scattered_reads_of_a_large_x_get_panels(const setting *s) {
     const int64_t large = (40 << 20) / krill_type_size(s->type);
-    expect_wide_layout(s, large, 10, large, "panelled");
-    expect_wide_layout(s, large, 10, 3000, "balanced");
-    expect_wide_layout(s, large, 3, large, "balanced");
-    expect_wide_layout(s, large / 2, 10, large / 2, "balanced");
+    EXPECT(gets_panels(s, large, 10, large));
+    EXPECT(!gets_panels(s, large, 10, 3000));
+    EXPECT(!gets_panels(s, large, 3, large));
+    EXPECT(!gets_panels(s, large / 2, 10, large / 2));
 }
 
 enum { SIDE = 64, CELLS = SIDE * SIDE * SIDE, LINKS = 3, ENTRIES = (2 * LINKS + 1) * CELLS };
@@ -213,6 +221,7 @@ int main(void) {
         TEST(renumbering_changes_no_bit_of_a_product, EVERY_TYPE),
         TEST(only_a_shuffled_mesh_is_renumbered, ONE_SETTING),
         TEST(panels_change_products_by_rounding_and_residuals_not_at_all, EVERY_TYPE),
+        TEST(solves_and_updates_go_through_panels, DOUBLE_PRECISION),
         TEST(only_scattered_reads_of_a_large_x_get_panels, ONE_SETTING)};
     return run_tests(tests, COUNT(tests));
 }

@@ -1,5 +1,5 @@
 /* The prepared matrix against serial products, in every layout. */
-#include "tests/kernels/harness/matrices.h"
+#include "tests/kernels/harness/results.h"
 #include "tests/support/families.h"
 
 #include <math.h>
@@ -29,18 +29,7 @@ static void expect_product(const setting *s, const krill_prepared *prepared, con
     EXPECT_SUCCESS(krill_prepared_mv(prepared, store(s->b_place, s->type, 1, &alpha),
                                      store(s->b_place, s->type, a->cols, x),
                                      store(s->x_place, s->type, 1, &beta), result));
-    const number *found = load(result);
-    for (int64_t i = 0, k = 0; i < a->rows; i++) {
-        number wanted = beta == 0 ? 0 : beta * y[i];
-        long double size = cabsl(wanted);
-        int terms = 4;
-        for (; k < a->count && a->entries[k].row == i; k++, terms++) {
-            const number term = alpha * a->entries[k].value * x[a->entries[k].column];
-            wanted += term;
-            size += cabsl(term);
-        }
-        if (!EXPECT(cabsl(found[i] - wanted) <= terms * epsilon_of(s->type) * size)) return;
-    }
+    expect_vector(result, alpha, a, x, beta, y);
 }
 
 static void check_operations(const setting *s, krill_context *context, const sparse *a,

@@ -40,3 +40,19 @@ void expect_result(const krill_matrix *c, expected wanted) {
         return;
     }
 }
+
+void expect_vector(krill_array result, number alpha, const sparse *a, const number *x, number beta,
+                   const number *y) {
+    const number *found = load(result);
+    for (int64_t i = 0, k = 0; i < a->rows; i++) {
+        number wanted = beta == 0 ? 0 : beta * y[i];
+        long double size = cabsl(wanted);
+        int terms = 4;
+        for (; k < a->count && a->entries[k].row == i; k++, terms++) {
+            const number term = alpha * a->entries[k].value * x[a->entries[k].column];
+            wanted += term;
+            size += cabsl(term);
+        }
+        if (!EXPECT(cabsl(found[i] - wanted) <= terms * epsilon_of(result.type) * size)) return;
+    }
+}

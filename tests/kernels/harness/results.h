@@ -1,4 +1,4 @@
-/* The CSR result of a product that is counted first. It lies in the setting's place for x. */
+/* The results of products. One in CSR is counted first, and lies in the setting's place for x. */
 #ifndef KRILL_TESTS_KERNELS_RESULTS_H
 #define KRILL_TESTS_KERNELS_RESULTS_H
 
@@ -18,5 +18,9 @@ typedef struct expected {
 
 /* The same entries in the same order, with values that differ by rounding at most. */
 void expect_result(const krill_matrix *c, expected wanted);
+
+/* alpha a x + beta y, to within rounding, for a sorted matrix. With beta = 0, y is not read. */
+void expect_vector(krill_array result, number alpha, const sparse *a, const number *x, number beta,
+                   const number *y);
 
 #endif
