@@ -6,6 +6,10 @@
 
 #ifdef _OPENMP
 #include <omp.h>
+#else
+#define omp_get_max_threads() 1
+#define omp_get_num_threads() 1
+#define omp_get_thread_num() 0
 #endif
 
 /* Waking 16 threads takes about 12 microseconds, which is what one takes for this many rows of a
@@ -22,22 +26,44 @@ void krill_cpu_add_lanes(const krill_lanes *lanes, krill_totals *totals) {
         for (int32_t s = 0; s < KRILL_SUMS; s++) totals->sums[s] += lanes->sums[s][lane];
 }
 
-static int32_t most_threads(void) {
-#ifdef _OPENMP
-    return omp_get_max_threads();
-#else
-    return 1;
-#endif
+typedef struct shared_loop {
+    krill_piece_work *work;
+    const void *args;
+    krill_piece *pieces;
+    int32_t count;
+    bool is_taken[KRILL_MAX_PIECES];
+} shared_loop;
+
+static bool take_piece(shared_loop *loop, int32_t p) {
+    bool *is_taken = &loop->is_taken[p];
+    if (__atomic_load_n(is_taken, __ATOMIC_RELAXED) ||
+        __atomic_test_and_set(is_taken, __ATOMIC_RELAXED))
+        return false;
+    loop->work(loop->args, &loop->pieces[p]);
+    return true;
 }
 
-static void work_in_parallel(int32_t count, krill_piece *pieces, krill_piece_work *work,
-                             const void *args) {
-#pragma omp parallel default(none) shared(count, pieces, work, args)
+/* A thread starts at the same place in every loop, so its data stay near it. Cores differ in speed,
+ * so it then goes backwards through what the others have not reached, unless the loop is so short
+ * that their caches hold that. */
+static void take_share(shared_loop *loop, int32_t thread, int32_t threads) {
+    const int32_t count = loop->count;
+    const int32_t first = (count * thread + threads - 1) / threads;
+    if (count <= KRILL_MAX_PIECES / 2) {
+        for (int32_t p = first; p * threads < count * (thread + 1); p++)
+            loop->work(loop->args, &loop->pieces[p]);
+        return;
+    }
+    for (int32_t p = first; p < count && take_piece(loop, p);) p++;
+    for (int32_t back = 1; back <= count; back++) take_piece(loop, (first + count - back) % count);
+}
+
+static void work_in_parallel(shared_loop *loop) {
+#pragma omp parallel default(none) shared(loop)
     {
         /* The threads belong to the caller's program, which may have turned traps on in them. */
         const fenv_t callers = krill_hold_fenv();
-#pragma omp for schedule(static) nowait
-        for (int32_t p = 0; p < count; p++) work(args, &pieces[p]);
+        take_share(loop, omp_get_thread_num(), omp_get_num_threads());
         krill_restore_fenv(&callers);
     }
 }
@@ -51,7 +77,7 @@ static krill_totals run_pieces(int64_t count, int64_t length, bool in_parallel,
             (krill_piece){.number = used, .begin = begin, .end = smaller(begin + length, count)};
 
     if (in_parallel && used > 1)
-        work_in_parallel(used, pieces, work, args);
+        work_in_parallel(&(shared_loop){work, args, pieces, used, {false}});
     else
         for (int32_t p = 0; p < used; p++) work(args, &pieces[p]);
 
@@ -81,7 +107,7 @@ krill_totals krill_cpu_share(int64_t count, int32_t pieces, krill_piece_work *wo
 
 krill_totals krill_cpu_split(int64_t count, int64_t items, krill_piece_work *work,
                              const void *args) {
-    const int32_t pieces = (int32_t)smaller(krill_cpu_pieces_for(items), most_threads());
+    const int32_t pieces = (int32_t)smaller(krill_cpu_pieces_for(items), omp_get_max_threads());
     return krill_cpu_share(count, pieces, work, args);
 }
 

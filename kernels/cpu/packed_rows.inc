@@ -42,13 +42,23 @@ KRILL_BODY void mirrored_window(const krill_packed *matrix, const scalar *restri
     }
 }
 
+/* A processor does not follow so many streams by itself. */
+KRILL_BODY void fetch_later_rows(const scalar *stream) {
+    fetch_early(stream, 8 * SCALARS_IN_A_LINE, sizeof *stream);
+    fetch_early(stream, 9 * SCALARS_IN_A_LINE, sizeof *stream);
+}
+
 /* Away from the first and last rows, a few rows at a time take all diagonals, in registers. */
 KRILL_BODY void inner_mirrored_window(const krill_packed *matrix, const scalar *restrict x,
                                       scalar *restrict y, int64_t begin) {
     enum { ROWS = 2 * SCALARS_IN_A_LINE };
+    const scalar *furthest = x + matrix->offsets[matrix->width - 1];
     for (int64_t row = begin; row < begin + KRILL_WINDOW; row += ROWS, y += ROWS) {
         const scalar *values = (const scalar *)matrix->values + row;
         scalar sum[ROWS];
+        fetch_later_rows(values);
+        fetch_later_rows(furthest + row);
+        fetch_later_rows(y);
 #pragma GCC unroll 32
         for (int64_t i = 0; i < ROWS; i++) sum[i] = times(values[i], x[row + i]);
         for (int32_t d = 1; d < matrix->width; d++) {
@@ -57,6 +67,7 @@ KRILL_BODY void inner_mirrored_window(const krill_packed *matrix, const scalar *
             const scalar *above = x + row + offset;
             const scalar *below = x + row - offset;
             const scalar *twins = values - offset;
+            fetch_later_rows(values);
 #pragma GCC unroll 32
             for (int64_t i = 0; i < ROWS; i++)
                 sum[i] = plus(plus(sum[i], times(values[i], above[i])),

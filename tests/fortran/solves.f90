@@ -88,13 +88,14 @@ contains
 
   subroutine test_stopping(how)
     character(len=*), intent(in) :: how
-    integer :: i
+    integer :: i, n
 
+    n = merge(12, 100, small())
     call solve(t, t_b, 1e15_real64*[one/3, -one/7, one/11], how//' rtol=1e-10')
     call expect(reached(solution) .and. residual <= 1e-10_real64, how//': a huge guess is overcome')
 
-    call solve(tridiagonal(100, -1, 2, -1), [(sin(real(i, real64)), i=1, 100)], &
-               spread(0*one, 1, 100), how//' rtol=1d-20')
+    call solve(tridiagonal(n, -1, 2, -1), [(sin(real(i, real64)), i=1, n)], &
+               spread(0*one, 1, n), how//' rtol=1d-20')
     call expect(report%reason == krill_reason_stagnated .and. report%iterations < 5000 .and. &
                 max(residual, report%residual) < 1e-12_real64 .and. &
                 report%residual > 1e-20_real64, how//': an unreachable rtol stagnates early')

@@ -62,16 +62,21 @@ static bool compare(const char *name, const task *work, int threads, int repeats
     return judge(all.setup + all.solve <= NOISE * (one.setup + one.solve));
 }
 
-static bool compare_with_memory(int threads) {
+/* The two take turns, and each counts at its best. */
+static bool compare_with_memory(int threads, int repeats) {
     const char *name = "diffusion7:200";
     omp_set_num_threads(threads);
-    const double bandwidth = memory_bandwidth();
+    double bandwidth = NAN;
     model_problem problem;
     task work;
     timing taken = NEVER;
     if (!open_task(name, &problem, &work)) return false;
     work.most_iterations = 200;
-    const bool solved = improve_on(threads, &work, &taken);
+    bool solved = true;
+    for (int r = 0; r < repeats && solved; r++) {
+        bandwidth = fmax(bandwidth, memory_bandwidth());
+        solved = improve_on(threads, &work, &taken);
+    }
     const double rate = BYTES_OF_A_ROW * (double)(problem.rows * taken.iterations) / taken.solve;
     close_task(&problem, &work);
     if (!solved) return false;
@@ -87,7 +92,7 @@ bool run_thread_group(int count, const char *const *names, int repeats) {
     const int threads = omp_get_max_threads();
     if (count == 0) {
         const bool passed = run_thread_group(sizeof usual / sizeof *usual, usual, repeats);
-        return compare_with_memory(threads) && passed;
+        return compare_with_memory(threads, repeats) && passed;
     }
     printf("%d threads must not be slower than one. Milliseconds: set-up + solve.\n", threads);
     printf("%-16s %-7s  %21s  %21s  %13s\n", "System", "Precond", "One thread", "All", "Gain");
