@@ -19,9 +19,23 @@ typedef struct krill_list_columns_args {
     krill_findings *findings;
 } krill_list_columns_args;
 
+/* The same two, for a back end that gains by keeping what the count finds. The notes have an
+ * element for each row and each entry of A. C's columns are 32-bit, and have the base of B's. */
+typedef struct krill_note_columns_args {
+    krill_count_columns_args count;
+    int32_t *notes;
+} krill_note_columns_args;
+
+typedef struct krill_recall_columns_args {
+    krill_csr a, b, c;
+    int32_t *notes;
+} krill_recall_columns_args;
+
 typedef struct krill_spgemm_kernels {
-    KRILL_KERNEL(count_columns); /* over rows */
-    KRILL_KERNEL(list_columns);  /* over rows */
+    KRILL_KERNEL(count_columns);  /* over rows */
+    KRILL_KERNEL(list_columns);   /* over rows */
+    KRILL_KERNEL(note_columns);   /* over rows; null, as is the next, on a GPU */
+    KRILL_KERNEL(recall_columns); /* over rows */
 } krill_spgemm_kernels;
 
 /* Writes C's values, on a sorted pattern that holds every column of the product. */

@@ -24,12 +24,20 @@ static krill_status check_longest_row(krill_context *context, const krill_csr *b
 }
 
 krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, const krill_csr *b,
-                                krill_csr *c) {
+                                krill_csr *c, int32_t **notes) {
     krill_backend *backend = context->backend;
     KRILL_TRY(check_longest_row(context, b));
     int64_t *starts = krill_borrow(context, c->rows + 1, sizeof *starts);
     if (!starts) return KRILL_ERROR_MEMORY;
-    backend->spgemm.count_columns(backend, c->rows, &(krill_count_columns_args){*a, *b, starts});
+    const krill_count_columns_args args = {*a, *b, starts};
+    if (notes) *notes = NULL;
+    if (notes && backend->spgemm.note_columns) {
+        *notes = krill_borrow(context, a->rows + a->entries, sizeof **notes);
+        if (!*notes) return KRILL_ERROR_MEMORY;
+        backend->spgemm.note_columns(backend, c->rows, &(krill_note_columns_args){args, *notes});
+    } else {
+        backend->spgemm.count_columns(backend, c->rows, &args);
+    }
     int64_t entries = 0;
     KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), c->rows, starts, &entries));
     KRILL_TRY(krill_check_result_count(c, entries));
@@ -38,6 +46,18 @@ krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, cons
     krill_give_back(context, starts);
     c->entries = entries;
     return KRILL_SUCCESS;
+}
+
+void krill_spgemm_recall(krill_context *context, const krill_csr *a, const krill_csr *b,
+                         const krill_csr *c, int32_t *notes) {
+    krill_backend *backend = context->backend;
+    if (notes)
+        backend->spgemm.recall_columns(backend, c->rows,
+                                       &(krill_recall_columns_args){*a, *b, *c, notes});
+    else
+        backend->spgemm.list_columns(backend, c->rows,
+                                     &(krill_list_columns_args){*a, *b, *c, NULL});
+    krill_give_back(context, notes);
 }
 
 krill_status krill_spgemm_pattern(krill_context *context, const krill_csr *a, const krill_csr *b,

@@ -5,11 +5,17 @@
 
 #include "src/context.h"
 
-/* Fills the row starts of a C that has its sizes and room for those, and waits for its entries. */
+/* Fills the row starts of a C that has its sizes and room for those, and waits for its entries.
+ * Unless `notes` is null, it is set to null or to a borrowed block that spares the next step work.
+ */
 krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, const krill_csr *b,
-                                krill_csr *c);
+                                krill_csr *c, int32_t **notes);
 
-/* Fills the columns. If `verify` is set, waits and refuses row starts that were not counted. */
+/* Fills 32-bit columns with the base of B's after such a count, and gives its notes back. */
+void krill_spgemm_recall(krill_context *context, const krill_csr *a, const krill_csr *b,
+                         const krill_csr *c, int32_t *notes);
+
+/* Fills any columns. If `verify` is set, waits and refuses row starts that were not counted. */
 krill_status krill_spgemm_pattern(krill_context *context, const krill_csr *a, const krill_csr *b,
                                   const krill_csr *c, bool verify);
 

@@ -1,132 +1,10 @@
 /* The pattern of a sparse product. Each piece takes the rows that end in an equal stretch of the
- * walk through A. A row that few_columns.inc cannot take is found in windows. */
+ * walk through A. */
 #include "kernels/cpu/loops.h"
 
 #include "kernels/cpu/few_columns.inc"
+#include "kernels/cpu/many_columns.inc"
 #include "kernels/cpu/near_columns.inc"
-
-#include <stdlib.h>
-
-/* The columns in one window of a row. All zero between windows. */
-typedef struct column_set {
-    int64_t found;
-    int64_t table[HASHED_SLOTS]; /* a column + 1 */
-    uint16_t used[MOST_HASHED + 1];
-    uint32_t words[WINDOW_WORDS];
-} column_set;
-
-/* Where a row's columns go. What does not fit is dropped. */
-typedef struct row_writer {
-    krill_indices columns;
-    row_span room;
-    int64_t found;
-} row_writer;
-
-static void write_column(row_writer *writer, int64_t column) {
-    if (writer->found < writer->room.length)
-        set_index(writer->columns, writer->room.begin + writer->found, column);
-    writer->found++;
-}
-
-/* Returns the number of columns after this one has been added. Whether it is new cannot be
- * predicted, so only a collision takes a branch. */
-KRILL_BODY int64_t hash_column(column_set *set, int64_t found, int64_t column) {
-    const int64_t key = column + 1;
-    uint32_t slot = hashed_slot(column);
-    while (smaller(set->table[slot], set->table[slot] ^ key) != 0) slot = (slot + 1) % HASHED_SLOTS;
-    set->used[found] = (uint16_t)slot;
-    found += set->table[slot] == 0;
-    set->table[slot] = key;
-    return found;
-}
-
-/* Returns the least column beyond the window. Gives up once the hash table has too many. */
-KRILL_BODY int64_t collect(krill_csr a, krill_csr b, int64_t row, column_window window,
-                           column_set *set) {
-    const row_span entries = span_of(&a, row);
-    int64_t next = b.cols;
-    int64_t found = 0;
-    for (int64_t k = entries.begin; k < entries.begin + entries.length && found <= MOST_HASHED;
-         k++) {
-        const row_span source = span_of(&b, index_at(a.columns, k));
-        for (int64_t j = source.begin; j < source.begin + source.length && found <= MOST_HASHED;
-             j++) {
-            const int64_t column = index_at(b.columns, j);
-            if (!is_in_window(window, column, &next)) continue;
-            const uint64_t bit = (uint64_t)(column - window.first);
-            if (window.as_bits)
-                set->words[bit / 32] |= 1U << bit % 32;
-            else
-                found = hash_column(set, found, column);
-        }
-    }
-    set->found = found;
-    return next;
-}
-
-static int by_value(const void *left, const void *right) {
-    const int64_t x = *(const int64_t *)left;
-    const int64_t y = *(const int64_t *)right;
-    return (x > y) - (x < y);
-}
-
-/* Short rows arrive nearly sorted, which suits insertion. */
-static void sort_columns(int64_t *columns, int64_t count) {
-    enum { MOST_INSERTED = 256 };
-    if (count > MOST_INSERTED) {
-        qsort(columns, (size_t)count, sizeof *columns, by_value);
-        return;
-    }
-    for (int64_t i = 1; i < count; i++) {
-        const int64_t column = columns[i];
-        int64_t place = i;
-        for (; place > 0 && columns[place - 1] > column; place--)
-            columns[place] = columns[place - 1];
-        columns[place] = column;
-    }
-}
-
-/* Returns false, having written nothing, if the table had too many. */
-static bool empty_table(column_set *set, row_writer *writer) {
-    int64_t columns[MOST_HASHED + 1];
-    const int64_t count = set->found;
-    set->found = 0;
-    for (int64_t i = 0; i < count; i++) {
-        columns[i] = set->table[set->used[i]] - 1;
-        set->table[set->used[i]] = 0;
-    }
-    if (count > MOST_HASHED) return false;
-    if (writer->room.length > 0) sort_columns(columns, count);
-    for (int64_t i = 0; i < count; i++) write_column(writer, columns[i]);
-    return true;
-}
-
-static void empty_bits(column_set *set, int64_t first, int64_t cols, row_writer *writer) {
-    const int64_t words = smaller(WINDOW_WORDS, (cols - first + 31) / 32);
-    for (int64_t w = 0; w < words; w++) {
-        uint32_t word = set->words[w];
-        set->words[w] = 0;
-        if (writer->room.length == 0)
-            writer->found += __builtin_popcount(word);
-        else
-            for (; word; word &= word - 1)
-                write_column(writer, first + 32 * w + __builtin_ctz(word));
-    }
-}
-
-/* Returns the number of columns in a row of the product. */
-KRILL_CPU_NARROW static int64_t find_columns(const krill_csr *a, const krill_csr *b, int64_t row,
-                                             column_set *set, row_writer writer) {
-    for (column_window window = whole_width(b->cols); window.first < b->cols;) {
-        const int64_t before = writer.found;
-        const int64_t next = collect(*a, *b, row, window, set);
-        if (window.as_bits) empty_bits(set, window.first, b->cols, &writer);
-        window = window.as_bits || empty_table(set, &writer)
-                     ? following(window, writer.found - before, next, b->cols)
-                     : narrowed(window);
-    }
-    return writer.found;
-}
 
 /* A column's place is the number of smaller ones, which vectors count without a branch. Reads up
  * to 15 past the last. */
@@ -148,11 +26,28 @@ KRILL_BODY void write_in_order(const int32_t *columns, int64_t count, int32_t or
     }
 }
 
+/* A piece notes the columns of its first rows, for as long as they fit, in its own stretch of the
+ * notes. The first element of that says how many rows it has noted. */
+typedef struct notebook {
+    int64_t next_row;
+    int32_t *free;
+    int64_t room;
+} notebook;
+
+KRILL_BODY void note_row(notebook *book, int64_t row, const int32_t *columns, int64_t found,
+                         int32_t origin) {
+    if (row != book->next_row || found > book->room) return;
+    write_in_order(columns, found, origin, book->free);
+    *book = (notebook){row + 1, book->free + found, book->room - found};
+}
+
 /* The pattern goes to `lengths`, or if that is null, to the columns of C. */
 typedef struct pattern_job {
     krill_csr a, b, c;
     int64_t *lengths;
     bool is_checked;
+    int32_t *notes;
+    notebook *book; /* the piece's, or null */
 } pattern_job;
 
 /* Returns false if there are too many columns, or C has room for another number. */
@@ -161,6 +56,7 @@ KRILL_BODY bool deliver(const pattern_job *job, int64_t row, const int32_t *colu
     if (found > MOST_HASHED) return false;
     if (job->lengths) {
         job->lengths[row] = found;
+        if (job->book) note_row(job->book, row, columns, found, origin);
         return true;
     }
     const row_span room = room_of(&job->c, row);
@@ -173,7 +69,7 @@ KRILL_BODY bool deliver(const pattern_job *job, int64_t row, const int32_t *colu
 
 KRILL_BODY bool take_near_row(const pattern_job *job, int64_t row, near_set *set,
                               krill_findings *findings) {
-    const bool lists = !job->lengths;
+    const bool lists = !job->lengths || job->book;
     const int64_t found = has_short_rows(&job->b)
                               ? find_near_columns(&job->a, &job->b, row, SHORT_STRIDE, lists, set)
                               : find_near_columns(&job->a, &job->b, row, LONG_STRIDE, lists, set);
@@ -187,7 +83,7 @@ KRILL_CPU_WIDE static int64_t near_rows(const pattern_job *shared, int64_t row, 
     if (!suits_batches(&job.a, &job.b, job.lengths ? NULL : &job.c)) return row;
     KRILL_CPU_EITHER(are_plain(&job.a, &job.b),
                      KRILL_CPU_EITHER(
-                         job.lengths, for (int64_t r = row; r < end; r++) {
+                         job.lengths && !job.book, for (int64_t r = row; r < end; r++) {
                              if (!take_near_row(&job, r, set, findings)) return r;
                          }))
     return end;
@@ -213,19 +109,43 @@ KRILL_CPU_WIDE static void other_rows(const pattern_job *shared, int64_t row, in
 }
 
 /* The more often the quickest way fails, the longer it is left alone. */
-static void pattern_piece(const void *shared, krill_piece *piece) {
-    const pattern_job *job = shared;
-    krill_findings *findings = job->is_checked ? &piece->totals.findings : NULL;
+static void find_rows(const pattern_job *job, int64_t row, int64_t last, krill_findings *findings) {
     near_set near = {0};
     stamped_set few = {0};
     column_set many = {0};
-    const int64_t last = rows_ended(&job->a, piece->end);
-    for (int64_t row = rows_ended(&job->a, piece->begin), rest = 1; row < last; rest *= 2) {
+    for (int64_t rest = 1; row < last; rest *= 2) {
         const int64_t refused = near_rows(job, row, last, &near, findings);
         if (refused > row) rest = 1;
         row = smaller(refused + rest, last);
         other_rows(job, refused, row, &few, &many, findings);
     }
+}
+
+static void pattern_piece(const void *shared, krill_piece *piece) {
+    const pattern_job *job = shared;
+    find_rows(job, rows_ended(&job->a, piece->begin), rows_ended(&job->a, piece->end),
+              job->is_checked ? &piece->totals.findings : NULL);
+}
+
+static void note_piece(const void *shared, krill_piece *piece) {
+    pattern_job job = *(const pattern_job *)shared;
+    const int64_t first = rows_ended(&job.a, piece->begin);
+    notebook book = {first, job.notes + piece->begin + 1, piece->end - piece->begin - 1};
+    job.book = &book;
+    find_rows(&job, first, rows_ended(&job.a, piece->end), NULL);
+    job.notes[piece->begin] = (int32_t)(book.next_row - first);
+}
+
+static void recall_piece(const void *shared, krill_piece *piece) {
+    const pattern_job *job = shared;
+    const int32_t *notes = job->notes + piece->begin;
+    const int64_t first = rows_ended(&job->a, piece->begin);
+    const int64_t rest = first + notes[0];
+    const int64_t begin = index_at(job->c.row_start, first);
+    __builtin_memcpy((int32_t *)job->c.columns.data + begin, notes + 1,
+                     (size_t)(index_at(job->c.row_start, rest) - begin) * sizeof *notes);
+    const int64_t last = rows_ended(&job->a, piece->end);
+    if (rest < last) find_rows(job, rest, last, NULL);
 }
 
 static void count_columns(krill_backend *backend, int64_t count,
@@ -238,12 +158,32 @@ static void count_columns(krill_backend *backend, int64_t count,
 static void list_columns(krill_backend *backend, int64_t count,
                          const krill_list_columns_args *args) {
     (void)backend;
-    const pattern_job job = {args->a, args->b, args->c, NULL, args->findings != NULL};
+    const pattern_job job = {
+        .a = args->a, .b = args->b, .c = args->c, .is_checked = args->findings != NULL};
     const krill_totals totals = share_walk(count + args->a.entries, pattern_piece, &job);
     krill_cpu_report(args->findings, &totals.findings);
 }
 
+static void note_columns(krill_backend *backend, int64_t count,
+                         const krill_note_columns_args *args) {
+    (void)backend;
+    const pattern_job job = {.a = args->count.a,
+                             .b = args->count.b,
+                             .lengths = args->count.lengths,
+                             .notes = args->notes};
+    share_walk(count + job.a.entries, note_piece, &job);
+}
+
+static void recall_columns(krill_backend *backend, int64_t count,
+                           const krill_recall_columns_args *args) {
+    (void)backend;
+    const pattern_job job = {.a = args->a, .b = args->b, .c = args->c, .notes = args->notes};
+    share_walk(count + job.a.entries, recall_piece, &job);
+}
+
 void krill_cpu_add_spgemm(krill_backend *backend) {
-    backend->spgemm =
-        (krill_spgemm_kernels){.count_columns = count_columns, .list_columns = list_columns};
+    backend->spgemm = (krill_spgemm_kernels){.count_columns = count_columns,
+                                             .list_columns = list_columns,
+                                             .note_columns = note_columns,
+                                             .recall_columns = recall_columns};
 }

@@ -140,12 +140,12 @@ static krill_status plan_restriction(krill_context *context, krill_level *level,
 
 /* The row starts are borrowed, and 64-bit. */
 static krill_status count_product(krill_context *context, const krill_csr *a, const krill_csr *b,
-                                  krill_csr *c) {
+                                  krill_csr *c, int32_t **notes) {
     *c = (krill_csr){.rows = a->rows,
                      .cols = b->cols,
                      .row_start =
                          krill_new_indices(context, a->rows + 1, true, KRILL_BLOCK_BORROWED)};
-    return c->row_start.data ? krill_spgemm_count(context, a, b, c) : KRILL_ERROR_MEMORY;
+    return c->row_start.data ? krill_spgemm_count(context, a, b, c, notes) : KRILL_ERROR_MEMORY;
 }
 
 static krill_status plan_products(krill_hierarchy *hierarchy, krill_level *level,
@@ -154,13 +154,14 @@ static krill_status plan_products(krill_hierarchy *hierarchy, krill_level *level
     krill_coarsening *down = &level->down;
     const krill_csr *a = &level->matrix.pattern;
     krill_csr ap;
-    KRILL_TRY(count_product(context, a, &down->p.all, &ap));
+    int32_t *notes = NULL;
+    KRILL_TRY(count_product(context, a, &down->p.all, &ap, &notes));
     KRILL_TRY(keep_columns(context, &ap));
-    KRILL_TRY(krill_spgemm_pattern(context, a, &down->p.all, &ap, false));
+    krill_spgemm_recall(context, a, &down->p.all, &ap, notes);
     KRILL_TRY(krill_extend_pattern(context, level, ap, &down->ap, &down->p));
     down->prolongator.pattern = down->p.own;
 
-    KRILL_TRY(count_product(context, &down->r, &down->ap.all, &down->rap));
+    KRILL_TRY(count_product(context, &down->r, &down->ap.all, &down->rap, &notes));
     double entries = (double)down->rap.entries;
     KRILL_TRY(krill_sum_over_ranks(context, 1, &entries));
     coarse->entries_in_all = (int64_t)entries;
@@ -173,7 +174,7 @@ static krill_status plan_products(krill_hierarchy *hierarchy, krill_level *level
     }
     KRILL_TRY(krill_keep_row_starts(context, &down->rap));
     KRILL_TRY(keep_columns(context, &down->rap));
-    KRILL_TRY(krill_spgemm_pattern(context, &down->r, &down->ap.all, &down->rap, false));
+    krill_spgemm_recall(context, &down->r, &down->ap.all, &down->rap, notes);
 
     coarse->matrix.pattern = down->rap;
     coarse->halo = level->halo && !down->gathers ? &down->halo : NULL;

@@ -78,7 +78,7 @@ static krill_status count(krill_context *context, const krill_matrix *a, const k
     KRILL_TRY(check_factors(a, b, &both));
     KRILL_TRY(krill_stage_for_count(context, c, a->rows, b->cols, &product));
     KRILL_TRY(stage_factors(context, true, &both));
-    KRILL_TRY(krill_spgemm_count(context, &both.a, &both.b, &product));
+    KRILL_TRY(krill_spgemm_count(context, &both.a, &both.b, &product, NULL));
     c->entries = product.entries;
     return KRILL_SUCCESS;
 }

@@ -1,4 +1,5 @@
 /* The steps of a sparse product, as the library itself uses them. */
+#include "src/convert.h"
 #include "src/matrix.h"
 #include "src/spgemm.h"
 #include "tests/kernels/harness/results.h"
@@ -45,6 +46,45 @@ static void numbers_fill_a_pattern_with_entries_to_spare(const setting *s) {
     }
 }
 
+/* The columns of A A, by the notes of the count and by a second search. */
+static krill_status list_twice(krill_context *context, const krill_matrix *a, krill_array *made) {
+    krill_staged factor;
+    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, &factor));
+    const krill_csr of_a = krill_compressed(&factor);
+    krill_csr c = {.rows = a->rows, .cols = a->cols};
+    c.row_start = krill_new_indices(context, c.rows + 1, true, KRILL_BLOCK_BORROWED);
+    if (!c.row_start.data) return KRILL_ERROR_MEMORY;
+    int32_t *notes = NULL;
+    KRILL_TRY(krill_spgemm_count(context, &of_a, &of_a, &c, &notes));
+    c.columns = (krill_indices){NULL, false, a->base};
+    for (int k = 0; k < 2; k++) {
+        made[k] = blank_array(KRILL_INT32, c.entries);
+        KRILL_TRY(
+            krill_stage_output(context, &made[k], c.entries, KRILL_STAGE_ROOM, &c.columns.data));
+        if (k == 0) krill_spgemm_recall(context, &of_a, &of_a, &c, notes);
+    }
+    return krill_spgemm_pattern(context, &of_a, &of_a, &c, true);
+}
+
+/* The products of the shortest rows fit in the notes, and those of longer ones only in part. One
+ * row may have too many columns for a hash table. The CPU cuts the larger size into pieces. */
+static void notes_give_the_columns_that_a_search_does(const setting *s) {
+    const int64_t n = tap_small() ? 1200 : 40000;
+    int64_t *lengths = SCRATCH(int64_t, n);
+    uint64_t seed = 1;
+    for (int round = 0; round < 4; round++) {
+        describe_step(text("round %d", round));
+        for (int64_t i = 0; i < n; i++) lengths[i] = random_below(&seed, round < 2 ? 3 : 7);
+        if (round % 2) lengths[n / 3] = n;
+        const krill_matrix a = stored_as(s, with_row_lengths(&seed, s->type, n, n, lengths), csr);
+        krill_context *context = context_for(s, NULL);
+        krill_array made[2] = {{0}};
+        EXPECT_SUCCESS(krill_begin_call(context, "list"));
+        if (EXPECT_SUCCESS(krill_end_call(context, list_twice(context, &a, made))))
+            EXPECT(same_bits(made[0], made[1]));
+    }
+}
+
 static void a_count_must_fit_the_row_starts(const setting *s) {
     const krill_csr narrow = {.row_start = {NULL, false, s->base}};
     const krill_csr wide = {.row_start = {NULL, true, s->base}};
@@ -56,6 +96,7 @@ static void a_count_must_fit_the_row_starts(const setting *s) {
 
 int main(void) {
     static const test tests[] = {TEST(numbers_fill_a_pattern_with_entries_to_spare, EVERY_TYPE),
+                                 TEST(notes_give_the_columns_that_a_search_does, DOUBLE_PRECISION),
                                  TEST(a_count_must_fit_the_row_starts, DOUBLE_PRECISION)};
     return run_tests(tests, COUNT(tests));
 }
