@@ -44,8 +44,9 @@ KRILL_BODY void mirrored_window(const krill_packed *matrix, const scalar *restri
 
 /* A processor does not follow so many streams by itself. */
 KRILL_BODY void fetch_later_rows(const scalar *stream) {
-    fetch_early(stream, 8 * SCALARS_IN_A_LINE, sizeof *stream);
-    fetch_early(stream, 9 * SCALARS_IN_A_LINE, sizeof *stream);
+    enum { AHEAD = 8 * SCALARS_IN_A_LINE };
+    fetch_early(stream, AHEAD, sizeof *stream);
+    fetch_early(stream, AHEAD + SCALARS_IN_A_LINE, sizeof *stream);
 }
 
 /* Away from the first and last rows, a few rows at a time take all diagonals, in registers. */
