@@ -12,7 +12,7 @@ shared_message.file = src/error.c
 shared_message.edit = s/_Thread_local //
 shared_message.run = solvers
 shared_piece.file = kernels/cpu/loops.c
-shared_piece.edit = s/p < count; p++) work(args, &pieces\[p\])/p < count; p++) work(args, pieces)/
+shared_piece.edit = s/&loop->pieces\[p\])/loop->pieces)/
 shared_piece.run = loops
 
 .SECONDEXPANSION:
