@@ -20,15 +20,21 @@ typedef struct outputs {
     krill_array values, product, residual, dotted;
 } outputs;
 
+static krill_status choose_layout(krill_context *context, const krill_matrix *a,
+                                  krill_staged *staged, krill_prepared_matrix *prepared) {
+    krill_assembly assembly;
+    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, staged));
+    KRILL_TRY(krill_assemble_staged(context, *staged, false, "a", &assembly));
+    KRILL_TRY(krill_choose_layout(context, &assembly, staged->type, prepared));
+    return krill_try_panels(context, prepared);
+}
+
 /* Panels are cut if their number is given. */
 static krill_status use_layout(krill_context *context, const krill_matrix *a, const char *layout,
                                int32_t panels, const operands *given, const outputs *made) {
     krill_staged staged;
     krill_prepared_matrix prepared;
-    krill_assembly assembly;
-    KRILL_TRY(krill_stage_matrix(context, a, KRILL_READ, KRILL_READ, KRILL_READ, &staged));
-    KRILL_TRY(krill_assemble_staged(context, staged, false, "a", &assembly));
-    KRILL_TRY(krill_choose_layout(context, &assembly, staged.type, &prepared));
+    KRILL_TRY(choose_layout(context, a, &staged, &prepared));
     if (strcmp(layout, "renumbered") == 0) KRILL_TRY(krill_renumber(context, &prepared));
     if (panels > 0)
         KRILL_TRY(
@@ -117,9 +123,10 @@ static size_t bytes_held(const setting *s, const krill_matrix *a, int32_t operat
     return context->pool->bytes;
 }
 
-/* Of a wide matrix whose first row is long. The others take their columns from a stretch of
+/* A wide matrix whose first row is long. The others take their columns from a stretch of
  * `spread` that moves along with them. Extended products have no use for the second copy. */
-static bool gets_panels(const setting *s, int64_t cols, int64_t length, int64_t spread) {
+static void expect_wide_layout(const setting *s, int64_t cols, int64_t length, int64_t spread,
+                               const char *layout) {
     enum { ROWS = 1000, LONG_ROW = 300 };
     sparse a = {ROWS, cols, 0, SCRATCH(entry, LONG_ROW + ROWS * length)};
     uint64_t seed = 1;
@@ -130,15 +137,23 @@ static bool gets_panels(const setting *s, int64_t cols, int64_t length, int64_t 
                 row, row * (cols - spread) / ROWS + j * step + random_below(&seed, step), 1};
     }
     const krill_matrix stored = stored_as(s, &a, csr);
-    return bytes_held(s, &stored, KRILL_AS_IS) > bytes_held(s, &stored, KRILL_EXTENDED);
+    krill_context *context = context_for(s, NULL);
+    krill_staged staged;
+    krill_prepared_matrix prepared = {0};
+    EXPECT_SUCCESS(krill_begin_call(context, "prepare"));
+    EXPECT_SUCCESS(krill_end_call(context, choose_layout(context, &stored, &staged, &prepared)));
+    describe_step(text("%d columns, %d to a row, from %d", (int)cols, (int)length, (int)spread));
+    EXPECT(strcmp(krill_layout_name(&prepared), layout) == 0);
+    EXPECT((bytes_held(s, &stored, KRILL_AS_IS) > bytes_held(s, &stored, KRILL_EXTENDED)) ==
+           (prepared.panels.count > 0));
 }
 
 static void only_scattered_reads_of_a_large_x_get_panels(const setting *s) {
     const int64_t large = (40 << 20) / krill_type_size(s->type);
-    EXPECT(gets_panels(s, large, 10, large));
-    EXPECT(!gets_panels(s, large, 10, 3000));
-    EXPECT(!gets_panels(s, large, 3, large));
-    EXPECT(!gets_panels(s, large / 2, 10, large / 2));
+    expect_wide_layout(s, large, 10, large, "panelled");
+    expect_wide_layout(s, large, 10, 3000, "balanced");
+    expect_wide_layout(s, large, 3, large, "balanced");
+    expect_wide_layout(s, large / 2, 10, large / 2, "balanced");
 }
 
 enum { SIDE = 64, CELLS = SIDE * SIDE * SIDE, LINKS = 3, ENTRIES = (2 * LINKS + 1) * CELLS };
