@@ -43,9 +43,8 @@ static bool is_too_slow(const krill_pace *pace, const krill_progress *progress,
                         const krill_krylov *state) {
     const int64_t now = state->iterations;
     const int64_t allowed = least_of(pace->patience, progress->options->maxit - now);
-    const bool is_spared =
-        state->indefinite ? now - pace->began < pace->grace : pace->spares_definite;
-    return !is_spared && pace->gain * (double)allowed < way_left(pace, state);
+    const int64_t grace = state->indefinite ? pace->indefinite_grace : pace->definite_grace;
+    return now - pace->began >= grace && pace->gain * (double)allowed < way_left(pace, state);
 }
 
 krill_status krill_check_pace(krill_pace *pace, const krill_progress *progress, int64_t run_began,

@@ -10,9 +10,9 @@
 typedef struct krill_pace {
     int64_t
         patience; /* it has stalled if it needs more iterations than this, or than maxit leaves */
-    bool spares_definite; /* whether it goes on all the same while CG meets one sign */
-    int64_t grace;        /* the iterations for which it does so if CG has met both */
-    int64_t probation;    /* the iterations before its first check, or 0 for no checks */
+    int64_t definite_grace;   /* the iterations that it gets all the same while CG meets one sign */
+    int64_t indefinite_grace; /* and once CG has met both */
+    int64_t probation;        /* the iterations before its first check, or 0 for no checks */
 
     /* Null, or what is called before it counts as stalled, and may raise those limits. */
     krill_status (*appeal)(void *judge);

@@ -45,13 +45,24 @@ static int32_t renewal(const krill_system *system) {
                : KRILL_REUSE_KEEP;
 }
 
+static int64_t definite_grace(const krill_system *system, int64_t patience) {
+    const krill_plan *plan = &system->plan;
+    const krill_preconditioner_kind *precond = system->choice.precond;
+    if (!krill_needs_definite(system->choice.method) || precond->purpose == KRILL_FOR_CALLBACK)
+        return 0;
+    /* With the same definite preconditioner, no method does better than CG. */
+    if (patience == INT64_MAX) return krill_needs_statistics(&plan->premises) ? 0 : INT64_MAX;
+
+    /* On a solid that bends, the residual can stand above its start for half of the solve while the
+     * error falls. What follows a choice that scales is dear, so waiting for that costs little. */
+    if (!precond->is_scalable || plan->choices[krill_next_choice(plan)].precond == precond)
+        return 0;
+    return (int64_t)fmin((double)patience / 4, (double)system->options.maxit / 2);
+}
+
 static void set_patience(const krill_system *system, krill_pace *pace) {
     pace->patience = krill_patience(&system->plan);
-    /* With the same definite preconditioner, no method does better than CG. */
-    pace->spares_definite = pace->patience == INT64_MAX &&
-                            krill_needs_definite(system->choice.method) &&
-                            !krill_needs_statistics(&system->plan.premises) &&
-                            system->choice.precond->purpose != KRILL_FOR_CALLBACK;
+    pace->definite_grace = definite_grace(system, pace->patience);
 }
 
 /* A change of form restarts the method, so slowness alone is no reason for it. */
@@ -85,7 +96,7 @@ static void set_pace(const search *s) {
         pace->judge = s->problem;
         const double probation = (double)krill_probation(plan);
         if (krill_is_plain_definite(system->choice))
-            pace->grace =
+            pace->indefinite_grace =
                 (int64_t)fmax(LEAST_GRACE * probation,
                               fmin(MOST_GRACE * probation, (double)system->options.maxit / 2));
     }

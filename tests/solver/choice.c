@@ -196,6 +196,36 @@ static void cg_that_is_working_on_an_indefinite_matrix_stays(const setting *s) {
     EXPECT(t->report.iterations > 1000);
 }
 
+/* A plane truss of square bays with both diagonals, held by springs at one end. */
+static matrix *cantilever(int64_t length, int64_t height) {
+    static const int64_t bars[][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+    matrix *a = empty_matrix(2 * length * height, 66 * length * height);
+    for (int64_t row = 0; row < 2 * height; row++) add_entry(a, row, row, 1);
+    for (int64_t node = 0; node < length * height; node++)
+        for (int b = 0; b < COUNT(bars); b++) {
+            const int64_t *along = bars[b];
+            const int64_t x = node / height + along[0], y = node % height + along[1];
+            if (x == length || y < 0 || y == height) continue;
+            const int64_t ends[] = {node, x * height + y};
+            for (int i = 0; i < 4; i++)
+                for (int j = 0; j < 4; j++)
+                    add_entry(a, 2 * ends[i / 2] + i % 2, 2 * ends[j / 2] + j % 2,
+                              (number)((i / 2 == j / 2 ? 1 : -1) * along[i % 2] * along[j % 2]));
+        }
+    return a;
+}
+
+static void multigrid_stays_while_the_residual_of_a_bending_solid_rises(const setting *s) {
+    if (tap_small()) {
+        skip_test("it is too large");
+        return;
+    }
+    const matrix *a = cantilever(500, 24);
+    trial *t = set_up(s, a, "rtol=1e-6 maxit=1000");
+    EXPECT(solve(t, constant_vector(a->n, 1), NULL) == KRILL_REASON_CONVERGED);
+    EXPECT(ran(t, "cg", "amg") && says(t, "auto chose this"));
+}
+
 static void when_all_are_slow_the_most_hopeful_takes_its_time(const setting *s) {
     if (tap_small()) {
         skip_test("it takes thousands of iterations");
@@ -227,6 +257,7 @@ int main(void) {
         TEST(the_report_has_the_preconditioners_remark, ONE_SETTING),
         TEST(failing_multigrid_turns_to_double_precision_if_it_may, ONE_SETTING),
         TEST(cg_that_is_working_on_an_indefinite_matrix_stays, ONE_SETTING),
+        TEST(multigrid_stays_while_the_residual_of_a_bending_solid_rises, ONE_SETTING),
         TEST(when_all_are_slow_the_most_hopeful_takes_its_time, ONE_SETTING),
     };
     return run_tests(tests, COUNT(tests));
