@@ -85,8 +85,8 @@ namespace {
 
 /* The flag is read once, by a grid that fills the device just a few times over: a skipped kernel
  * then costs little, and a thread does not wait for the flag in every row. */
-grid cycle_grid(const krill_backend *backend, int64_t threads) {
-    constexpr int64_t blocks_each = 32;
+grid cycle_grid(const krill_backend *backend, int64_t threads, bool is_uneven = false) {
+    const int64_t blocks_each = is_uneven ? 6 : 32;
     const int64_t most = state_of(backend).multiprocessors * blocks_each;
     return early({std::min(divide_up(threads, BLOCK), most), BLOCK});
 }
@@ -98,10 +98,9 @@ __global__ void __launch_bounds__(BLOCK) cycle_kernel(int64_t count, Args args) 
     walk_items<TAKES_TURNS>(count, [&](int64_t i) { body(&args, i); });
 }
 
-template <auto body, bool TAKES_TURNS = false, class Args>
+template <auto body, class Args>
 void each_unless_skipped(krill_backend *backend, int64_t count, const Args *args) {
-    launch(backend, cycle_kernel<body, TAKES_TURNS, Args>, cycle_grid(backend, count), count,
-           *args);
+    launch(backend, cycle_kernel<body, false, Args>, cycle_grid(backend, count), count, *args);
 }
 
 template <class Bodies, bool IS_BLOCKED>
@@ -157,8 +156,10 @@ void relax(krill_backend *backend, int64_t rows, const krill_relax_args *args) {
     }
     with_any_layout(args->matrix, [&](auto layout) {
         constexpr int32_t LAYOUT = decltype(layout)::value;
-        each_unless_skipped<Bodies::template relax_at<LAYOUT>, LAYOUT == KRILL_SELL>(backend, rows,
-                                                                                     args);
+        launch(
+            backend,
+            cycle_kernel<Bodies::template relax_at<LAYOUT>, LAYOUT == KRILL_SELL, krill_relax_args>,
+            cycle_grid(backend, rows, may_be_uneven(args->matrix)), rows, *args);
     });
 }
 

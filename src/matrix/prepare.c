@@ -50,12 +50,15 @@ static krill_status size_slices(krill_context *context, const krill_csr *pattern
 
 static krill_status pack_columns(krill_context *context, const krill_csr *pattern,
                                  const int32_t *place, int64_t size, krill_packed *packed) {
-    packed->bases = krill_keep(context, size / KRILL_SLICE, sizeof *packed->bases);
+    const int64_t lines = size / KRILL_SLICE;
+    const int64_t slices = divide_up(pattern->rows, KRILL_SLICE);
+    packed->bases =
+        krill_keep(context, lines + divide_up(slices, sizeof(int32_t)), sizeof *packed->bases);
     packed->low = krill_keep(context, 2 * size, sizeof *packed->low);
     if (!packed->bases || !packed->low) return KRILL_ERROR_MEMORY;
     packed->high = packed->low + size;
-    context->backend->prepare->pack_columns(context->backend,
-                                            divide_up(pattern->rows, KRILL_SLICE) * packed->width,
+    packed->has_runs = (uint8_t *)(packed->bases + lines);
+    context->backend->prepare->pack_columns(context->backend, pattern->rows,
                                             &(krill_pack_columns_args){*pattern, *packed, place});
     return KRILL_SUCCESS;
 }

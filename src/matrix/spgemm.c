@@ -26,17 +26,18 @@ static krill_status check_longest_row(krill_context *context, const krill_csr *b
 }
 
 krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, const krill_csr *b,
-                                krill_csr *c, int32_t **notes) {
+                                krill_csr *c, krill_spgemm_notes *notes) {
     krill_backend *backend = context->backend;
     KRILL_TRY(check_longest_row(context, b));
     int64_t *starts = krill_borrow(context, c->rows + 1, sizeof *starts);
     if (!starts) return KRILL_ERROR_MEMORY;
-    const krill_count_columns_args args = {*a, *b, starts};
-    if (notes) *notes = NULL;
+    const krill_count_columns_args args = {*a, *b, starts, notes && notes->b_is_narrow};
+    if (notes) notes->found = NULL;
     if (notes && backend->spgemm->note_columns) {
-        *notes = krill_borrow(context, a->rows + a->entries, sizeof **notes);
-        if (!*notes) return KRILL_ERROR_MEMORY;
-        backend->spgemm->note_columns(backend, c->rows, &(krill_note_columns_args){args, *notes});
+        notes->found = krill_borrow(context, a->rows + a->entries, sizeof *notes->found);
+        if (!notes->found) return KRILL_ERROR_MEMORY;
+        backend->spgemm->note_columns(backend, c->rows,
+                                      &(krill_note_columns_args){args, notes->found});
     } else {
         backend->spgemm->count_columns(backend, c->rows, &args);
     }
@@ -51,20 +52,21 @@ krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, cons
 }
 
 void krill_spgemm_recall(krill_context *context, const krill_csr *a, const krill_csr *b,
-                         const krill_csr *c, int32_t *notes) {
+                         const krill_csr *c, krill_spgemm_notes notes) {
     krill_backend *backend = context->backend;
-    if (notes)
+    if (notes.found)
         backend->spgemm->recall_columns(backend, c->rows,
-                                        &(krill_recall_columns_args){*a, *b, *c, notes});
+                                        &(krill_recall_columns_args){*a, *b, *c, notes.found});
     else
-        backend->spgemm->list_columns(backend, c->rows,
-                                      &(krill_list_columns_args){*a, *b, *c, NULL});
-    krill_give_back(context, notes);
+        backend->spgemm->list_columns(
+            backend, c->rows, &(krill_list_columns_args){*a, *b, *c, NULL, notes.b_is_narrow});
+    krill_give_back(context, notes.found);
 }
 
 krill_status krill_spgemm_pattern(krill_context *context, const krill_csr *a, const krill_csr *b,
                                   const krill_csr *c, bool verify) {
-    const krill_list_columns_args args = {*a, *b, *c, verify ? krill_zeroed_maxima(context) : NULL};
+    const krill_list_columns_args args = {*a, *b, *c, verify ? krill_zeroed_maxima(context) : NULL,
+                                          false};
     context->backend->spgemm->list_columns(context->backend, c->rows, &args);
     if (!verify) return KRILL_SUCCESS;
     krill_maxima found;
@@ -89,5 +91,6 @@ void krill_spgemm_numbers(krill_context *context, const krill_csr *a, const kril
     }
     backend->spgemm_values[values.type].add_terms(
         backend, c->rows,
-        &(krill_add_terms_args){*a, *b, *c, values.a, values.b, values.c, b_order});
+        &(krill_add_terms_args){*a, *b, *c, values.a, values.b, values.c, b_order,
+                                values.b_is_narrow});
 }

@@ -5,15 +5,21 @@
 
 #include "src/runtime/context.h"
 
-/* Fills the row starts of a C that has its sizes and room for those, and waits for its entries.
- * Unless `notes` is null, it is set to null or to a borrowed block that spares the next step work.
- */
-krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, const krill_csr *b,
-                                krill_csr *c, int32_t **notes);
+/* What passes from a count to the step that fills the columns. */
+typedef struct krill_spgemm_notes {
+    bool b_is_narrow; /* from the caller, as kernels/sparse/spgemm/spgemm.h has it */
+    int32_t *found;   /* from the count: null, or a borrowed block */
+} krill_spgemm_notes;
 
-/* Fills 32-bit columns with the base of B's after such a count, and gives its notes back. */
+/* Fills the row starts of a C that has its sizes and room for those, and waits for its entries. The
+ * notes may be null. */
+krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, const krill_csr *b,
+                                krill_csr *c, krill_spgemm_notes *notes);
+
+/* Fills 32-bit columns with the base of B's after a count with notes, and gives their block back.
+ */
 void krill_spgemm_recall(krill_context *context, const krill_csr *a, const krill_csr *b,
-                         const krill_csr *c, int32_t *notes);
+                         const krill_csr *c, krill_spgemm_notes notes);
 
 /* Fills any columns. If `verify` is set, waits and refuses row starts that were not counted. */
 krill_status krill_spgemm_pattern(krill_context *context, const krill_csr *a, const krill_csr *b,
@@ -24,6 +30,7 @@ typedef struct krill_spgemm_values {
     const void *a, *b;
     void *c;
     bool b_has_no_repeats; /* in any row. If that is not known, a GPU first looks at B's columns */
+    bool b_is_narrow;
 } krill_spgemm_values;
 
 /* Fills the values of a sorted pattern that has at least the product's entries. It neither waits

@@ -115,7 +115,8 @@ static krill_status multiply(krill_context *context, const krill_matrix *a, cons
     if (has_values)
         krill_spgemm_numbers(context, &both.a, &both.b, &product,
                              (krill_spgemm_values){result.type, both.staged[0].values,
-                                                   both.staged[1].values, result.values, false});
+                                                   both.staged[1].values, result.values, false,
+                                                   false});
     return KRILL_SUCCESS;
 }
 

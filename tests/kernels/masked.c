@@ -31,7 +31,7 @@ static problem problem_on(const setting *s, const sparse *mask, int64_t depth, i
     return made;
 }
 
-static expected serial_product(const problem *p, int32_t kind) {
+static expected serial_masked_product(const problem *p, int32_t kind) {
     const sparse *mask = p->pattern;
     sparse *c = SCRATCH(sparse, 1);
     int64_t *terms = SCRATCH(int64_t, mask->count);
@@ -61,7 +61,7 @@ static krill_matrix expect_product(krill_context *context, const setting *s, con
     give_room(s, &c);
     EXPECT_SUCCESS(krill_masked_product(context, &p->a, &p->b, &p->mask, kind, &c));
     EXPECT(same_bits(counted, c.row));
-    expect_result(&c, serial_product(p, kind));
+    expect_result(&c, serial_masked_product(p, kind));
     return c;
 }
 
@@ -71,7 +71,7 @@ static sparse *with_zeros(uint64_t *seed, sparse *mask) {
     return mask;
 }
 
-static void equals_the_serial_product(const setting *s) {
+static void equals_the_serial_masked_product(const setting *s) {
     static const int64_t depths[] = {64, 0, 9, 1, 7, 33, 8, 65, 130, 63, 16};
     krill_context *context = context_for(s, NULL);
     uint64_t seed = 1;
@@ -118,7 +118,7 @@ static void a_structural_mask_can_be_shared(const setting *s) {
     c.values = store(s->x_place, s->type, 4, constant_vector(4, NAN));
     krill_context *context = context_for(s, NULL);
     EXPECT_SUCCESS(krill_masked_product(context, &p.a, &p.b, &p.mask, KRILL_MASK_STRUCTURAL, &c));
-    expect_result(&c, serial_product(&p, KRILL_MASK_STRUCTURAL));
+    expect_result(&c, serial_masked_product(&p, KRILL_MASK_STRUCTURAL));
 }
 
 static void mask_values_may_be_of_any_type(const setting *s) {
@@ -190,7 +190,7 @@ static void each_fault_has_its_status(const setting *s) {
 }
 
 int main(void) {
-    static const test tests[] = {TEST(equals_the_serial_product, EVERY_TYPE),
+    static const test tests[] = {TEST(equals_the_serial_masked_product, EVERY_TYPE),
                                  TEST(rows_of_every_length, DOUBLE_PRECISION),
                                  TEST(sizes_on_either_side_of_a_block, ALL_SETTINGS),
                                  TEST(a_structural_mask_can_be_shared, ALL_SETTINGS),

@@ -100,6 +100,29 @@ static void lines_of_any_span_multiply(const setting *s) {
     expect_product(s, prepared_from(context, KRILL_EXTENDED, &stored), &a, 0);
 }
 
+/* Rows of nodes with three unknowns, near and far apart. A few have a gap within a node, or lack
+ * its last unknown, and so keep their slices from being read by runs. */
+static void rows_of_runs_multiply(const setting *s) {
+    enum { ROWS = 700, MOST_NODES = 30, COLUMNS = 3 * 40000 };
+    sparse a = {ROWS, COLUMNS, 0, SCRATCH(entry, (int64_t)ROWS * 3 * MOST_NODES)};
+    uint64_t seed = 11;
+    for (int64_t row = 0; row < ROWS; row++) {
+        const int64_t nodes = row % 97 == 0 ? MOST_NODES : 8 + random_below(&seed, 5);
+        const int64_t reach = row < 256 ? 20 : COLUMNS / 3 / MOST_NODES - 2;
+        for (int64_t n = 0, node = 0; n < nodes; n++) {
+            node += 2 + random_below(&seed, reach);
+            if (row == ROWS - 1 && n == nodes - 1) node = COLUMNS / 3 - 1;
+            for (int64_t u = 0; u < 3 - (row == 300 && n == nodes - 1); u++)
+                a.entries[a.count++] = (entry){row, 3 * node + u + (row == 5 && n == 2 && u == 2),
+                                               random_value(&seed, s->type)};
+        }
+    }
+    const krill_matrix stored = stored_as(s, &a, (storage){KRILL_CSR, 1, 0, 0});
+    krill_context *context = context_for(s, NULL);
+    expect_product(s, prepared_from(context, KRILL_AS_IS, &stored), &a, 0);
+    expect_product(s, prepared_from(context, KRILL_EXTENDED, &stored), &a, 0);
+}
+
 static void updates_follow_the_callers_order(const setting *s) {
     krill_context *context = context_for(s, NULL);
     const matrix *pattern = star_grid_pattern(300);
@@ -178,6 +201,7 @@ int main(void) {
                                  TEST(two_blocks_are_enough, ONE_SETTING),
                                  TEST(any_shape_multiplies, ALL_SETTINGS),
                                  TEST(lines_of_any_span_multiply, DOUBLE_PRECISION),
+                                 TEST(rows_of_runs_multiply, EVERY_TYPE),
                                  TEST(updates_follow_the_callers_order, ALL_SETTINGS),
                                  TEST(extended_sums_survive_cancellation, EVERY_TYPE),
                                  TEST(arrays_from_the_same_context_stay_the_callers, ONE_SETTING),

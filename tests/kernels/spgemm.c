@@ -1,41 +1,7 @@
-/* Sparse times sparse, against a serial product that lists every term and sorts them. */
+/* Sparse times sparse, against a serial product. */
 #include "tests/kernels/harness/results.h"
 
 static const storage csr = {KRILL_CSR, 1, 0, 0};
-
-/* `a` must be in the order of its rows. */
-static int64_t *row_starts_of(const sparse *a) {
-    int64_t *starts = SCRATCH(int64_t, a->rows + 1);
-    for (int64_t k = 0; k < a->count; k++) starts[a->entries[k].row + 1]++;
-    for (int64_t i = 0; i < a->rows; i++) starts[i + 1] += starts[i];
-    return starts;
-}
-
-static expected serial_product(const sparse *a, const sparse *b) {
-    const int64_t *starts = row_starts_of(b);
-    int64_t count = 0;
-    for (int64_t k = 0; k < a->count; k++)
-        count += starts[a->entries[k].column + 1] - starts[a->entries[k].column];
-    sparse terms = {a->rows, b->cols, 0, SCRATCH(entry, count)};
-    for (const entry *x = a->entries; x != a->entries + a->count; x++)
-        for (int64_t j = starts[x->column]; j < starts[x->column + 1]; j++)
-            terms.entries[terms.count++] =
-                (entry){x->row, b->entries[j].column, x->value * b->entries[j].value};
-
-    sparse *c = operated(&terms, KRILL_AS_IS);
-    int64_t *summed = SCRATCH(int64_t, count);
-    c->count = 0;
-    for (int64_t t = 0; t < count; t++) {
-        const entry term = c->entries[t];
-        entry *last = c->count ? &c->entries[c->count - 1] : NULL;
-        if (last && last->row == term.row && last->column == term.column)
-            last->value += term.value;
-        else
-            c->entries[c->count++] = term;
-        summed[c->count - 1]++;
-    }
-    return (expected){c, summed};
-}
 
 static krill_matrix product_of(krill_context *context, const setting *s, const krill_matrix *a,
                                const krill_matrix *b) {

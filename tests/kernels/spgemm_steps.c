@@ -13,9 +13,9 @@ static krill_status refresh(krill_context *context, const krill_matrix *a, const
     KRILL_TRY(krill_stage_matrix(context, c, KRILL_READ, KRILL_READ, KRILL_WRITE, &result));
     const krill_csr of_a = krill_compressed(&factor), of_c = krill_compressed(&result);
     const size_t bytes = context->pool->bytes;
-    krill_spgemm_numbers(
-        context, &of_a, &of_a, &of_c,
-        (krill_spgemm_values){result.type, factor.values, factor.values, result.values, true});
+    krill_spgemm_numbers(context, &of_a, &of_a, &of_c,
+                         (krill_spgemm_values){result.type, factor.values, factor.values,
+                                               result.values, true, false});
     EXPECT(context->pool->bytes == bytes);
     return KRILL_SUCCESS;
 }
@@ -54,7 +54,7 @@ static krill_status list_twice(krill_context *context, const krill_matrix *a, kr
     krill_csr c = {.rows = a->rows, .cols = a->cols};
     c.row_start = krill_new_indices(context, c.rows + 1, true, KRILL_BLOCK_BORROWED);
     if (!c.row_start.data) return KRILL_ERROR_MEMORY;
-    int32_t *notes = NULL;
+    krill_spgemm_notes notes = {.b_is_narrow = false};
     KRILL_TRY(krill_spgemm_count(context, &of_a, &of_a, &c, &notes));
     c.columns = (krill_indices){NULL, false, a->base};
     for (int k = 0; k < 2; k++) {
@@ -85,6 +85,57 @@ static void notes_give_the_columns_that_a_search_does(const setting *s) {
     }
 }
 
+/* C's starts come first. Its columns and values are then made as multigrid makes those of A P. */
+static krill_status multiply_by_narrow(krill_context *context, const setting *s,
+                                       const krill_matrix *factors, krill_matrix *c) {
+    krill_staged a, b;
+    KRILL_TRY(krill_stage_matrix(context, &factors[0], KRILL_READ, KRILL_READ, KRILL_READ, &a));
+    KRILL_TRY(krill_stage_matrix(context, &factors[1], KRILL_READ, KRILL_READ, KRILL_READ, &b));
+    const krill_csr of_a = krill_compressed(&a), of_b = krill_compressed(&b);
+    krill_csr of_c = {.rows = c->rows, .cols = c->cols};
+    KRILL_TRY(
+        krill_stage_output(context, &c->row, c->rows + 1, KRILL_STAGE_ROOM, &of_c.row_start.data));
+    krill_spgemm_notes notes = {.b_is_narrow = true};
+    KRILL_TRY(krill_spgemm_count(context, &of_a, &of_b, &of_c, &notes));
+    c->entries = of_c.entries;
+    give_room(s, c);
+    void *values = NULL;
+    KRILL_TRY(
+        krill_stage_output(context, &c->column, c->entries, KRILL_STAGE_ROOM, &of_c.columns.data));
+    KRILL_TRY(krill_stage_output(context, &c->values, c->entries, KRILL_STAGE_ROOM, &values));
+    krill_spgemm_recall(context, &of_a, &of_b, &of_c, notes);
+    krill_spgemm_numbers(context, &of_a, &of_b, &of_c,
+                         (krill_spgemm_values){s->type, a.values, b.values, values, true, true});
+    return KRILL_SUCCESS;
+}
+
+/* The mean lengths lead to each size of team, and to none. Some rows are more than a team holds,
+ * and some too long for it. */
+static void a_narrow_factor_multiplies(const setting *given) {
+    setting s = *given;
+    s.base = 0;
+    s.row_type = s.column_type = KRILL_INT32;
+    enum { ROWS = 203, INNER = 400 };
+    int64_t lengths[ROWS];
+    uint64_t seed = 3;
+    for (int64_t longest = 8; longest <= 64; longest += longest < 32 ? 16 : 12) {
+        describe_step(text("rows of up to %d", (int)longest));
+        for (int i = 0; i < ROWS; i++) lengths[i] = random_below(&seed, longest + 1);
+        lengths[50] = 24;
+        lengths[51] = 25;
+        lengths[ROWS - 1] = 96;
+        lengths[7] = 300;
+        const sparse *a = with_row_lengths(&seed, s.type, ROWS, INNER, lengths);
+        const sparse *b = random_sparse(&seed, s.type, INNER, longest == 40 ? 5000 : 30, 4);
+        const krill_matrix factors[] = {stored_as(&s, a, csr), stored_as(&s, b, csr)};
+        krill_matrix c = uncounted(&s, ROWS, b->cols);
+        krill_context *context = context_for(&s, longest == 24 ? "max_blocks=2" : NULL);
+        EXPECT_SUCCESS(krill_begin_call(context, "multiply"));
+        if (EXPECT_SUCCESS(krill_end_call(context, multiply_by_narrow(context, &s, factors, &c))))
+            expect_result(&c, serial_product(a, b));
+    }
+}
+
 static void a_count_must_fit_the_row_starts(const setting *s) {
     const krill_csr narrow = {.row_start = {NULL, false, s->base}};
     const krill_csr wide = {.row_start = {NULL, true, s->base}};
@@ -97,6 +148,7 @@ static void a_count_must_fit_the_row_starts(const setting *s) {
 int main(void) {
     static const test tests[] = {TEST(numbers_fill_a_pattern_with_entries_to_spare, EVERY_TYPE),
                                  TEST(notes_give_the_columns_that_a_search_does, DOUBLE_PRECISION),
+                                 TEST(a_narrow_factor_multiplies, EVERY_TYPE),
                                  TEST(a_count_must_fit_the_row_starts, DOUBLE_PRECISION)};
     return run_tests(tests, COUNT(tests));
 }

@@ -110,15 +110,16 @@ KRILL_BODY int64_t threads_in_grid() {
 }
 
 /* Calls visit(i) for this thread's items. A SELL matrix has the long rows first in each window,
- * so its groups take turns at the two ends, or some would always finish last. */
+ * so its groups take turns at all of its slices, or some would always finish last. */
 template <bool TAKES_TURNS, class Visit>
 KRILL_BODY void walk_items(int64_t count, Visit visit) {
     static_assert(BLOCK % KRILL_WINDOW == 0, "a block takes whole windows");
     int32_t turn = 0;
 #pragma unroll 1
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
-        visit(TAKES_TURNS && (i | (KRILL_WINDOW - 1)) < count ? i ^ turn : i);
-        turn ^= KRILL_WINDOW - KRILL_SLICE;
+        const int64_t turned = i - (i & (KRILL_WINDOW - 1)) + ((i + turn) & (KRILL_WINDOW - 1));
+        visit(TAKES_TURNS && (i | (KRILL_WINDOW - 1)) < count ? turned : i);
+        turn = (turn + 3 * KRILL_SLICE) % KRILL_WINDOW;
     }
 }
 

@@ -18,6 +18,13 @@ void with_layout(const krill_packed &matrix, Run run) {
         run(std::integral_constant<krill_layout, KRILL_SELL>{});
 }
 
+/* A block keeps its room until its longest row is done. With rows like these, most of that room
+ * would idle in a block that takes a single window. */
+inline bool may_be_uneven(const krill_packed &matrix) {
+    constexpr int32_t LONGEST_EVEN_ROW = 48;
+    return matrix.layout == KRILL_SELL && matrix.width > LONGEST_EVEN_ROW;
+}
+
 } // namespace krill
 
 #endif

@@ -46,19 +46,20 @@ KRILL_BODY scalar ell_product(const krill_packed &matrix, const scalar *x, int64
     return sum;
 }
 
-/* Columns are fetched a batch ahead, so that x is gathered while the values are on their way. */
-KRILL_BODY scalar sell_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
-    constexpr int32_t AT_ONCE = 4, BATCH = AT_ONCE * KRILL_SLICE;
-    const slot_span span = span_of_slot(&matrix, slot);
+/* Columns are fetched a batch ahead, so that x is gathered while the values are on their way. Only
+ * every RUN-th is read, and the rest follow it. */
+template <int32_t RUN, int32_t RUNS>
+KRILL_BODY scalar product_of_runs(const krill_packed &matrix, const scalar *x, slot_span span) {
+    constexpr int32_t AT_ONCE = RUN * RUNS, BATCH = AT_ONCE * KRILL_SLICE;
     const scalar *values = static_cast<const scalar *>(matrix.values) + span.first;
     const uint16_t *low = matrix.low + span.first;
     const int32_t *bases = matrix.bases + static_cast<uint64_t>(span.first) / KRILL_SLICE;
-    int32_t base[AT_ONCE], column[AT_ONCE];
+    int32_t base[RUNS], column[RUNS];
     const auto fetch_columns = [&](int32_t first, int32_t end) {
-        for (int32_t u = 0; u < AT_ONCE; u++) {
-            const int32_t j = first + u, k = j * KRILL_SLICE;
-            base[u] = j < end ? bases[j] : 0;
-            column[u] = j < end ? load_once(low + k) : 0;
+        for (int32_t r = 0; r < RUNS; r++) {
+            const int32_t j = first + r * RUN, k = j * KRILL_SLICE;
+            base[r] = j < end ? bases[j] : 0;
+            column[r] = j < end ? load_once(low + k) : 0;
         }
     };
     fetch_columns(0, span.length);
@@ -67,10 +68,11 @@ KRILL_BODY scalar sell_product(const krill_packed &matrix, const scalar *x, int6
     for (int32_t left = span.length; left > 0; left -= AT_ONCE) {
         scalar value[AT_ONCE], factor[AT_ONCE];
         for (int32_t u = 0, k = 0; u < AT_ONCE; u++, k += KRILL_SLICE)
-            value[u] = u < left ? load_once(values + k) : zero();
-        for (int32_t u = 0, k = 0; u < AT_ONCE; u++, k += KRILL_SLICE)
-            column[u] += column_origin(&matrix, base[u], low - matrix.low + k);
-        for (int32_t u = 0; u < AT_ONCE; u++) factor[u] = x[static_cast<uint32_t>(column[u])];
+            value[u] = u - u % RUN < left ? load_once(values + k) : zero();
+        for (int32_t r = 0, k = 0; r < RUNS; r++, k += RUN * KRILL_SLICE)
+            column[r] += column_origin(&matrix, base[r], low - matrix.low + k);
+        for (int32_t u = 0; u < AT_ONCE; u++)
+            factor[u] = (x + static_cast<uint32_t>(column[u / RUN]))[u % RUN];
         fetch_columns(AT_ONCE, left);
         for (int32_t u = 0; u < AT_ONCE; u++) sum = plus(sum, times(value[u], factor[u]));
         values += BATCH;
@@ -78,6 +80,16 @@ KRILL_BODY scalar sell_product(const krill_packed &matrix, const scalar *x, int6
         bases += AT_ONCE;
     }
     return sum;
+}
+
+KRILL_BODY scalar sell_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
+    constexpr int32_t RUNS = sizeof(scalar) > sizeof(double)  ? 1
+                             : sizeof(scalar) > sizeof(float) ? 2
+                                                              : 3;
+    const slot_span span = span_of_slot(&matrix, slot);
+    if (matrix.has_runs[static_cast<uint64_t>(slot) / KRILL_SLICE])
+        return product_of_runs<KRILL_RUN, RUNS>(matrix, x, span);
+    return product_of_runs<1, 4>(matrix, x, span);
 }
 
 template <krill_layout LAYOUT>

@@ -36,6 +36,10 @@ static inline int64_t krill_count_chunks(int64_t rows, int32_t chunks) {
 
 enum { KRILL_WIDE_LINE = -1 };
 
+/* With three or six unknowns to a node, a row is made of runs of so many consecutive columns. A GPU
+ * then reads only the first column of each. */
+enum { KRILL_RUN = 3 };
+
 /* A row's place in the stored order is its slot. Padding has the value 0 and a valid column. */
 typedef struct krill_packed {
     int32_t layout; /* a krill_layout other than KRILL_MERGE_CSR */
@@ -46,6 +50,7 @@ typedef struct krill_packed {
     uint8_t *row_code;    /* SELL: a slot's row within its window; ELL: a row's shape */
     int32_t *bases;       /* SELL: each line's, or KRILL_WIDE_LINE */
     uint16_t *low, *high; /* SELL: a column is base + low, or in a wide line 2^16 high + low */
+    uint8_t *has_runs;    /* SELL on a GPU: for each slice, whether all its rows are made of runs */
     int32_t *offsets;     /* ELL: each shape's; DIA: each diagonal's, rising from 0 */
     int32_t *order;       /* SELL: null, or the pattern's number for each row and column */
     void *values;
@@ -144,7 +149,7 @@ typedef struct krill_prepare_kernels {
     KRILL_KERNEL(mark_long_rows);   /* over rows */
     KRILL_KERNEL(order_windows);    /* over windows: fills the row codes of a SELL matrix */
     KRILL_KERNEL(size_slices);      /* over slices + 1: puts each slice's size in slice_start */
-    KRILL_KERNEL(pack_columns);     /* over slices times the width */
+    KRILL_KERNEL(pack_columns);     /* over rows */
     KRILL_KERNEL(sample_closeness); /* over stretches */
     KRILL_KERNEL(spread_labels);    /* over rows */
     KRILL_KERNEL(invert_order);     /* over rows */

@@ -1,9 +1,6 @@
 #include "kernels/runtime/gpu/scalar.h"
 #include "kernels/sparse/prepared/chunks_gpu.h"
-
-#include "kernels/sparse/prepared/slices.h"
-
-#include "kernels/sparse/prepared/prepare.inc"
+#include "kernels/sparse/prepared/sell_gpu.h"
 
 namespace krill {
 
@@ -16,9 +13,9 @@ void fill_table(krill_prepare_kernels &table) {
     table.find_shapes = each<find_shapes_at>;
     table.assign_shapes = max_in_order<assign_shapes_at>;
     table.mark_long_rows = max_over<mark_long_rows_at>;
-    table.order_windows = each<order_windows_at>;
+    table.order_windows = order_windows;
     table.size_slices = each<size_slices_at>;
-    table.pack_columns = each<pack_columns_at>;
+    table.pack_columns = pack_columns;
     table.sample_closeness = each<sample_closeness_at>;
     table.spread_labels = each<spread_labels_at>;
     table.invert_order = each<invert_order_at>;

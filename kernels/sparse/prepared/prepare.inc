@@ -73,65 +73,31 @@ KRILL_BODY int64_t window_key(const krill_order_windows_args *args, int64_t row)
                    UINT8_MAX);
 }
 
-/* A stable counting sort. */
-KRILL_BODY void order_windows_at(const krill_order_windows_args *args, int64_t window) {
-    const int64_t first = window * KRILL_WINDOW;
-    const int64_t count = smaller(KRILL_WINDOW, args->pattern.rows - first);
-    uint16_t place[UINT8_MAX + 2] = {0};
-    for (int64_t i = 0; i < count; i++) place[window_key(args, first + i) + 1]++;
-    for (int32_t key = 1; key <= UINT8_MAX; key++) place[key] += place[key - 1];
-    for (int64_t i = 0; i < count; i++)
-        args->packed.row_code[first + place[window_key(args, first + i)]++] = (uint8_t)i;
-}
-
+/* In SELL the first row is the longest, unless its key does not tell. */
 KRILL_BODY void size_slices_at(const krill_size_slices_args *args, int64_t slice) {
     const int64_t end = smaller((slice + 1) * KRILL_SLICE, args->pattern.rows);
     int64_t longest = 0;
-    for (int64_t slot = slice * KRILL_SLICE; slot < end; slot++)
+    for (int64_t slot = slice * KRILL_SLICE; slot < end; slot++) {
         longest = larger(longest, stored_span(&args->pattern, &args->packed,
                                               own_row_of_slot(&args->packed, slot))
                                       .length);
+        if (args->packed.layout == KRILL_SELL && longest < UINT8_MAX) break;
+    }
     args->packed.slice_start[slice] = longest * KRILL_SLICE;
 }
 
-/* A column of -1 is padding. It takes the least of its line, whose element of x is read anyway. */
-KRILL_BODY void pack_line(const krill_packed *packed, int64_t first, const int32_t *columns) {
-    uint32_t least = INT32_MAX;
-    int32_t most = 0;
-    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
-        least = (uint32_t)columns[lane] < least ? (uint32_t)columns[lane] : least;
-        most = columns[lane] > most ? columns[lane] : most;
-    }
-    const bool is_wide = most - (int32_t)least > UINT16_MAX;
-    const int32_t base = is_wide ? 0 : (int32_t)least;
-    packed->bases[first / KRILL_SLICE] = is_wide ? KRILL_WIDE_LINE : base;
-#ifdef _OPENMP
-#pragma omp simd
-#endif
-    for (int32_t lane = 0; lane < KRILL_SLICE; lane++)
-        packed->low[first + lane] =
-            (uint16_t)((columns[lane] < 0 ? (int32_t)least : columns[lane]) - base);
-    for (int32_t lane = 0; is_wide && lane < KRILL_SLICE; lane++)
-        packed->high[first + lane] = (uint16_t)((uint64_t)larger(columns[lane], least) >> 16U);
+KRILL_BODY int32_t base_of_line(uint32_t least, int32_t most) {
+    return most - (int32_t)least > UINT16_MAX ? KRILL_WIDE_LINE : (int32_t)least;
 }
 
-KRILL_BODY void pack_columns_at(const krill_pack_columns_args *args, int64_t item) {
-    const krill_csr pattern = as_assembled(&args->pattern);
-    const krill_packed *packed = &args->packed;
-    const int64_t first_slot = item / packed->width * KRILL_SLICE;
-    const int64_t j = item % packed->width;
-    const slot_span span = span_of_slot(packed, first_slot);
-    if (j >= span.length) return;
+/* A column of -1 is padding. It takes the least of its line, whose element of x is read anyway. */
+KRILL_BODY uint16_t low_part(int32_t column, uint32_t least, int32_t base) {
+    return (uint16_t)((column < 0 ? (int32_t)least : column) -
+                      (base == KRILL_WIDE_LINE ? 0 : base));
+}
 
-    int32_t columns[KRILL_SLICE];
-    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
-        const int64_t row = own_row_of_slot(packed, smaller(first_slot + lane, pattern.rows - 1));
-        const int64_t k = index_at(pattern.row_start, row) + j;
-        const bool is_stored = k < index_at(pattern.row_start, row + 1);
-        columns[lane] = is_stored ? (int32_t)index_at(pattern.columns, k) : -1;
-        if (is_stored && args->place) columns[lane] = args->place[columns[lane]];
-    }
-    pack_line(packed, span.first + j * KRILL_SLICE, columns);
+KRILL_BODY uint16_t high_part(int32_t column, uint32_t least) {
+    return (uint16_t)((uint64_t)larger(column, least) >> 16U);
 }
 
 KRILL_BODY bool has_close_neighbour(const krill_csr *pattern, int64_t k, int64_t reach) {

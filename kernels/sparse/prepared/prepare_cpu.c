@@ -1,6 +1,32 @@
 #include "kernels/runtime/cpu/loops.h"
 #include "kernels/sparse/prepared/prepare.inc"
 
+/* A stable counting sort. */
+KRILL_BODY void order_windows_at(const krill_order_windows_args *args, int64_t window) {
+    const int64_t first = window * KRILL_WINDOW;
+    const int64_t count = smaller(KRILL_WINDOW, args->pattern.rows - first);
+    uint16_t place[UINT8_MAX + 2] = {0};
+    for (int64_t i = 0; i < count; i++) place[window_key(args, first + i) + 1]++;
+    for (int32_t key = 1; key <= UINT8_MAX; key++) place[key] += place[key - 1];
+    for (int64_t i = 0; i < count; i++)
+        args->packed.row_code[first + place[window_key(args, first + i)]++] = (uint8_t)i;
+}
+
+KRILL_BODY void pack_line(const krill_packed *packed, int64_t first, const int32_t *columns) {
+    uint32_t least = INT32_MAX;
+    int32_t most = 0;
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++) {
+        least = (uint32_t)columns[lane] < least ? (uint32_t)columns[lane] : least;
+        most = columns[lane] > most ? columns[lane] : most;
+    }
+    const int32_t base = packed->bases[first / KRILL_SLICE] = base_of_line(least, most);
+#pragma omp simd
+    for (int32_t lane = 0; lane < KRILL_SLICE; lane++)
+        packed->low[first + lane] = low_part(columns[lane], least, base);
+    for (int32_t lane = 0; base == KRILL_WIDE_LINE && lane < KRILL_SLICE; lane++)
+        packed->high[first + lane] = high_part(columns[lane], least);
+}
+
 /* Over slices, so that each row is looked up once for many lines. */
 KRILL_CPU_WIDE static void pack_columns_piece(const void *shared, krill_piece *piece) {
     enum { LINES = 32 };
@@ -28,8 +54,7 @@ KRILL_CPU_WIDE static void pack_columns_piece(const void *shared, krill_piece *p
     }
 }
 
-KRILL_CPU_KERNEL(pack_columns, (void)count;
-                 krill_cpu_run(args->pattern.rows, pack_columns_piece, args))
+KRILL_CPU_KERNEL(pack_columns, krill_cpu_run(count, pack_columns_piece, args))
 KRILL_CPU_EACH(find_shapes)
 KRILL_CPU_MAX(assign_shapes)
 KRILL_CPU_MAX(mark_long_rows)

@@ -44,10 +44,25 @@ void product_and_dot(krill_backend *backend, int64_t count,
     });
 }
 
+template <auto body, class Args>
+void each_slot(krill_backend *backend, const krill_packed &matrix, int64_t count,
+               const Args *args) {
+    const int32_t threads = may_be_uneven(matrix) ? BLOCK / 2 : BLOCK;
+    launch(backend, each_kernel<body, Args>, early({divide_up(count, threads), threads}), count,
+           *args);
+}
+
+template <class Bodies>
+void extended_product(krill_backend *backend, int64_t count,
+                      const krill_extended_product_args *args) {
+    each_slot<Bodies::extended_product_at>(backend, args->product.matrix, count, args);
+}
+
 template <class Bodies>
 void product(krill_backend *backend, int64_t count, const krill_product_args *args) {
     with_layout(args->matrix, [&](auto layout) {
-        each<Bodies::template product_at<decltype(layout)::value>>(backend, count, args);
+        each_slot<Bodies::template product_at<decltype(layout)::value>>(backend, args->matrix,
+                                                                        count, args);
     });
 }
 
@@ -56,7 +71,7 @@ void fill_tables(krill_product_kernels *tables) {
         using bodies = product_bodies<decltype(value)>;
         table.product_and_dot = product_and_dot<bodies>;
         table.product = product<bodies>;
-        table.extended_product = each<bodies::extended_product_at>;
+        table.extended_product = extended_product<bodies>;
         table.finish_listed_rows = each<bodies::finish_listed_rows_at>;
     });
 }

@@ -30,10 +30,19 @@ KRILL_BODY void add_sell_row(const krill_packed *matrix, const scalar *x, int64_
                              row_total *total) {
     const slot_span span = span_of_slot(matrix, slot);
     const int32_t *shape = matrix->layout == KRILL_PATTERN_ELL ? shape_of_row(matrix, slot) : NULL;
-    for (int64_t j = 0; j < span.length; j++) {
-        const int64_t k = span.first + j * KRILL_SLICE;
-        const int64_t column = shape ? slot + shape[j] : sell_column(matrix, k);
-        add_to_total(total, ((const scalar *)matrix->values)[k], x[column]);
+    enum { AT_ONCE = KRILL_ON_GPU ? 4 : 1 };
+    for (int64_t first = 0; first < span.length; first += AT_ONCE) {
+        scalar entry[AT_ONCE], factor[AT_ONCE];
+        int64_t column[AT_ONCE];
+        for (int32_t u = 0; u < AT_ONCE; u++) {
+            const int64_t j = smaller(first + u, span.length - 1);
+            const int64_t k = span.first + j * KRILL_SLICE;
+            entry[u] = ((const scalar *)matrix->values)[k];
+            column[u] = shape ? slot + shape[j] : sell_column(matrix, k);
+        }
+        for (int32_t u = 0; u < AT_ONCE; u++) factor[u] = x[column[u]];
+        for (int32_t u = 0; u < AT_ONCE; u++)
+            if (first + u < span.length) add_to_total(total, entry[u], factor[u]);
     }
 }
 

@@ -5,10 +5,15 @@
 
 #include "kernels/runtime/types.h"
 
+/* B is narrow if no row has more entries than this, or repeats a column, and all of A, B and C have
+ * 32-bit columns from 0. A caller that knows this, and can trust C's starts, may say so. */
+enum { KRILL_NARROW_ROW = 4 };
+
 /* The number of distinct columns in each row of the product. */
 typedef struct krill_count_columns_args {
     krill_csr a, b;
     int64_t *lengths;
+    bool b_is_narrow;
 } krill_count_columns_args;
 
 /* Writes C's sorted columns. Row starts other than the counted ones give a useless C, but no access
@@ -17,6 +22,7 @@ enum { KRILL_FIRST_MISCOUNTED_ROW };
 typedef struct krill_list_columns_args {
     krill_csr a, b, c;
     krill_maxima *maxima;
+    bool b_is_narrow;
 } krill_list_columns_args;
 
 /* The same two, for a back end that gains by keeping what the count finds. The notes have an
@@ -44,6 +50,7 @@ typedef struct krill_add_terms_args {
     const void *a_values, *b_values;
     void *c_values;
     const krill_maxima *b_order; /* from check_columns; null if B is known to repeat no column */
+    bool b_is_narrow;
 } krill_add_terms_args;
 
 typedef struct krill_spgemm_values_kernels {

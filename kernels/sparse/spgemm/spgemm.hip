@@ -1,5 +1,5 @@
 /* The pattern of a sparse product's short rows. Each team has a hash table in shared memory. */
-#include "kernels/sparse/spgemm/spgemm_long_gpu.h"
+#include "kernels/sparse/spgemm/spgemm_narrow_gpu.h"
 
 namespace krill {
 namespace {
@@ -179,14 +179,26 @@ __global__ void __launch_bounds__(GROUP)
 
 void count_columns(krill_backend *backend, int64_t rows, const krill_count_columns_args *args) {
     const short_shape shape = short_shape_for(rows, args->b, 0);
-    launch(backend, count_short_kernel, short_grid(rows, shape), rows, *args, shape);
+    if (suits_registers(*args))
+        with_narrow_team(args->a, [&](auto bits) {
+            each_narrow_row<count_narrow_at<1 << decltype(bits)::value>>(backend, rows, *args,
+                                                                         bits);
+        });
+    else
+        launch(backend, count_short_kernel, short_grid(rows, shape), rows, *args, shape);
     count_long_rows(backend, rows, *args);
 }
 
 void list_columns(krill_backend *backend, int64_t rows, const krill_list_columns_args *args) {
     const short_shape shape = short_shape_for(rows, args->b, args->c.entries);
-    launch(backend, list_short_kernel, short_grid(rows, shape), rows, *args, shape);
-    list_long_rows(backend, rows, *args);
+    int32_t most_steps = MOST_SHORT_STEPS;
+    if (suits_registers(*args))
+        most_steps = with_narrow_team(args->a, [&](auto bits) {
+            each_narrow_row<list_narrow_at<1 << decltype(bits)::value>>(backend, rows, *args, bits);
+        });
+    else
+        launch(backend, list_short_kernel, short_grid(rows, shape), rows, *args, shape);
+    list_long_rows(backend, rows, *args, most_steps);
 }
 
 } // namespace

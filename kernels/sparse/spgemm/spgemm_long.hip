@@ -135,12 +135,13 @@ __global__ void __launch_bounds__(BLOCK)
 }
 
 __global__ void __launch_bounds__(BLOCK)
-    list_long_kernel(int64_t rows, krill_list_columns_args args, int32_t stretch) {
+    list_long_kernel(int64_t rows, krill_list_columns_args args, int32_t stretch,
+                     int32_t most_steps) {
     __shared__ window_space space;
     krill_maxima maxima = {};
     for_long_rows(
         rows, stretch, space.walk,
-        [&](int64_t row) { return is_long_row(args.a, args.b, args.c, row); },
+        [&](int64_t row) { return is_long_row(args.a, args.b, args.c, row, most_steps); },
         [&](int64_t row) {
             const int64_t found =
                 find_columns(args.a, args.b, row, space, args.c.columns, room_of(&args.c, row));
@@ -156,9 +157,10 @@ void count_long_rows(krill_backend *backend, int64_t rows, const krill_count_col
     launch(backend, count_long_kernel, grid_over(rows, stretch), rows, args, stretch);
 }
 
-void list_long_rows(krill_backend *backend, int64_t rows, const krill_list_columns_args &args) {
+void list_long_rows(krill_backend *backend, int64_t rows, const krill_list_columns_args &args,
+                    int32_t most_steps) {
     const int32_t stretch = long_stretch(rows);
-    launch(backend, list_long_kernel, grid_over(rows, stretch), rows, args, stretch);
+    launch(backend, list_long_kernel, grid_over(rows, stretch), rows, args, stretch, most_steps);
 }
 
 } // namespace krill

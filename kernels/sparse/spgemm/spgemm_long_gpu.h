@@ -41,9 +41,9 @@ KRILL_BODY void for_long_rows(int64_t rows, int32_t stretch, long_space &space, 
     }
 }
 
-KRILL_BODY bool is_long_row(const krill_csr &a, const krill_csr &b, const krill_csr &c,
-                            int64_t row) {
-    return !is_short(b, span_of(&a, row).length, room_of(&c, row).length);
+KRILL_BODY bool is_long_row(const krill_csr &a, const krill_csr &b, const krill_csr &c, int64_t row,
+                            int32_t most_steps) {
+    return !is_short(b, span_of(&a, row).length, room_of(&c, row).length, most_steps);
 }
 
 struct running_sum {
@@ -105,7 +105,8 @@ KRILL_BODY void walk_long_row(const krill_csr &a, const krill_csr &b, int64_t ro
 }
 
 void count_long_rows(krill_backend *backend, int64_t rows, const krill_count_columns_args &args);
-void list_long_rows(krill_backend *backend, int64_t rows, const krill_list_columns_args &args);
+void list_long_rows(krill_backend *backend, int64_t rows, const krill_list_columns_args &args,
+                    int32_t most_steps);
 
 } // namespace krill
 

@@ -19,8 +19,9 @@ KRILL_BODY bool can_be_short(const krill_csr &b, int64_t steps) {
     return steps <= MOST_SHORT_STEPS && b.cols <= INT32_MAX;
 }
 
-KRILL_BODY bool is_short(const krill_csr &b, int64_t steps, int64_t c_length) {
-    return can_be_short(b, steps) && c_length <= TILE_ENTRIES;
+KRILL_BODY bool is_short(const krill_csr &b, int64_t steps, int64_t c_length,
+                         int32_t most_steps = MOST_SHORT_STEPS) {
+    return steps <= most_steps && can_be_short(b, steps) && c_length <= TILE_ENTRIES;
 }
 
 /* The low half of a 64-bit index comes first. */
@@ -36,19 +37,19 @@ struct short_shape {
 /* From the sizes alone, so that the order of the terms is the same every time. Small teams share a
  * tile's fixed costs among more rows, and that is worth two passes over a typical row of B. */
 inline short_shape short_shape_for(int64_t rows, const krill_csr &b, int64_t c_entries) {
-    constexpr int64_t blocks_to_fill = 2048; /* a device, roughly */
+    constexpr int64_t blocks_to_fill = 8192; /* a device, about twice over */
     constexpr int64_t most_tiles_each = 4;
     static_assert(AT_ONCE == 4, "the smallest team fetches AT_ONCE entries of A");
     int32_t bits = 2;
     int64_t teams = GROUP >> bits;
     for (; teams > 1; bits++, teams /= 2) {
-        const int64_t passes = rows >= teams * blocks_to_fill ? 2 : 1;
-        const bool covers_b = passes * (b.rows << bits) >= b.entries;
+        const bool fills_device = rows >= teams * blocks_to_fill;
+        const bool covers_b = 2 * (b.rows << bits) >= b.entries;
         const bool has_room = 5 * teams * c_entries <= 4 * rows * TILE_ENTRIES;
-        if (covers_b && has_room) break;
+        if (fills_device && covers_b && has_room) break;
     }
     const int64_t tiles_each =
-        std::clamp<int64_t>(rows / (teams * 8 * blocks_to_fill), 1, most_tiles_each);
+        std::clamp<int64_t>(rows / (teams * 2 * blocks_to_fill), 1, most_tiles_each);
     return {bits, static_cast<int32_t>(teams * tiles_each)};
 }
 

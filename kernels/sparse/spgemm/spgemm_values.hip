@@ -1,7 +1,7 @@
 /* The values of a sparse product, on its known pattern. A term finds its entry by bisection, and no
  * two threads add to one entry between barriers. */
 #include "kernels/sparse/convert/inspect.h"
-#include "kernels/sparse/spgemm/spgemm_long_gpu.h"
+#include "kernels/sparse/spgemm/spgemm_narrow_gpu.h"
 
 namespace krill {
 
@@ -127,7 +127,7 @@ KRILL_BODY void take_turns(claim_space &claims, uint32_t *added, int32_t count, 
 
 template <class scalar>
 __global__ void __launch_bounds__(BLOCK)
-    add_long_kernel(int64_t rows, krill_add_terms_args args, int32_t stretch) {
+    add_long_kernel(int64_t rows, krill_add_terms_args args, int32_t stretch, int32_t most_steps) {
     using math = spgemm_arithmetic<scalar>;
     __shared__ long_space space;
     __shared__ claim_space claims;
@@ -159,16 +159,25 @@ __global__ void __launch_bounds__(BLOCK)
         for (int64_t i = thread; sums != values && i < room.length; i += BLOCK) values[i] = sums[i];
     };
     for_long_rows(
-        rows, stretch, space, [&](int64_t row) { return is_long_row(args.a, args.b, args.c, row); },
-        add_row);
+        rows, stretch, space,
+        [&](int64_t row) { return is_long_row(args.a, args.b, args.c, row, most_steps); }, add_row);
 }
 
 template <class scalar>
 void add_terms(krill_backend *backend, int64_t rows, const krill_add_terms_args *args) {
     const short_shape shape = short_shape_for(rows, args->b, args->c.entries);
-    launch(backend, add_short_kernel<scalar>, short_grid(rows, shape), rows, *args, shape);
+    int32_t most_steps = MOST_SHORT_STEPS;
+    if (suits_registers(*args))
+        most_steps = with_narrow_team(args->a, [&](auto bits) {
+            each_narrow_row<
+                add_narrow_at<spgemm_arithmetic<scalar>, scalar, 1 << decltype(bits)::value>>(
+                backend, rows, *args, bits);
+        });
+    else
+        launch(backend, add_short_kernel<scalar>, short_grid(rows, shape), rows, *args, shape);
     const int32_t stretch = long_stretch(rows);
-    launch(backend, add_long_kernel<scalar>, grid_over(rows, stretch), rows, *args, stretch);
+    launch(backend, add_long_kernel<scalar>, grid_over(rows, stretch), rows, *args, stretch,
+           most_steps);
 }
 
 } // namespace

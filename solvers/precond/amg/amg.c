@@ -187,7 +187,7 @@ static krill_status build_until_done(krill_hierarchy *hierarchy, const krill_sub
 /* A build takes about a hundred blocks, and a GPU idles while its driver finds each large one. A
  * slab is a seventh of what a 7-point grid needs in all, and its gaps add about 2% to the peak. */
 static size_t slab_bytes_for(const krill_space *space) {
-    enum { ELEMENTS_PER_ROW = 8, FEWEST_ROWS = 1 << 17, LARGEST_SLAB = 1 << 27 };
+    enum { ELEMENTS_PER_ROW = 8, FEWEST_ROWS = 1 << 13, LARGEST_SLAB = 1 << 26 };
     const krill_backend *backend = space->context->backend;
     if (backend->device == KRILL_ON_HOST || backend->debug || space->length < FEWEST_ROWS) return 0;
     const size_t bytes = (size_t)space->length * ELEMENTS_PER_ROW * krill_element_size(space);

@@ -1,5 +1,7 @@
 /* The Galerkin product R A P whatever coarsening has made P. R's pattern is within P's transpose.
  */
+#include "kernels/amg/prolong_modes.h"
+#include "kernels/sparse/spgemm/spgemm.h"
 #include "solvers/precond/amg/distributed.h"
 #include "src/matrix/spgemm.h"
 #include "src/matrix/transpose.h"
@@ -9,6 +11,10 @@
 /* On a graph with no geometry, smoothing P can fill a coarse matrix. It may have this many times
  * the entries of the one before, unless it is small anyway. */
 enum { MOST_GROWTH = 3, ENTRIES_THAT_ARE_FEW = 1 << 16 };
+
+_Static_assert(KRILL_PLAIN_PLACES - KRILL_NARROW_ROW <= 0 &&
+                   KRILL_MODE_PLACES - KRILL_NARROW_ROW <= 0,
+               "P is narrow");
 
 static krill_status keep_columns(krill_context *context, krill_csr *pattern) {
     pattern->columns = krill_new_indices(context, pattern->entries, false, KRILL_BLOCK_KEPT);
@@ -90,7 +96,7 @@ static krill_status plan_restriction(const krill_hierarchy *hierarchy, krill_lev
 
 /* The row starts are borrowed, and 64-bit. */
 static krill_status count_product(krill_context *context, const krill_csr *a, const krill_csr *b,
-                                  krill_csr *c, int32_t **notes) {
+                                  krill_csr *c, krill_spgemm_notes *notes) {
     *c = (krill_csr){.rows = a->rows,
                      .cols = b->cols,
                      .row_start =
@@ -112,7 +118,7 @@ static krill_status plan_ap(const krill_hierarchy *hierarchy, krill_level *level
         krill_copy_indices(context, a.entries, (krill_indices){graph->lead, false, 0},
                            graph->matrix.pattern.columns, a.columns);
     }
-    int32_t *notes = NULL;
+    krill_spgemm_notes notes = {.b_is_narrow = true};
     KRILL_TRY(count_product(context, &a, p, ap, &notes));
     KRILL_TRY(keep_columns(context, ap));
     krill_spgemm_recall(context, &a, p, ap, notes);
@@ -152,7 +158,7 @@ static krill_status plan_products(krill_hierarchy *hierarchy, krill_level *level
     KRILL_TRY(krill_extend_pattern(context, level, ap, &down->ap, &down->p));
     down->prolongator.pattern = down->p.own;
 
-    int32_t *notes = NULL;
+    krill_spgemm_notes notes = {.b_is_narrow = false};
     KRILL_TRY(count_product(context, &down->r, &down->ap.all, &down->rap, &notes));
     double entries = (double)down->rap.entries * down->width * down->width;
     KRILL_TRY(krill_sum_over_ranks(context, 1, &entries));
@@ -188,15 +194,16 @@ krill_status krill_coarsen(krill_hierarchy *hierarchy, krill_level_modes *modes)
     return krill_keep_coarse_modes(hierarchy, level, modes);
 }
 
-static void multiply(const krill_hierarchy *hierarchy, krill_add_block_terms_args args) {
+static void multiply(const krill_hierarchy *hierarchy, krill_add_block_terms_args args,
+                     bool b_is_narrow) {
     krill_context *context = hierarchy->context;
     const int32_t type = hierarchy->type;
     if (krill_is_blocked(args.shape))
         context->backend->blocked[type].add_block_terms(context->backend, args.c.rows, &args);
     else
-        krill_spgemm_numbers(
-            context, &args.a, &args.b, &args.c,
-            (krill_spgemm_values){type, args.a_values, args.b_values, args.c_values, true});
+        krill_spgemm_numbers(context, &args.a, &args.b, &args.c,
+                             (krill_spgemm_values){type, args.a_values, args.b_values,
+                                                   args.c_values, true, b_is_narrow});
 }
 
 krill_status krill_galerkin_product(const krill_hierarchy *hierarchy, const krill_level *level,
@@ -219,10 +226,13 @@ krill_status krill_galerkin_product(const krill_hierarchy *hierarchy, const kril
 
     multiply(hierarchy,
              (krill_add_block_terms_args){
-                 matrix->pattern, down->p.all, down->ap.own, {1, width}, matrix->values, p, ap});
+                 matrix->pattern, down->p.all, down->ap.own, {1, width}, matrix->values, p, ap},
+             true);
     KRILL_TRY(krill_extend_values(hierarchy, level, &down->ap, ap));
-    multiply(hierarchy, (krill_add_block_terms_args){
-                            down->r, down->ap.all, down->rap, {width, width}, r, ap, down->values});
+    multiply(hierarchy,
+             (krill_add_block_terms_args){
+                 down->r, down->ap.all, down->rap, {width, width}, r, ap, down->values},
+             false);
     double *mass = level[1].mass;
     backend->scale[type].sum_masses(backend, down->r.rows,
                                     &(krill_sum_masses_args){*matrix, level->mass, down->r, width,

@@ -16,6 +16,12 @@ typedef struct expected {
     const int64_t *terms;
 } expected;
 
+/* `a` must be in the order of its rows. */
+int64_t *row_starts_of(const sparse *a);
+
+/* By listing every term and sorting them. `b` must be in the order of its rows. */
+expected serial_product(const sparse *a, const sparse *b);
+
 /* The same entries in the same order, with values that differ by rounding at most. */
 void expect_result(const krill_matrix *c, expected wanted);
 
