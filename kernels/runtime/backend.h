@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-enum { KRILL_MAILBOXES = 2, KRILL_MAILBOX_BYTES = 512 };
+enum { KRILL_MAILBOXES = 4, KRILL_MAILBOX_BYTES = 512 };
 
 /* An H100's L2 cache. It stands for that of a GPU that does not say, and for that of every CPU,
  * since the layout decides the rounding, and all CPUs must give the same bits. */

@@ -55,8 +55,8 @@ struct krill_context {
 
     bool may_have_overflowed; /* whether the next wait must look at results->overflowed */
 
-    char *pinned; /* two halves, through which host arrays reach the device */
-    size_t pinned_half;
+    char *pinned; /* through which host arrays reach the device */
+    size_t pinned_bytes;
 
     /* Of the current call. */
     krill_status

@@ -1,63 +1,74 @@
-/* A large array goes through a pinned buffer in pieces: the device moves one half of the buffer
- * while the host's threads fill or empty the other. */
+/* A large array goes in pieces through a ring of pinned buffers: the device moves one while the
+ * host's threads fill or empty the others. */
 #include "src/runtime/transfer.h"
 
 #include "src/runtime/error.h"
 
-/* Below the first, the runtime's own staging is as fast. */
-enum { FEWEST_PINNED_BYTES = 1 << 16, LARGEST_PIECE = 1 << 22 };
+/* Below the first, the runtime's own staging is as fast. A device moves memory that is still in the
+ * cores' caches at under half its speed, so the largest ring is more than those hold. */
+enum { FEWEST_PINNED_BYTES = 1 << 16, MOST_HALVED_BYTES = 1 << 22, LARGEST_PIECE = 1 << 23 };
+enum { RING = KRILL_MAILBOXES };
+
+typedef struct transfer {
+    krill_backend *host, *device;
+    char *to, *ring;
+    const char *from;
+    size_t bytes, piece_bytes, pieces;
+} transfer;
+
+static size_t divide_up(size_t count, size_t size) {
+    return (count + size - 1) / size;
+}
 
 /* Returns false if there is no pinned memory to be had, which only makes the copy slower. */
-static bool reserve_buffer(krill_context *context, size_t bytes) {
-    krill_backend *device = &context->device.backend;
-    const size_t half = bytes / 2 < LARGEST_PIECE ? (bytes + 1) / 2 : LARGEST_PIECE;
-    if (context->pinned_half >= half) return true;
-    if (context->pinned) device->runtime.release_pinned(device, context->pinned);
-    context->pinned = device->runtime.allocate_pinned(device, 2 * half);
-    context->pinned_half = context->pinned ? half : 0;
-    return context->pinned != NULL;
+static bool cut_into_pieces(krill_context *context, transfer *t) {
+    t->piece_bytes = divide_up(t->bytes, t->bytes <= MOST_HALVED_BYTES ? 2 : RING);
+    if (t->piece_bytes > LARGEST_PIECE) t->piece_bytes = LARGEST_PIECE;
+    t->pieces = divide_up(t->bytes, t->piece_bytes);
+    const size_t needed = (t->pieces < RING ? t->pieces : RING) * t->piece_bytes;
+    if (context->pinned_bytes < needed) {
+        if (context->pinned) t->device->runtime.release_pinned(t->device, context->pinned);
+        context->pinned = t->device->runtime.allocate_pinned(t->device, needed);
+        context->pinned_bytes = context->pinned ? needed : 0;
+    }
+    t->ring = context->pinned;
+    return t->ring != NULL;
 }
 
 typedef struct piece {
     size_t offset, bytes;
-    int32_t half;
+    int32_t mailbox;
     char *buffer;
 } piece;
 
-static piece piece_of(const krill_context *context, size_t number, size_t bytes) {
-    const size_t length = context->pinned_half;
-    const size_t offset = number * length;
-    return (piece){offset, bytes - offset < length ? bytes - offset : length, (int32_t)(number % 2),
-                   context->pinned + number % 2 * length};
+static piece piece_of(const transfer *t, size_t number) {
+    const size_t offset = number * t->piece_bytes;
+    const size_t left = t->bytes - offset;
+    return (piece){offset, left < t->piece_bytes ? left : t->piece_bytes, (int32_t)(number % RING),
+                   t->ring + number % RING * t->piece_bytes};
 }
 
-static void upload(krill_context *context, char *to, const char *from, size_t bytes,
-                   size_t pieces) {
-    krill_backend *host = &context->host.backend;
-    krill_backend *device = &context->device.backend;
-    for (size_t number = 0; number < pieces; number++) {
-        const piece next = piece_of(context, number, bytes);
-        if (number >= 2) device->runtime.collect(device, next.half, NULL, 0);
-        host->runtime.copy(host, next.buffer, from + next.offset, next.bytes);
-        device->runtime.copy(device, to + next.offset, next.buffer, next.bytes);
-        device->runtime.post(device, next.half, NULL, 0);
+static void upload(const transfer *t) {
+    for (size_t number = 0; number < t->pieces; number++) {
+        const piece next = piece_of(t, number);
+        if (number >= RING) t->device->runtime.collect(t->device, next.mailbox, NULL, 0);
+        t->host->runtime.copy(t->host, next.buffer, t->from + next.offset, next.bytes);
+        t->device->runtime.copy(t->device, t->to + next.offset, next.buffer, next.bytes);
+        t->device->runtime.post(t->device, next.mailbox, NULL, 0);
     }
 }
 
-static void download(krill_context *context, char *to, const char *from, size_t bytes,
-                     size_t pieces) {
-    krill_backend *host = &context->host.backend;
-    krill_backend *device = &context->device.backend;
-    for (size_t number = 0; number <= pieces; number++) {
-        if (number < pieces) {
-            const piece next = piece_of(context, number, bytes);
-            device->runtime.copy(device, next.buffer, from + next.offset, next.bytes);
-            device->runtime.post(device, next.half, NULL, 0);
+static void download(const transfer *t) {
+    for (size_t number = 0, queued = 0; number < t->pieces; number++) {
+        for (; queued < t->pieces && queued < number + RING; queued++) {
+            const piece later = piece_of(t, queued);
+            t->device->runtime.copy(t->device, later.buffer, t->from + later.offset, later.bytes);
+            t->device->runtime.post(t->device, later.mailbox, NULL, 0);
         }
-        if (number == 0) continue;
-        const piece last = piece_of(context, number - 1, bytes);
-        device->runtime.collect(device, last.half, NULL, 0);
-        if (!device->failure) host->runtime.copy(host, to + last.offset, last.buffer, last.bytes);
+        const piece next = piece_of(t, number);
+        t->device->runtime.collect(t->device, next.mailbox, NULL, 0);
+        if (!t->device->failure)
+            t->host->runtime.copy(t->host, t->to + next.offset, next.buffer, next.bytes);
     }
 }
 
@@ -65,11 +76,15 @@ krill_status krill_cross(krill_context *context, void *to, const void *from, siz
                          bool to_device) {
     KRILL_TRY(krill_wait(context));
     const double began = krill_seconds();
-    if (bytes >= FEWEST_PINNED_BYTES && reserve_buffer(context, bytes))
-        (to_device ? upload : download)(context, to, from, bytes,
-                                        (bytes + context->pinned_half - 1) / context->pinned_half);
+    transfer t = {.host = &context->host.backend,
+                  .device = &context->device.backend,
+                  .to = to,
+                  .from = from,
+                  .bytes = bytes};
+    if (bytes >= FEWEST_PINNED_BYTES && cut_into_pieces(context, &t))
+        (to_device ? upload : download)(&t);
     else
-        context->device.backend.runtime.copy(&context->device.backend, to, from, bytes);
+        t.device->runtime.copy(t.device, to, from, bytes);
     KRILL_TRY(krill_wait(context));
     context->transfer_seconds += krill_seconds() - began;
     return KRILL_SUCCESS;

@@ -35,9 +35,10 @@ const Table short_table = {{"system", -16}, {"guess", -5},  {"rtol", 5},  {"us",
 
 const char *const transfer_caption =
     "Solves of one iteration with b and x in pageable host memory; medians of the reported time\n"
-    "for bringing in b and the guess and sending x back.";
+    "for bringing in b and the guess and sending x back, beside a copy from pinned memory.";
 
-const Table transfer_table = {{"system", -16}, {"MB", 7}, {"ms", 8}, {"GB/s", 5}};
+const Table transfer_table = {{"system", -16}, {"MB", 7},    {"ms", 8},  {"GB/s", 5},
+                              {"pinned", 6},   {"share", 5}, {"bar", 3}, {"verdict", 7}};
 
 std::string options_for(const Bench &bench) {
     return "backend=gpu precond=jacobi guess=zero" + cell(" rtol=%g", rtol) +
@@ -177,7 +178,21 @@ void run_short_solve(const Bench &bench, const std::string &name, const std::str
                judge.verdict(true, right, "right", "WRONG")});
 }
 
-void run_transfer(const Bench &bench, const std::string &name) {
+// In bytes a second.
+double pinned_speed(const Bench &bench, const DeviceArray<double> &like) {
+    const DeviceArray<char> to(static_cast<int64_t>(like.bytes()));
+    void *from = nullptr;
+    check(cudaMallocHost(&from, to.bytes()));
+    const std::unique_ptr<void, cudaError_t (*)(void *)> owner(from, cudaFreeHost);
+    const double seconds = median_seconds(bench.request.sampling, [&] {
+        return wall_seconds(
+            [&] { check(cudaMemcpy(to.data(), from, to.bytes(), cudaMemcpyDefault)); });
+    });
+    return static_cast<double>(to.bytes()) / seconds;
+}
+
+void run_transfer(const Bench &bench, const std::string &name, Judge &judge) {
+    constexpr double least_share = 0.8;
     const System &system = shared_system(name);
     const auto solver = set_up(sorted_form(system), options_for(bench) + " maxit=1 guess=x");
     std::vector<double> x(system.rows);
@@ -190,8 +205,13 @@ void run_transfer(const Bench &bench, const std::string &name) {
         return reported;
     });
     const double bytes = 3 * static_cast<double>(system.b.bytes());
+    const double pinned = pinned_speed(bench, system.b);
+    const double share = bytes / seconds / pinned;
+    const bool has_bar = name == large_system;
     print_row(transfer_table, {name, cell("%.1f", 1e-6 * bytes), cell("%.2f", 1e3 * seconds),
-                               cell("%.1f", 1e-9 * bytes / seconds)});
+                               cell("%.1f", 1e-9 * bytes / seconds), cell("%.1f", 1e-9 * pinned),
+                               cell("%.2f", share), has_bar ? cell("%g", least_share) : "-",
+                               judge.verdict(has_bar, share >= least_share, "met", "MISSED")});
 }
 
 void load_kernels(const Bench &bench) {
@@ -217,6 +237,6 @@ bool run_loop_group(const Bench &bench) {
 
     print_heading(transfer_table, transfer_caption);
     for (const std::string &name : systems_or(bench, {large_system}))
-        judge.attempt(name, [&] { run_transfer(bench, name); });
+        judge.attempt(name, [&] { run_transfer(bench, name, judge); });
     return judge.passed;
 }

@@ -66,6 +66,22 @@ static void arrays_of_every_type_make_a_round_trip(const setting *s) {
     }
 }
 
+/* Lengths that a GPU moves in two pieces, in four, and in more than it has buffers for. */
+static void long_arrays_make_a_round_trip(const setting *s) {
+    static const int64_t lengths[] = {20001, 1100003, 11000005, 20003};
+    krill_context *context = open_context(s);
+    for (int k = 0; k < COUNT(lengths); k++) {
+        const int64_t n = lengths[k];
+        int32_t *sent = SCRATCH(int32_t, n), *back = SCRATCH(int32_t, n);
+        for (int64_t i = 0; i < n; i++) sent[i] = (int32_t)i + k;
+        krill_array there;
+        if (!EXPECT_SUCCESS(krill_allocate(context, KRILL_INT32, n, &there))) return;
+        EXPECT_SUCCESS(krill_copy(context, n, KRILL_ARRAY(sent, n), there));
+        EXPECT_SUCCESS(krill_copy(context, n, there, KRILL_ARRAY(back, n)));
+        EXPECT(same_bits(KRILL_ARRAY(sent, n), KRILL_ARRAY(back, n)));
+    }
+}
+
 static void free_takes_only_what_its_context_gave(const setting *s) {
     krill_context *context = open_context(s);
     krill_array array, foreign = blank_array(s->type, 4);
@@ -204,6 +220,7 @@ int main(void) {
         TEST(failed_create_gives_null, ONE_SETTING),
         TEST(destroy_frees_the_arrays_and_is_harmless_twice, ONE_SETTING),
         TEST(arrays_of_every_type_make_a_round_trip, ONE_SETTING),
+        TEST(long_arrays_make_a_round_trip, ONE_SETTING),
         TEST(free_takes_only_what_its_context_gave, ONE_SETTING),
         TEST(allocate_checks_its_arguments, ONE_SETTING),
         TEST(context_survives_running_out_of_memory, ONE_SETTING),
