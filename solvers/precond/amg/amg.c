@@ -65,11 +65,22 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
     return krill_scale_level(hierarchy, finest);
 }
 
-static void choose_parts(const krill_multigrid_options *options, int32_t l, krill_level *level) {
+/* The error that a V-cycle leaves grows with its depth, which more steps on the small levels make
+ * up for at little cost. With near-null vectors those steps are too dear. */
+static int32_t default_degree(const krill_hierarchy *hierarchy, int32_t l) {
+    enum { USUAL = 2, DEEP = 4, FIRST_DEEP_LEVEL = 2, TIMES_SMALLER = 5 };
+    const krill_level *levels = hierarchy->levels;
+    const bool is_small = TIMES_SMALLER * levels[l].entries_in_all <= levels[0].entries_in_all;
+    return l >= FIRST_DEEP_LEVEL && is_small && !hierarchy->has_modes ? DEEP : USUAL;
+}
+
+static void choose_parts(krill_hierarchy *hierarchy, int32_t l) {
+    const krill_multigrid_options *options = &hierarchy->recipe.options;
+    krill_level *level = &hierarchy->levels[l];
     level->coarsening = &krill_coarsenings[(int32_t)krill_at_level(&options->coarsening, l, 0)];
     level->smoother = krill_smoothers[(int32_t)krill_at_level(&options->smoother, l, 0)];
     level->visits = krill_at_level(&options->cycle, l, KRILL_CYCLE_V) == KRILL_CYCLE_W ? 2 : 1;
-    level->degree = (int32_t)krill_at_level(&options->degree, l, 2);
+    level->degree = (int32_t)krill_at_level(&options->degree, l, default_degree(hierarchy, l));
 }
 
 /* A higher threshold makes aggregates smaller, which mostly costs more than it gains. Bilinear
@@ -99,7 +110,7 @@ static krill_status build_levels(krill_hierarchy *hierarchy, const krill_subject
     for (int32_t l = 0; l < hierarchy->count; l++) {
         krill_level *level = &hierarchy->levels[l];
         part_at(hierarchy->context, level, ranks);
-        choose_parts(&hierarchy->recipe.options, l, level);
+        choose_parts(hierarchy, l);
         if (!krill_is_coarse_enough(hierarchy, level) && hierarchy->count < KRILL_MOST_LEVELS)
             KRILL_TRY(coarsen(hierarchy, l, &modes));
         if (hierarchy->must_restart) break;
