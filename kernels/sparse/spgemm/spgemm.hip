@@ -178,7 +178,7 @@ __global__ void __launch_bounds__(GROUP)
 }
 
 void count_columns(krill_backend *backend, int64_t rows, const krill_count_columns_args *args) {
-    const short_shape shape = short_shape_for(rows, args->b, 0);
+    const short_shape shape = short_shape_for(args->a, args->b, 0);
     if (suits_registers(*args))
         with_narrow_team(args->a, [&](auto bits) {
             each_narrow_row<count_narrow_at<1 << decltype(bits)::value>>(backend, rows, *args,
@@ -190,7 +190,7 @@ void count_columns(krill_backend *backend, int64_t rows, const krill_count_colum
 }
 
 void list_columns(krill_backend *backend, int64_t rows, const krill_list_columns_args *args) {
-    const short_shape shape = short_shape_for(rows, args->b, args->c.entries);
+    const short_shape shape = short_shape_for(args->a, args->b, args->c.entries);
     int32_t most_steps = MOST_SHORT_STEPS;
     if (suits_registers(*args))
         most_steps = with_narrow_team(args->a, [&](auto bits) {

@@ -35,18 +35,21 @@ struct short_shape {
 };
 
 /* From the sizes alone, so that the order of the terms is the same every time. Small teams share a
- * tile's fixed costs among more rows, and that is worth two passes over a typical row of B. */
-inline short_shape short_shape_for(int64_t rows, const krill_csr &b, int64_t c_entries) {
+ * tile's fixed costs among more rows, and that is worth two passes over a typical row of B. But a
+ * few long rows of A would leave the device waiting on them, so those get larger teams. */
+inline short_shape short_shape_for(const krill_csr &a, const krill_csr &b, int64_t c_entries) {
+    const int64_t rows = a.rows;
+    constexpr int64_t few_steps = 16;
     constexpr int64_t blocks_to_fill = 8192; /* a device, about twice over */
     constexpr int64_t most_tiles_each = 4;
     static_assert(AT_ONCE == 4, "the smallest team fetches AT_ONCE entries of A");
     int32_t bits = 2;
     int64_t teams = GROUP >> bits;
     for (; teams > 1; bits++, teams /= 2) {
-        const bool fills_device = rows >= teams * blocks_to_fill;
+        const bool waits_little = rows >= teams * blocks_to_fill || a.entries < few_steps * rows;
         const bool covers_b = 2 * (b.rows << bits) >= b.entries;
         const bool has_room = 5 * teams * c_entries <= 4 * rows * TILE_ENTRIES;
-        if (fills_device && covers_b && has_room) break;
+        if (waits_little && covers_b && has_room) break;
     }
     const int64_t tiles_each =
         std::clamp<int64_t>(rows / (teams * 2 * blocks_to_fill), 1, most_tiles_each);

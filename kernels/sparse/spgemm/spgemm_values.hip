@@ -165,7 +165,7 @@ __global__ void __launch_bounds__(BLOCK)
 
 template <class scalar>
 void add_terms(krill_backend *backend, int64_t rows, const krill_add_terms_args *args) {
-    const short_shape shape = short_shape_for(rows, args->b, args->c.entries);
+    const short_shape shape = short_shape_for(args->a, args->b, args->c.entries);
     int32_t most_steps = MOST_SHORT_STEPS;
     if (suits_registers(*args))
         most_steps = with_narrow_team(args->a, [&](auto bits) {
