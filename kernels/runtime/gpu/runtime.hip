@@ -242,8 +242,10 @@ bool acquire_resources(krill_backend *backend) {
                                  backend->device)) &&
         ok(hipStreamCreateWithFlags(&gpu.own, hipStreamDefault)) &&
         ok(hipStreamCreateWithFlags(&gpu.capturing, hipStreamNonBlocking)) &&
-        ok(hipEventCreateWithFlags(&gpu.posted[0], hipEventDisableTiming)) &&
-        ok(hipEventCreateWithFlags(&gpu.posted[1], hipEventDisableTiming)) &&
+        std::all_of(gpu.posted, gpu.posted + KRILL_MAILBOXES,
+                    [&](hipEvent_t &event) {
+                        return ok(hipEventCreateWithFlags(&event, hipEventDisableTiming));
+                    }) &&
         ok(hipMalloc(&meeting, sizeof(meeting_point))) &&
         ok(hipMemsetAsync(meeting, 0, sizeof(meeting_point), gpu.own)) &&
         ok(map_page(gpu.mailboxes)) &&
