@@ -9,6 +9,9 @@
 /* One thread multiplies a whole row of a slice, so a longer row would hold up the rest. */
 enum { LONGEST_SELL_ROW = 256 };
 
+/* On average. For shorter rows, the look at a slice's flag slows a product by 5%. */
+enum { SHORTEST_ROW_OF_RUNS = 8 * KRILL_RUN };
+
 /* With fewer, x stays in the caches whatever the order. A cache smaller than an H100's lowers that
  * in proportion. */
 enum { FEWEST_ROWS_TO_RENUMBER = 1 << 18 };
@@ -57,7 +60,8 @@ static krill_status pack_columns(krill_context *context, const krill_csr *patter
     packed->low = krill_keep(context, 2 * size, sizeof *packed->low);
     if (!packed->bases || !packed->low) return KRILL_ERROR_MEMORY;
     packed->high = packed->low + size;
-    packed->has_runs = (uint8_t *)(packed->bases + lines);
+    if (pattern->entries >= SHORTEST_ROW_OF_RUNS * pattern->rows)
+        packed->has_runs = (uint8_t *)(packed->bases + lines);
     context->backend->prepare->pack_columns(context->backend, pattern->rows,
                                             &(krill_pack_columns_args){*pattern, *packed, place});
     return KRILL_SUCCESS;

@@ -103,6 +103,18 @@ static void cut_piece(krill_pool *pool, krill_block *piece, size_t bytes) {
     piece[1].bytes -= taken;
 }
 
+static void *hand_out(krill_pool *pool, krill_block *block, size_t bytes, krill_block_use use) {
+    if (!block) return NULL;
+    if (block->slab) cut_piece(pool, block, bytes);
+    block->use = use;
+    block->owner = pool->owner;
+    return block->data;
+}
+
+void *krill_pool_take_new(krill_pool *pool, size_t bytes, krill_block_use use) {
+    return hand_out(pool, new_block(pool, bytes), bytes, use);
+}
+
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use) {
     size_t bytes = 1;
     if (count > 0 && size > 0 && __builtin_mul_overflow(count, size, &bytes)) {
@@ -115,12 +127,7 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
         if (!make_room_for_blocks(pool, 1)) return NULL;
         block = best_idle_block(pool, bytes); /* the list may have moved */
     }
-    if (!block) block = new_block(pool, bytes);
-    if (!block) return NULL;
-    if (block->slab) cut_piece(pool, block, bytes);
-    block->use = use;
-    block->owner = pool->owner;
-    return block->data;
+    return hand_out(pool, block ? block : new_block(pool, bytes), bytes, use);
 }
 
 static krill_block *block_at(const krill_pool *pool, const void *data) {

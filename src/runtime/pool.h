@@ -37,6 +37,9 @@ typedef struct krill_pool {
 /* Room for `count` elements, even none. Returns null, with the message set, if memory ran out. */
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use);
 
+/* The same for at least one byte, but it leaves the idle blocks alone while memory lasts. */
+void *krill_pool_take_new(krill_pool *pool, size_t bytes, krill_block_use use);
+
 /* Makes a borrowed or kept block idle. Ignores any other address. */
 void krill_pool_give_back(krill_pool *pool, const void *data);
 

@@ -87,7 +87,7 @@ KRILL_BODY scalar sell_product(const krill_packed &matrix, const scalar *x, int6
                              : sizeof(scalar) > sizeof(float) ? 2
                                                               : 3;
     const slot_span span = span_of_slot(&matrix, slot);
-    if (matrix.has_runs[static_cast<uint64_t>(slot) / KRILL_SLICE])
+    if (matrix.has_runs && matrix.has_runs[static_cast<uint64_t>(slot) / KRILL_SLICE])
         return product_of_runs<KRILL_RUN, RUNS>(matrix, x, span);
     return product_of_runs<1, 4>(matrix, x, span);
 }

@@ -50,7 +50,7 @@ typedef struct krill_packed {
     uint8_t *row_code;    /* SELL: a slot's row within its window; ELL: a row's shape */
     int32_t *bases;       /* SELL: each line's, or KRILL_WIDE_LINE */
     uint16_t *low, *high; /* SELL: a column is base + low, or in a wide line 2^16 high + low */
-    uint8_t *has_runs;    /* SELL on a GPU: for each slice, whether all its rows are made of runs */
+    uint8_t *has_runs;    /* SELL on a GPU: null, or for each slice whether it has only runs */
     int32_t *offsets;     /* ELL: each shape's; DIA: each diagonal's, rising from 0 */
     int32_t *order;       /* SELL: null, or the pattern's number for each row and column */
     void *values;

@@ -71,7 +71,8 @@ static __global__ void __launch_bounds__(BLOCK)
             }
         }
         const bool has_runs = !is_in_any_team(breaks_run);
-        if (slot % KRILL_SLICE == 0) packed.has_runs[slot / KRILL_SLICE] = has_runs;
+        if (slot % KRILL_SLICE == 0 && packed.has_runs)
+            packed.has_runs[slot / KRILL_SLICE] = has_runs;
     }
 }
 

@@ -66,12 +66,12 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
 }
 
 /* The error that a V-cycle leaves grows with its depth, which more steps on the small levels make
- * up for at little cost. */
+ * up for at little cost. Where the anisotropy is across the grid, they gain nothing. */
 static int32_t default_degree(const krill_hierarchy *hierarchy, int32_t l) {
     enum { USUAL = 2, DEEP = 4, FIRST_DEEP_LEVEL = 2, TIMES_SMALLER = 5 };
     const krill_level *levels = hierarchy->levels;
     const bool is_small = TIMES_SMALLER * levels[l].entries_in_all <= levels[0].entries_in_all;
-    return l >= FIRST_DEEP_LEVEL && is_small ? DEEP : USUAL;
+    return l >= FIRST_DEEP_LEVEL && is_small && !hierarchy->is_skew ? DEEP : USUAL;
 }
 
 static void choose_parts(krill_hierarchy *hierarchy, int32_t l) {
