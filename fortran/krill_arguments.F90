@@ -10,7 +10,7 @@ module krill_arguments
                             unknown_extent
   use krill_constants, only: krill_error_length, krill_error_option, krill_error_size, &
                              krill_error_too_large, krill_error_type
-  use krill_descriptors, only: copies_back, is_temporary, read_descriptor
+  use krill_descriptors, only: copies_back, is_temporary, misplaces_assumed_size, read_descriptor
   use krill_outcomes, only: call_outcome
   use krill_text, only: decimal, text_at
   implicit none
@@ -41,6 +41,10 @@ contains
       call outcome%fail(krill_error_length, name//' has rank '// &
                         trim(decimal(int(view%rank, int64)))//' and too many gaps to fold into'// &
                         ' rank '//trim(decimal(int(max_rank, int64))))
+    else if (any(view%extent(:view%rank) == unknown_extent)) then
+      if (misplaces_assumed_size()) &
+        call outcome%fail(krill_error_size, name//' is an assumed-size array, which this'// &
+                          ' compiler may pass at the wrong address; pass a section such as a(1:n)')
     end if
   end subroutine to_view
 

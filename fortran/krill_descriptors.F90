@@ -2,12 +2,12 @@
 ! standard descriptor, so C reads their own, which a procedure gets if it is not bind(c).
 #include "krill_any_type.inc"
 module krill_descriptors
-  use, intrinsic :: iso_c_binding, only: c_bool, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_associated, c_bool, c_int32_t, c_loc, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
   use krill_bindings, only: c_array, unknown_extent
   implicit none
   private
-  public :: read_descriptor, is_temporary
+  public :: read_descriptor, is_temporary, misplaces_assumed_size
 
   interface
 #if defined(__GFORTRAN__)
@@ -87,4 +87,22 @@ contains
     end if
     is_temporary = answer
   end function is_temporary
+
+  ! Whether this compiler passes a(0:*) as if it were a(1:*), as ifx does. Nothing in the descriptor
+  ! then tells it from a(*).
+  logical function misplaces_assumed_size()
+    integer(c_int32_t), target :: pair(2)
+
+    pair = 0
+    misplaces_assumed_size = is_misplaced(pair)
+  end function misplaces_assumed_size
+
+  logical function is_misplaced(array)
+    integer(c_int32_t), intent(in), target :: array(0:*)
+    type(c_array) :: view
+    type(c_ptr) :: unusable
+
+    call read_descriptor(array, view, unusable)
+    is_misplaced = .not. c_associated(view%data, c_loc(array(0)))
+  end function is_misplaced
 end module krill_descriptors

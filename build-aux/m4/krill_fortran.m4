@@ -194,9 +194,6 @@ AS_IF([(cd conftest.dir && set -x -- "$krill_top/fortran" &&
 rm -rf conftest.dir
 AS_CASE([$krill_verdict],
         [passed], [AC_MSG_RESULT([yes])],
-        [passed,*], [AC_MSG_RESULT([with one exception])
-            krill_fault=`echo "$krill_verdict" | sed 's/^passed, but //'`
-            AC_MSG_WARN([$FC $krill_fault; see docs/fortran.md])],
         [AC_MSG_RESULT([no])
          : "${krill_verdict:=a program that tries it crashes, see config.log}"
          krill_fortran_problem="$FC does not pass arrays correctly: $krill_verdict"])

@@ -257,7 +257,11 @@ contains
 
     call memory%copy(explicit, got)
     call expect(values, what//' through an explicit-shape dummy')
-    call memory%copy(unsized, got, n=6)
+    if (moves_assumed_size()) then
+      call memory%copy(unsized(:6), got)
+    else
+      call memory%copy(unsized, got, n=6)
+    end if
     call expect(values, what//' through an assumed-size dummy')
     call memory%copy(shaped, got)
     call expect(values, what//' through an assumed-shape dummy')

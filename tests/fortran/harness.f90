@@ -121,13 +121,12 @@ contains
     switched_on = value == '1'
   end function switched_on
 
-  ! Whether the compiler gives an assumed-rank dummy the wrong address for a(0:*), as ifx does. No
-  ! procedure can notice that, so a test of such an array is then skipped.
+  ! Whether the compiler gives an assumed-rank dummy the wrong address for a(0:*), as ifx does. Krill
+  ! must then refuse every assumed-size array.
   logical function moves_assumed_size() result(moves)
     real(real64), target :: array(2)
 
     call pass_on(array)
-    if (moves) call check(.true., '# SKIP the compiler misplaces a(0:*)')
   contains
     subroutine pass_on(unsized)
       real(real64), target :: unsized(0:*)

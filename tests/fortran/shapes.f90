@@ -14,9 +14,13 @@ program shapes
   do while (next_backend())
     call test_long()
     call test_short()
-    call test_assumed_size(ia3, ja3, t_values, rows3, t_b, x)
-    if (.not. moves_assumed_size()) call test_lower_bounds(ja3, t_values, rows3, x)
-    call test_assumed_columns(reshape([t_b, 2*t_b], [3, 2]), many)
+    if (moves_assumed_size()) then
+      call test_misplaced(ja3, t_values, t_b, x)
+    else
+      call test_assumed_size(ia3, ja3, t_values, rows3, t_b, x)
+      call test_lower_bounds(ja3, t_values, rows3, x)
+      call test_assumed_columns(reshape([t_b, 2*t_b], [3, 2]), many)
+    end if
     call test_ranks()
   end do
   call solver%destroy()
@@ -108,6 +112,24 @@ contains
     call solver%setup_coo(3, rows, ja, a, on_backend, stat, errmsg)
     call check_refusal(stat, errmsg, krill_error_size, 'needs nnz', 'rows(-5:*) without nnz')
   end subroutine test_lower_bounds
+
+  subroutine test_misplaced(ja, a, b, y)
+    integer(int32), intent(in) :: ja(*)
+    real(real64), intent(in) :: a(2:*), b(1, 0:*)
+    real(real64), intent(inout) :: y(0:*)
+
+    call solver%setup(ia3, ja(:7), a, on_backend, stat, errmsg)
+    call check_refusal(stat, errmsg, krill_error_size, 'wrong address', 'a misplaced a(2:*)')
+    call solver%setup(ia3, ja(:7), a(:8), on_backend)
+    y(:4) = spare
+    call solver%solve(b, y(:2), stat=stat, errmsg=errmsg)
+    call check_refusal(stat, errmsg, krill_error_size, 'b is an assumed-size', 'b(1, 0:*)')
+    call solver%solve(b(:, :2), y, stat=stat, errmsg=errmsg)
+    call check_refusal(stat, errmsg, krill_error_size, 'x is an assumed-size', 'x(0:*)')
+    call check(same_bits(y(:4), spread(spare, 1, 5)), 'a refused x is left alone')
+    call solver%solve(b(:, :2), y(:2))
+    call check(near(y(:2), solution), 'sections of assumed-size arrays work')
+  end subroutine test_misplaced
 
   subroutine test_assumed_columns(b, y)
     real(real64), intent(in) :: b(3, *)

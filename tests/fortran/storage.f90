@@ -23,7 +23,8 @@ program storage
     call test_padded_refusals()
     call test_faces()
     call test_hermitian_faces()
-    call test_assumed_size(counts, columns, table, owner, neighbour, diagonal, upper, lower)
+    if (.not. moves_assumed_size()) &
+      call test_assumed_size(counts, columns, table, owner, neighbour, diagonal, upper, lower)
     call solver%destroy()
   end do
   call finish()

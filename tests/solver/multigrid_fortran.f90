@@ -73,6 +73,10 @@ contains
   subroutine give_assumed_size(places)
     real(real32), intent(in) :: places(2, *)
 
+    if (moves_assumed_size()) then
+      call solver%set_coordinates(places(:, :n/2))
+      return
+    end if
     call solver%set_coordinates(places, stat, errmsg)
     call check_refusal(stat, errmsg, krill_error_size, 'give nodes', 'an unknown count of nodes')
     call solver%set_coordinates(places, nodes=n/2)
