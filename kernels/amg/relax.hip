@@ -98,9 +98,15 @@ __global__ void __launch_bounds__(BLOCK) cycle_kernel(int64_t count, Args args) 
     walk_items<TAKES_TURNS>(count, [&](int64_t i) { body(&args, i); });
 }
 
-template <auto body, class Args>
-void each_unless_skipped(krill_backend *backend, int64_t count, const Args *args) {
-    launch(backend, cycle_kernel<body, false, Args>, cycle_grid(backend, count), count, *args);
+template <auto body, bool TAKES_TURNS = false, class Args>
+void each_unless_skipped(krill_backend *backend, int64_t count, const Args *args, bool is_uneven) {
+    launch(backend, cycle_kernel<body, TAKES_TURNS, Args>, cycle_grid(backend, count, is_uneven),
+           count, *args);
+}
+
+template <class Bodies>
+void enter_cycle(krill_backend *backend, int64_t rows, const krill_enter_cycle_args *args) {
+    each_unless_skipped<Bodies::enter_cycle_at>(backend, rows, args, false);
 }
 
 template <class Bodies, bool IS_BLOCKED>
@@ -156,10 +162,8 @@ void relax(krill_backend *backend, int64_t rows, const krill_relax_args *args) {
     }
     with_any_layout(args->matrix, [&](auto layout) {
         constexpr int32_t LAYOUT = decltype(layout)::value;
-        launch(
-            backend,
-            cycle_kernel<Bodies::template relax_at<LAYOUT>, LAYOUT == KRILL_SELL, krill_relax_args>,
-            cycle_grid(backend, rows, may_be_uneven(args->matrix)), rows, *args);
+        each_unless_skipped<Bodies::template relax_at<LAYOUT>, LAYOUT == KRILL_SELL>(
+            backend, rows, args, may_be_uneven(args->matrix));
     });
 }
 
@@ -175,7 +179,7 @@ void relax_and_leave(krill_backend *backend, int64_t rows, const krill_relax_and
 void fill_tables(krill_relax_kernels *tables) {
     for_each_type(tables, [](auto value, auto &table) {
         using bodies = relax_bodies<decltype(value)>;
-        table.enter_cycle = each_unless_skipped<bodies::enter_cycle_at>;
+        table.enter_cycle = enter_cycle<bodies>;
         table.relax = relax<bodies>;
         table.relax_and_leave = relax_and_leave<bodies>;
         table.advance_lanczos = each<bodies::advance_lanczos_at>;

@@ -19,6 +19,16 @@ enum { KRILL_VALUE_TYPES = 4 }; /* KRILL_REAL32 to KRILL_COMPLEX128 */
     void (*name)(krill_backend * backend, int64_t count, const krill_##name##_args *args)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+#ifdef __cplusplus
+#define KRILL_ANYWHERE constexpr /* on the host and in kernels */
+#else
+#define KRILL_ANYWHERE static inline
+#endif
+
+KRILL_ANYWHERE int64_t divide_up(int64_t count, int64_t size) {
+    return (count + size - 1) / size;
+}
+
 /* A coefficient or a sum, wide enough for every value type. */
 typedef struct krill_number {
     double re, im;

@@ -19,10 +19,6 @@ enum { FEWEST_ROWS_TO_RENUMBER = 1 << 18 };
 /* Limits on krill_closeness. */
 static const double SCATTERED = 0.2, GATHERED = 0.4;
 
-static int64_t divide_up(int64_t count, int64_t size) {
-    return (count + size - 1) / size;
-}
-
 static bool keep_slices(krill_context *context, krill_packed *packed) {
     packed->row_code = krill_keep(context, packed->rows, sizeof *packed->row_code);
     packed->slice_start =
@@ -54,14 +50,15 @@ static krill_status size_slices(krill_context *context, const krill_csr *pattern
 static krill_status pack_columns(krill_context *context, const krill_csr *pattern,
                                  const int32_t *place, int64_t size, krill_packed *packed) {
     const int64_t lines = size / KRILL_SLICE;
-    const int64_t slices = divide_up(pattern->rows, KRILL_SLICE);
+    const bool seeks_runs = context->backend->device != KRILL_ON_HOST &&
+                            pattern->entries >= SHORTEST_ROW_OF_RUNS * pattern->rows;
+    const int64_t flags = seeks_runs ? divide_up(pattern->rows, KRILL_SLICE) : 0;
     packed->bases =
-        krill_keep(context, lines + divide_up(slices, sizeof(int32_t)), sizeof *packed->bases);
+        krill_keep(context, lines + divide_up(flags, sizeof(int32_t)), sizeof *packed->bases);
     packed->low = krill_keep(context, 2 * size, sizeof *packed->low);
     if (!packed->bases || !packed->low) return KRILL_ERROR_MEMORY;
     packed->high = packed->low + size;
-    if (pattern->entries >= SHORTEST_ROW_OF_RUNS * pattern->rows)
-        packed->has_runs = (uint8_t *)(packed->bases + lines);
+    if (seeks_runs) packed->has_runs = (uint8_t *)(packed->bases + lines);
     context->backend->prepare->pack_columns(context->backend, pattern->rows,
                                             &(krill_pack_columns_args){*pattern, *packed, place});
     return KRILL_SUCCESS;

@@ -16,15 +16,11 @@ typedef struct transfer {
     size_t bytes, piece_bytes, pieces;
 } transfer;
 
-static size_t divide_up(size_t count, size_t size) {
-    return (count + size - 1) / size;
-}
-
 /* Returns false if there is no pinned memory to be had, which only makes the copy slower. */
 static bool cut_into_pieces(krill_context *context, transfer *t) {
-    t->piece_bytes = divide_up(t->bytes, t->bytes <= MOST_HALVED_BYTES ? 2 : RING);
+    t->piece_bytes = (size_t)divide_up((int64_t)t->bytes, t->bytes <= MOST_HALVED_BYTES ? 2 : RING);
     if (t->piece_bytes > LARGEST_PIECE) t->piece_bytes = LARGEST_PIECE;
-    t->pieces = divide_up(t->bytes, t->piece_bytes);
+    t->pieces = (size_t)divide_up((int64_t)t->bytes, (int64_t)t->piece_bytes);
     const size_t needed = (t->pieces < RING ? t->pieces : RING) * t->piece_bytes;
     if (context->pinned_bytes < needed) {
         if (context->pinned) t->device->runtime.release_pinned(t->device, context->pinned);

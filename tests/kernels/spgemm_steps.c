@@ -118,7 +118,9 @@ static void a_narrow_factor_multiplies(const setting *given) {
     enum { ROWS = 203, INNER = 400 };
     int64_t lengths[ROWS];
     uint64_t seed = 3;
-    for (int64_t longest = 8; longest <= 64; longest += longest < 32 ? 16 : 12) {
+    const int64_t longests[] = {8, 24, 40, 52, 64};
+    for (int k = 0; k < COUNT(longests); k++) {
+        const int64_t longest = longests[k];
         describe_step(text("rows of up to %d", (int)longest));
         for (int i = 0; i < ROWS; i++) lengths[i] = random_below(&seed, longest + 1);
         lengths[50] = 24;

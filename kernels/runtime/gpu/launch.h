@@ -46,10 +46,6 @@ inline bool check(krill_backend *backend, hipError_t error) {
     return false;
 }
 
-constexpr int64_t divide_up(int64_t count, int64_t size) {
-    return (count + size - 1) / size;
-}
-
 struct grid {
     int64_t blocks;
     int32_t threads;

@@ -70,9 +70,9 @@ static __global__ void __launch_bounds__(BLOCK)
                 if (base == KRILL_WIDE_LINE) packed.high[k] = high_part(column[u], range.least);
             }
         }
+        if (!packed.has_runs) continue;
         const bool has_runs = !is_in_any_team(breaks_run);
-        if (slot % KRILL_SLICE == 0 && packed.has_runs)
-            packed.has_runs[slot / KRILL_SLICE] = has_runs;
+        if (slot % KRILL_SLICE == 0) packed.has_runs[slot / KRILL_SLICE] = has_runs;
     }
 }
 

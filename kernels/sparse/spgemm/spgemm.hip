@@ -87,7 +87,8 @@ __global__ void __launch_bounds__(GROUP)
             if (thread_in_block() == 0) space.failed = 0;
 
             int32_t found = 0;
-            bool failed = most_among(can_be_short(args.b, steps.length) ? 0 : 1, own.lanes) != 0;
+            bool failed = most_among(is_short(args.b, steps.length, 0, MOST_SHORT_STEPS) ? 0 : 1,
+                                     own.lanes) != 0;
             const auto visit = [&](const short_terms &terms) {
                 const insertion made = insert(table, terms.column);
                 found += made.new_count;
@@ -178,26 +179,17 @@ __global__ void __launch_bounds__(GROUP)
 }
 
 void count_columns(krill_backend *backend, int64_t rows, const krill_count_columns_args *args) {
-    const short_shape shape = short_shape_for(args->a, args->b, 0);
-    if (suits_registers(*args))
-        with_narrow_team(args->a, [&](auto bits) {
-            each_narrow_row<count_narrow_at<1 << decltype(bits)::value>>(backend, rows, *args,
-                                                                         bits);
-        });
-    else
-        launch(backend, count_short_kernel, short_grid(rows, shape), rows, *args, shape);
+    take_short_rows(backend, rows, *args, 0, count_short_kernel, [&](auto bits) {
+        each_narrow_row<count_narrow_at<1 << decltype(bits)::value>>(backend, rows, *args, bits);
+    });
     count_long_rows(backend, rows, *args);
 }
 
 void list_columns(krill_backend *backend, int64_t rows, const krill_list_columns_args *args) {
-    const short_shape shape = short_shape_for(args->a, args->b, args->c.entries);
-    int32_t most_steps = MOST_SHORT_STEPS;
-    if (suits_registers(*args))
-        most_steps = with_narrow_team(args->a, [&](auto bits) {
+    const int32_t most_steps =
+        take_short_rows(backend, rows, *args, args->c.entries, list_short_kernel, [&](auto bits) {
             each_narrow_row<list_narrow_at<1 << decltype(bits)::value>>(backend, rows, *args, bits);
         });
-    else
-        launch(backend, list_short_kernel, short_grid(rows, shape), rows, *args, shape);
     list_long_rows(backend, rows, *args, most_steps);
 }
 

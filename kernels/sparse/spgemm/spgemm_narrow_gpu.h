@@ -16,16 +16,10 @@ constexpr uint32_t NO_COLUMN = UINT32_MAX;
  */
 constexpr int64_t TOO_MANY_STEPS = 26;
 
-template <class Args>
-bool suits_registers(const Args &args) {
-    return args.b_is_narrow && !args.b.row_start.wide &&
-           args.a.entries < TOO_MANY_STEPS * args.a.rows;
-}
-
 /* A team reads the terms that it cannot hold once for each column, and leaves a longer row than
  * this to the kernels for long ones. */
 template <int32_t LANES>
-constexpr int32_t MOST_NARROW_STEPS = 3 * HELD_ROWS *LANES;
+constexpr int32_t MOST_NARROW_STEPS = (3 * HELD_ROWS) * LANES;
 
 /* Calls run(team bits, as a type) for the least team that holds a little more than A's mean row.
  * Returns its most steps. */
@@ -165,6 +159,18 @@ template <auto body, class Args>
 void each_narrow_row(krill_backend *backend, int64_t rows, const Args &args, int32_t bits) {
     const with_team<Args> all = {args, bits};
     each_team<body>(backend, rows, &all);
+}
+
+/* Takes the short rows of a product with so many `entries`: by narrow(team bits, as a type) where
+ * registers suit, and else by the kernel. Returns the most steps of a row that it takes. */
+template <class Args, class Kernel, class Narrow>
+int32_t take_short_rows(krill_backend *backend, int64_t rows, const Args &args, int64_t entries,
+                        Kernel kernel, Narrow narrow) {
+    if (args.b_is_narrow && !args.b.row_start.wide && args.a.entries < TOO_MANY_STEPS * args.a.rows)
+        return with_narrow_team(args.a, narrow);
+    const short_shape shape = short_shape_for(args.a, args.b, entries);
+    launch(backend, kernel, short_grid(rows, shape), rows, args, shape);
+    return MOST_SHORT_STEPS;
 }
 
 } // namespace krill

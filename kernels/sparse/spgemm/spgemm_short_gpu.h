@@ -15,13 +15,8 @@ constexpr int32_t MOST_SHORT_STEPS = 1024; /* entries in a short row of A */
 constexpr int32_t AT_ONCE = 4;             /* rows of B whose loads are in flight together */
 
 /* The short kernels hold columns in 32 bits. */
-KRILL_BODY bool can_be_short(const krill_csr &b, int64_t steps) {
-    return steps <= MOST_SHORT_STEPS && b.cols <= INT32_MAX;
-}
-
-KRILL_BODY bool is_short(const krill_csr &b, int64_t steps, int64_t c_length,
-                         int32_t most_steps = MOST_SHORT_STEPS) {
-    return steps <= most_steps && can_be_short(b, steps) && c_length <= TILE_ENTRIES;
+KRILL_BODY bool is_short(const krill_csr &b, int64_t steps, int64_t c_length, int32_t most_steps) {
+    return steps <= most_steps && b.cols <= INT32_MAX && c_length <= TILE_ENTRIES;
 }
 
 /* The low half of a 64-bit index comes first. */
@@ -106,8 +101,8 @@ KRILL_BODY tile tile_at(const krill_csr &a, const krill_csr &b, const krill_csr 
     const int64_t offset = room.begin - begin;
     /* A start that falls begins a new tile, so that no two teams share an entry. */
     const bool falls = room.begin < room_of(&c, larger(row - 1, first)).begin;
-    const bool fits =
-        first + own.number < end && !falls && is_short(b, steps.length, offset + room.length);
+    const bool fits = first + own.number < end && !falls &&
+                      is_short(b, steps.length, offset + room.length, MOST_SHORT_STEPS);
     const int32_t rows = -most_among(-(fits ? GROUP / own.lanes : own.number), own.lanes);
     tile made = {rows > 0 ? rows : 1, 0, begin, own.number < rows, 0, 0, {0, 0}};
     if (made.has_row) {

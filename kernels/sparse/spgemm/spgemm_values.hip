@@ -165,16 +165,12 @@ __global__ void __launch_bounds__(BLOCK)
 
 template <class scalar>
 void add_terms(krill_backend *backend, int64_t rows, const krill_add_terms_args *args) {
-    const short_shape shape = short_shape_for(args->a, args->b, args->c.entries);
-    int32_t most_steps = MOST_SHORT_STEPS;
-    if (suits_registers(*args))
-        most_steps = with_narrow_team(args->a, [&](auto bits) {
+    const int32_t most_steps = take_short_rows(
+        backend, rows, *args, args->c.entries, add_short_kernel<scalar>, [&](auto bits) {
             each_narrow_row<
                 add_narrow_at<spgemm_arithmetic<scalar>, scalar, 1 << decltype(bits)::value>>(
                 backend, rows, *args, bits);
         });
-    else
-        launch(backend, add_short_kernel<scalar>, short_grid(rows, shape), rows, *args, shape);
     const int32_t stretch = long_stretch(rows);
     launch(backend, add_long_kernel<scalar>, grid_over(rows, stretch), rows, *args, stretch,
            most_steps);
