@@ -101,6 +101,10 @@ static bool looks_dominant(const krill_row_statistics *statistics) {
     return 10 * statistics->undominated <= statistics->coupled;
 }
 
+bool krill_looks_like_structure(const krill_row_statistics *statistics) {
+    return !looks_indefinite(statistics) && !looks_dominant(statistics);
+}
+
 /* Adds the first choice, and says why. */
 static const char *plan_start(krill_plan *plan, const krill_options *options,
                               const krill_method *method, const krill_row_statistics *statistics,

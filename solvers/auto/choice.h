@@ -62,6 +62,9 @@ void krill_take_premises(const krill_options *options, int32_t type, krill_premi
 bool krill_same_premises(const krill_premises *a, const krill_premises *b);
 bool krill_needs_statistics(const krill_premises *premises);
 
+/* Whether the diagonal has one sign and no zero, but does not dominate. */
+bool krill_looks_like_structure(const krill_row_statistics *statistics);
+
 /* The statistics are all zero unless they were needed. */
 krill_plan krill_make_plan(const krill_premises *premises, const krill_options *options,
                            int64_t rows, int64_t entries, const krill_row_statistics *statistics);

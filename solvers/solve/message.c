@@ -22,7 +22,9 @@ static void explain_success(const krill_problem *problem, sentence words) {
     const krill_verdict *verdict = &problem->verdict;
     if (problem->is_at_rest)
         add(words, "; b is only rounding, and the guess is at the rounding floor");
-    else if (verdict->unmet && verdict->at_floor)
+    else if (verdict->was_in_doubt && !verdict->at_floor)
+        add(words, "; the matrix seems ill-conditioned, so x may be less accurate than that");
+    else if ((verdict->unmet || verdict->was_in_doubt) && verdict->at_floor)
         add(words, ", the rounding floor of this matrix in this precision");
     else if (verdict->unmet)
         add(words, ", since the change in x is within dxtol");

@@ -35,6 +35,7 @@ typedef struct krill_verdict {
     krill_peak change;               /* in x, in the last iteration; infinite before the first */
     uint32_t unmet;
     bool at_floor;
+    bool was_in_doubt; /* when it first passed */
     bool indefinite;
     bool is_stopped;      /* by the monitor */
     bool has_stalled;     /* the attempt was ended for its pace, and might have converged */
@@ -55,6 +56,9 @@ typedef struct krill_tolerances {
     double margin; /* a factor on all of them */
     bool is_plain; /* whether only the first counts */
     bool is_named; /* by the caller */
+    /* Set while x is in doubt. The last iteration may then change it by no more than this. */
+    bool seeks_floor;
+    double settled_change;
 } krill_tolerances;
 
 /* What scaled residuals are relative to. */

@@ -3,6 +3,7 @@
 #include "solvers/krylov/recurrence.h"
 #include "solvers/solve/balance.h"
 #include "solvers/solve/criteria.h"
+#include "solvers/solve/doubt.h"
 #include "solvers/solve/residual.h"
 #include "solvers/solve/run.h"
 #include "solvers/solve/singular.h"
@@ -66,6 +67,9 @@ static bool has_converged(const krill_problem *problem, const course *runs) {
         problem->verdict.residual.plain == 0 || (has_run(runs) && runs->run.norm2 == 0);
     if (problem->is_at_rest) return true;
     if (runs->has_run_off) return false;
+    if (problem->tolerances.seeks_floor && problem->verdict.iterations > 0 && !is_exhausted &&
+        problem->verdict.change.size > problem->tolerances.settled_change)
+        return false;
     if (!krill_takes_either(problem->options))
         return passes(runs->result) && (!unmet || is_exhausted);
     if (passes(runs->result)) return !(unmet & KRILL_UNMET_MINIT) || is_exhausted;
@@ -214,10 +218,15 @@ krill_status krill_attempt(krill_problem *problem) {
                    krill_epsilon(problem->space->type)};
     start_afresh(problem, &runs);
     verdict->indefinite = false;
-    KRILL_TRY(test(problem, &runs));
-    while ((verdict->reason = judge(problem, &runs)) == GO_ON) {
-        plan_next_run(problem, &runs);
-        KRILL_TRY(run_and_weigh(problem, &runs));
+    for (bool is_in_doubt = true; is_in_doubt;) {
+        KRILL_TRY(test(problem, &runs));
+        while ((verdict->reason = judge(problem, &runs)) == GO_ON) {
+            plan_next_run(problem, &runs);
+            KRILL_TRY(run_and_weigh(problem, &runs));
+        }
+        if (verdict->reason != KRILL_REASON_CONVERGED) break;
+        KRILL_TRY(krill_raise_doubt(problem, &is_in_doubt));
+        runs.claims = runs.claims > 0;
     }
     verdict->has_stalled = runs.run.state.halt == KRILL_HALT_STALLED && !runs.has_run_off;
     verdict->claimed_success = runs.run.state.halt == KRILL_HALT_SMALL;
@@ -248,8 +257,22 @@ static krill_status leave_best(krill_problem *problem) {
     return KRILL_SUCCESS;
 }
 
+/* An x that could not be brought to the floor has still passed the tests. */
+static krill_status end_doubt(krill_problem *problem) {
+    krill_verdict *verdict = &problem->verdict;
+    verdict->was_in_doubt = true;
+    krill_withdraw_doubt(problem);
+    if (verdict->reason == KRILL_REASON_CONVERGED) return KRILL_SUCCESS;
+    krill_result result = KRILL_FAILS;
+    KRILL_TRY(krill_return_to_best(problem));
+    KRILL_TRY(krill_test_residual(problem, KRILL_SPENT, &result));
+    if (passes(result)) verdict->reason = KRILL_REASON_CONVERGED;
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_end_solve(krill_problem *problem) {
     krill_verdict *verdict = &problem->verdict;
+    if (problem->tolerances.seeks_floor) KRILL_TRY(end_doubt(problem));
     if (verdict->reason != KRILL_REASON_CONVERGED) KRILL_TRY(leave_best(problem));
     if (problem->best.is_saved) problem->best = (krill_best){.merit = krill_merit(problem)};
     KRILL_TRY(krill_end_deflation(problem));

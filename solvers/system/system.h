@@ -60,6 +60,13 @@ typedef struct krill_recycled {
     krill_payoff payoff;
 } krill_recycled;
 
+/* What a hard solve has shown of the matrix. */
+typedef enum krill_condition {
+    KRILL_UNKNOWN_CONDITION,
+    KRILL_ONLY_SLOW,
+    KRILL_ILL_CONDITIONED
+} krill_condition;
+
 typedef struct krill_system {
     krill_context *context;
     const krill_hooks *hooks;
@@ -87,6 +94,7 @@ typedef struct krill_system {
     krill_captured_work captured;
     int64_t last_iterations;
     krill_fingerprint last_solve;
+    krill_condition condition;
     int32_t expects_nothing; /* for so many solves, after one whose b was zero */
     double trusted_terms;    /* of a solution that had not run off, or 0 */
     int32_t operation; /* KRILL_AS_IS, or in a transposed copy, the one whose values it had last */

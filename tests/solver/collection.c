@@ -100,16 +100,10 @@ static void check_jacobi(trial *t, const listing *item, tally *solved) {
     if (cg > 0) EXPECT(cg_converged && 10 * llabs(t->report.iterations - cg) <= cg);
 }
 
-/* The solution is all ones. These few are singular, or so ill conditioned that a residual of 1e-8
- * leaves x open by as much. */
+/* The solution is all ones. stokes64 is singular and has others. msc01050 has a condition number of
+ * 5e15, at which a dense Cholesky factorization leaves an error of 8e-3. */
 static double allowed_error(const char *name) {
-    static const struct {
-        const char *name;
-        double error;
-    } exceptions[] = {{"ex15", 1e-2}, {"s3rmt3m3", 0.1}, {"msc01050", 10}, {"stokes64", 10}};
-    for (int k = 0; k < COUNT(exceptions); k++)
-        if (strcmp(name, exceptions[k].name) == 0) return exceptions[k].error;
-    return 1e-3;
+    return strcmp(name, "stokes64") == 0 ? 10 : strcmp(name, "msc01050") == 0 ? 8e-3 : 1e-4;
 }
 
 static void check_matrix(const setting *s, const listing *item, tally *solved) {

@@ -44,6 +44,55 @@ static void the_floor_is_success_unless_a_tolerance_was_named(const setting *s) 
     }
 }
 
+static long double error_of(const trial *t, const number *wanted) {
+    return norm_of_kind(KRILL_NORM_MAX, t->a->n, combined(t->a->n, load(t->x), -1, wanted));
+}
+
+/* A beam's smooth modes hardly show in its residual. */
+static void a_hard_structure_is_solved_to_the_floor(const setting *s) {
+    const int64_t n = tap_small() ? 150 : 400;
+    matrix *a = empty_matrix(n, 5 * n);
+    for (int64_t i = 0; i < n; i++)
+        for (int64_t j = i < 2 ? 0 : i - 2; j <= i + 2 && j < n; j++)
+            add_entry(a, i, j, j == i ? 6 : j == i - 1 || j == i + 1 ? -4 : 1);
+    number *wanted = vector_for(s, n, 1);
+    for (int64_t i = 0; i < n; i++)
+        wanted[i] += 1e-2L * i * i * (n - i) * (n - i) / (n * n * n * n);
+    const number *b = multiply(a, wanted);
+    const char *const options[] = {"", "precond=jacobi maxit=30000"};
+    for (int k = tap_small(); k < COUNT(options); k++) {
+        trial *t = set_up(s, a, text("%s recycle=0", options[k]));
+        EXPECT(solve(t, b, NULL) == KRILL_REASON_CONVERGED && t->report.at_floor);
+        EXPECT(mentions(t->report.message, "rounding floor") && error_of(t, wanted) < 1e-7);
+    }
+
+    describe_step("a named tolerance is the caller's to choose");
+    trial *t = set_up(s, a, "precond=jacobi rtol=1e-8");
+    EXPECT(solve(t, b, NULL) == KRILL_REASON_CONVERGED && error_of(t, wanted) > 1e-6);
+
+    describe_step("an x that has passed stays converged");
+    t = set_up(s, a, text("precond=jacobi maxit=%d", (int)t->report.iterations + 5));
+    EXPECT(solve(t, b, NULL) == KRILL_REASON_CONVERGED &&
+           mentions(t->report.message, "seems ill-conditioned"));
+}
+
+/* Pairs of nodes with ever weaker ties to the ground, as a circuit has them. */
+static void an_x_that_still_moves_is_not_the_end(const setting *s) {
+    const long double ties[] = {1, 0.5, 0.25, 0x1p-14L, 0x1p-28L};
+    const int64_t n = 2 * (int64_t)COUNT(ties);
+    matrix *a = empty_matrix(n, 2 * n);
+    for (int64_t i = 0; i < n; i++) {
+        add_entry(a, i, i, 1 + ties[i / 2]);
+        add_entry(a, i, i ^ 1, -1);
+    }
+    const number *wanted = constant_vector(n, 1), *b = multiply(a, wanted);
+    const number *guess = constant_vector(n, 0.5);
+    trial *t = set_up(s, a, "method=gmres precond=none rtol=1e-8");
+    EXPECT(solve(t, b, guess) == KRILL_REASON_CONVERGED && error_of(t, wanted) > 0.4);
+    t = set_up(s, a, "method=gmres precond=none");
+    EXPECT(solve(t, b, guess) == KRILL_REASON_CONVERGED && error_of(t, wanted) < 1e-6);
+}
+
 /* On a chain, CG's residual for a constant b rises at first. */
 static void a_failure_leaves_the_guess_if_nothing_was_better(const setting *s) {
     const matrix *a = tridiagonal(100, -1, 2, -1);
@@ -152,6 +201,8 @@ static void a_hint_names_only_what_was_not_tried(const setting *s) {
 int main(void) {
     static const test tests[] = {
         TEST(the_floor_is_success_unless_a_tolerance_was_named, EVERY_TYPE),
+        TEST(a_hard_structure_is_solved_to_the_floor, DOUBLE_PRECISION),
+        TEST(an_x_that_still_moves_is_not_the_end, DOUBLE_PRECISION),
         TEST(a_failure_leaves_the_guess_if_nothing_was_better, ALL_SETTINGS),
         TEST(a_guess_that_passes_is_reported_as_unchanged, ALL_SETTINGS),
         TEST(the_report_names_the_worst_row, ALL_SETTINGS),
