@@ -52,6 +52,11 @@ typedef struct krill_precond_costs {
     double refresh, rebuild;                      /* in its own */
 } krill_precond_costs;
 
+typedef struct krill_workspace {
+    void *data;
+    size_t bytes;
+} krill_workspace;
+
 typedef struct krill_preconditioner_kind {
     char name[KRILL_NAME_SIZE];
     krill_precond_purpose purpose;
@@ -87,6 +92,9 @@ typedef struct krill_preconditioner_kind {
 
     /* Null, or for one that `retries`, whether its robust form could speed up a slow solve. */
     krill_status (*needs_robust_form)(const void *state, bool *needs);
+
+    /* Null, or what gives the memory that it needs only within its own functions. */
+    krill_workspace (*workspace)(const void *state);
 
     /* y = M x, where y is not x. */
     krill_operator (*as_operator)(const void *state, const krill_space *space);

@@ -30,7 +30,7 @@ static krill_status review_condition(krill_system *system) {
     KRILL_TRY(krill_unload_graph(system, &graph));
     KRILL_TRY(krill_sample_rows(system->context, system->iteration.space.type,
                                 &system->assembly.pattern, graph.values, &statistics));
-    krill_give_back(system->context, graph.values);
+    krill_end_graph(system, &graph);
     system->condition =
         krill_looks_like_structure(&statistics) ? KRILL_ILL_CONDITIONED : KRILL_ONLY_SLOW;
     return KRILL_SUCCESS;

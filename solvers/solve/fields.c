@@ -47,7 +47,7 @@ krill_status krill_tell_fields_apart(krill_problem *problem, bool *are_apart) {
         krill_graph graph;
         KRILL_TRY(krill_unload_graph(system, &graph));
         KRILL_TRY(krill_find_fields(space, &graph, &system->equations));
-        krill_give_back(system->context, graph.values);
+        krill_end_graph(system, &graph);
     }
     *are_apart = *are_apart && system->equations.fields.of_row;
     if (!*are_apart) return KRILL_SUCCESS;

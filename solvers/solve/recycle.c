@@ -34,21 +34,32 @@ static size_t bytes_before_dots(const krill_space *space, const krill_recycled *
     return bytes_of_vectors(space, (recycled->has_products ? 2 : 1) * recycled->capacity);
 }
 
+/* CG makes the error least in the A-norm, and so does Galerkin's condition V^H (r - A V c) = 0.
+ * For other methods the residual is made least, which takes room for A V. */
+static bool needs_products(const krill_system *system) {
+    return !krill_needs_definite(system->choice.method);
+}
+
+static void *idle_room(const krill_system *system) {
+    return krill_idle_room(system, bytes_of_vectors(&system->iteration.space,
+                                                    (int32_t)krill_recycle_of(&system->options)));
+}
+
+static bool must_hold_products(const krill_system *system) {
+    return needs_products(system) && !idle_room(system);
+}
+
 static store store_in(const krill_problem *problem, char *block) {
     const krill_equations *equations = &problem->system->equations;
     const krill_recycled *recycled = &problem->system->recycled;
     krill_number *dots = (krill_number *)(block + bytes_before_dots(problem->space, recycled));
     return (store){{block, krill_pitch_of_basis(problem->space), recycled->count,
                     equations->has_held_rows ? equations->held : NULL},
-                   block + bytes_of_vectors(problem->space, recycled->capacity),
+                   recycled->has_products
+                       ? block + bytes_of_vectors(problem->space, recycled->capacity)
+                       : idle_room(problem->system),
                    dots,
                    dots + MOST_DOTS};
-}
-
-/* CG makes the error least in the A-norm, and so does Galerkin's condition V^H (r - A V c) = 0.
- * For other methods the residual is made least, which takes room for A V. */
-static bool needs_products(const krill_system *system) {
-    return !krill_needs_definite(system->choice.method);
 }
 
 static void forget(krill_system *system) {
@@ -65,12 +76,13 @@ static krill_status review_block(krill_system *system) {
     if (recycled->capacity == 0) return KRILL_SUCCESS;
     void *block = krill_pool_take_back(context->pool, system);
     if (block) krill_pool_spare(context->pool, block, system);
-    bool is_lost = !block;
-    KRILL_TRY(krill_on_any_rank(context, &is_lost));
-    if (is_lost) krill_pause_recycling(&system->recycled.payoff);
-    if (is_lost || recycled->capacity != krill_recycle_of(&system->options) ||
-        recycled->has_products != needs_products(system))
-        forget(system);
+    enum { LOST, UNFIT };
+    int64_t is[] = {[LOST] = !block,
+                    [UNFIT] = recycled->capacity != krill_recycle_of(&system->options) ||
+                              recycled->has_products != must_hold_products(system)};
+    KRILL_TRY(krill_max_over_ranks(context, 2, is));
+    if (is[LOST]) krill_pause_recycling(&system->recycled.payoff);
+    if (is[LOST] || is[UNFIT]) forget(system);
     return KRILL_SUCCESS;
 }
 
@@ -86,7 +98,7 @@ static krill_status project(const krill_problem *problem, const store *kept, kri
     const krill_system *system = problem->system;
     const krill_operator *matrix = &system->transform.matrix;
     const int32_t count = kept->differences.count;
-    const bool has_products = system->recycled.has_products;
+    const bool has_products = needs_products(system);
     const bool scales = has_products && system->equations.is_uneven && problem->weights.sizes;
     const char *differences = kept->differences.vectors;
     const void *tests = has_products ? kept->products : differences;
@@ -200,7 +212,7 @@ static krill_status make_block(const krill_problem *problem, bool is_first) {
     krill_context *context = system->context;
     krill_recycled *recycled = &system->recycled;
     recycled->capacity = (int32_t)krill_recycle_of(&system->options);
-    recycled->has_products = needs_products(system);
+    recycled->has_products = must_hold_products(system);
     const krill_status status = KRILL_TOGETHER(context, find_unseen(problem));
     if (status != KRILL_ERROR_MEMORY) KRILL_TRY(status);
     const size_t bytes = bytes_before_dots(problem->space, recycled) +

@@ -15,7 +15,7 @@ krill_status krill_check_given_null_space(krill_system *system, const krill_null
     krill_graph graph;
     KRILL_TRY(krill_unload_graph(system, &graph));
     KRILL_TRY(krill_check_null_vectors(&system->iteration.space, &graph, given));
-    krill_give_back(system->context, graph.values);
+    krill_end_graph(system, &graph);
     return KRILL_SUCCESS;
 }
 

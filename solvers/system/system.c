@@ -8,18 +8,32 @@ bool krill_looks_hermitian(const krill_system *system) {
            krill_is_nearly_hermitian(system->iteration.space.type, &system->facts);
 }
 
+void *krill_idle_room(const krill_system *system, size_t bytes) {
+    const krill_preconditioner *computed = &system->computed;
+    if (!computed->kind || !computed->kind->workspace) return NULL;
+    const krill_workspace workspace = computed->kind->workspace(computed->state);
+    return workspace.bytes >= bytes ? workspace.data : NULL;
+}
+
 krill_status krill_unload_graph(krill_system *system, krill_graph *graph) {
-    void *values = NULL;
+    const krill_csr *pattern = &system->assembly.pattern;
+    void *values = krill_idle_room(system, (size_t)pattern->entries *
+                                               krill_element_size(&system->iteration.space));
     KRILL_TRY(krill_unload_rank_values(system->context, &system->matrix, &values));
-    *graph = (krill_graph){system->assembly.pattern, values, NULL};
+    *graph = (krill_graph){*pattern, values, NULL};
     return KRILL_SUCCESS;
+}
+
+void krill_end_graph(krill_system *system, const krill_graph *graph) {
+    if (graph->values != krill_idle_room(system, 0))
+        krill_give_back(system->context, graph->values);
 }
 
 krill_status krill_find_floating_in_force(krill_system *system, krill_null_space *made) {
     krill_graph graph;
     KRILL_TRY(krill_unload_graph(system, &graph));
     KRILL_TRY(krill_find_floating_regions(&system->iteration.space, &graph, made));
-    krill_give_back(system->context, graph.values);
+    krill_end_graph(system, &graph);
     return KRILL_SUCCESS;
 }
 

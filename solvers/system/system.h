@@ -121,8 +121,13 @@ krill_status krill_check_vector(const krill_system *system, const krill_array *a
 /* The caller's modes if the plan is to use them, else none. */
 const krill_modes *krill_modes_for(const krill_system *system, const krill_plan *plan);
 
-/* Borrows the values in force, and gives them with their pattern. */
+/* The preconditioner's workspace, if it has one of that size. It serves until the next call of the
+ * preconditioner's. */
+void *krill_idle_room(const krill_system *system, size_t bytes);
+
+/* The values in force with their pattern, in that room or in borrowed memory, until the second. */
 krill_status krill_unload_graph(krill_system *system, krill_graph *graph);
+void krill_end_graph(krill_system *system, const krill_graph *graph);
 
 /* The constants of the regions that float with the values in force. The caller releases them, after
  * a failure too. */

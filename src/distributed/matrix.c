@@ -158,7 +158,7 @@ krill_status krill_unload_rank_values(krill_context *context,
     const size_t size = (size_t)krill_type_size(square->type);
     void *part = NULL;
     KRILL_TRY(krill_unload_values(context, square, &part));
-    *values = krill_borrow(context, offdiag->rows.whole.entries, size);
+    if (!*values) *values = krill_borrow(context, offdiag->rows.whole.entries, size);
     if (!*values) return KRILL_ERROR_MEMORY;
     move_square_part(context, offdiag, &square->pattern, size, true, part, *values);
     move_offdiag(context, offdiag, size, true, offdiag->rows.values, *values);

@@ -297,7 +297,7 @@ krill_status krill_unload_values(krill_context *context, const krill_prepared_ma
                                  void **values) {
     krill_backend *backend = context->backend;
     const size_t size = (size_t)krill_type_size(matrix->type);
-    *values = krill_borrow(context, matrix->pattern.entries, size);
+    if (!*values) *values = krill_borrow(context, matrix->pattern.entries, size);
     if (!*values) return KRILL_ERROR_MEMORY;
     if (matrix->in_use.layout == KRILL_MERGE_CSR)
         backend->runtime.copy(backend, *values, matrix->in_use.values,

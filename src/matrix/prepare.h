@@ -52,7 +52,7 @@ krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix);
 krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
                                const void *values, bool is_hermitian);
 
-/* A borrowed copy of the values, in the pattern's order. */
+/* Copies the values, in the pattern's order, to *values, which it borrows if that is null. */
 krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
                                  void **values);
 

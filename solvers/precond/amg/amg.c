@@ -248,6 +248,10 @@ static bool retries(const krill_options *options, int32_t type) {
     return options->amg.hierarchy == KRILL_AUTO && !krill_is_single(type);
 }
 
+static krill_workspace workspace(const void *state) {
+    return ((const krill_hierarchy *)state)->workspace;
+}
+
 const krill_preconditioner_kind krill_amg = {.name = "amg",
                                              .purpose = KRILL_FOR_ELLIPTIC,
                                              .costs = {.iteration = 5,
@@ -266,6 +270,7 @@ const krill_preconditioner_kind krill_amg = {.name = "amg",
                                              .build = build,
                                              .refresh = refresh,
                                              .suits = suits,
+                                             .workspace = workspace,
                                              .needs_robust_form = krill_suffers_from_rounding,
                                              .as_operator = krill_cycle_operator,
                                              .release = release};

@@ -214,9 +214,9 @@ krill_status krill_galerkin_product(const krill_hierarchy *hierarchy, const kril
     const krill_scaled *matrix = &level->matrix;
     const krill_transfer_operators *down = &level->down;
     const int32_t width = down->width;
-    void *p = hierarchy->p_values.data;
+    void *p = krill_p_values(hierarchy, level);
     void *r = down->r_values;
-    void *ap = hierarchy->ap_values.data;
+    void *ap = hierarchy->workspace.data;
     void *q = level->coarsening->numeric(hierarchy, level, largest, p, ap);
     KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, p));
     if (q != p) KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, q));

@@ -68,6 +68,7 @@ typedef struct krill_transfer_operators {
     void *values;         /* of the coarse matrix */
     krill_indices source; /* of each entry of R, in P */
     krill_level_map prolongation, restriction;
+    size_t p_place; /* of its values in the workspace */
     void *r_values; /* in full precision, in the room of those two until they are filled */
 
     /* Across ranks, coarse columns are numbered by `halo`, unless the next level is gathered. They
@@ -110,13 +111,6 @@ typedef struct krill_inverse {
     void *spare, *pivots;
 } krill_inverse;
 
-/* Values that only one level needs at a time. They are kept, so that a refresh allocates nothing.
- */
-typedef struct krill_workspace {
-    void *data;
-    int64_t bytes;
-} krill_workspace;
-
 /* What decides the structure, beside the matrix. */
 typedef struct krill_recipe {
     krill_multigrid_options options;
@@ -139,7 +133,9 @@ typedef struct krill_hierarchy {
     bool follows_columns; /* they sum to zero and the rows do not, as in a Newton Jacobian */
     bool is_skew;         /* it is strongly anisotropic, but only partly along the grid */
     krill_prepared_matrix finest; /* scaled */
-    krill_workspace p_values, ap_values;
+    /* For the values of A P and, after them, those of P, which only one level needs at a time. It
+     * is kept, so that a refresh allocates nothing. */
+    krill_workspace workspace;
 
     int32_t count;
     krill_level levels[KRILL_MOST_LEVELS];
@@ -154,6 +150,10 @@ static inline krill_scaled krill_guide_of(const krill_level *level) {
     krill_scaled guide = level->matrix;
     if (level->transposed) guide.values = level->transposed;
     return guide;
+}
+
+static inline void *krill_p_values(const krill_hierarchy *hierarchy, const krill_level *level) {
+    return (char *)hierarchy->workspace.data + level->down.p_place;
 }
 
 static inline bool krill_may_have_lines(const krill_hierarchy *hierarchy,

@@ -67,12 +67,11 @@ static krill_status allow_for_long_rows(const krill_hierarchy *hierarchy, krill_
     return map->csrmv_scratch ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-static krill_status reserve(krill_context *context, int64_t count, size_t size,
-                            krill_workspace *workspace) {
-    const int64_t bytes = count * (int64_t)size;
+static krill_status reserve(krill_hierarchy *hierarchy, size_t bytes) {
+    krill_workspace *workspace = &hierarchy->workspace;
     if (workspace->data && bytes <= workspace->bytes) return KRILL_SUCCESS;
-    krill_give_back(context, workspace->data);
-    *workspace = (krill_workspace){krill_keep(context, bytes, 1), bytes};
+    krill_give_back(hierarchy->context, workspace->data);
+    *workspace = (krill_workspace){krill_keep(hierarchy->context, 1, bytes), bytes};
     return workspace->data ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
@@ -89,7 +88,9 @@ static krill_status allocate_finest(krill_hierarchy *hierarchy, const krill_subj
         KRILL_TRY(krill_choose_layout(context, subject->assembly, hierarchy->cycle_type,
                                       &hierarchy->finest));
     const int64_t most = pattern->entries > pattern->rows ? pattern->entries : pattern->rows;
-    return reserve(context, most, cycle_size(hierarchy), &hierarchy->ap_values);
+    /* The cycle's precision would do here, but a solver that looks at its values borrows this room.
+     */
+    return reserve(hierarchy, (size_t)most * (size_t)krill_type_size(hierarchy->type));
 }
 
 static krill_status allocate_coarse(const krill_hierarchy *hierarchy, krill_level *level) {
@@ -121,10 +122,11 @@ static krill_status allocate_coarsening(krill_hierarchy *hierarchy, krill_level 
     down->prolongation = map_of(&down->p.own, (krill_block_shape){1, width}, room);
     down->restriction = map_of(&down->r, (krill_block_shape){width, 1}, room + p_room);
     KRILL_TRY(allow_for_long_rows(hierarchy, &down->restriction));
-    KRILL_TRY(reserve(context, down->p.all.entries * width, size, &hierarchy->p_values));
     const int64_t most =
         down->ap.all.entries > down->p.all.entries ? down->ap.all.entries : down->p.all.entries;
-    KRILL_TRY(reserve(context, most * width, size, &hierarchy->ap_values));
+    down->p_place = krill_room_for(most * width, size);
+    KRILL_TRY(
+        reserve(hierarchy, down->p_place + krill_room_for(down->p.all.entries * width, size)));
     coarse->matrix.values = down->values =
         krill_keep(context, coarse->matrix.pattern.entries, size);
     coarse->mass = krill_keep(context, coarse->matrix.pattern.cols, sizeof *coarse->mass);
@@ -160,7 +162,7 @@ krill_status krill_fill_matrix(krill_hierarchy *hierarchy, krill_level *level,
                                const void **filled) {
     const krill_scaled *matrix = &level->matrix;
     const bool is_finest = level == hierarchy->levels;
-    void *values = is_finest ? hierarchy->ap_values.data : level->map.packed.values;
+    void *values = is_finest ? hierarchy->workspace.data : level->map.packed.values;
     rescale(hierarchy, (krill_rescale_args){.pattern = matrix->pattern,
                                             .shape = SINGLE_ENTRIES,
                                             .from = matrix->values,
@@ -193,13 +195,13 @@ static void fill_transfers(const krill_hierarchy *hierarchy, const krill_level *
                                             .left = stored(hierarchy, own_in),
                                             .right = fine->in,
                                             .inverts_right = true,
-                                            .to = stored(hierarchy, hierarchy->ap_values.data)});
-    backend->runtime.copy(backend, down->restriction.packed.values, hierarchy->ap_values.data,
+                                            .to = stored(hierarchy, hierarchy->workspace.data)});
+    backend->runtime.copy(backend, down->restriction.packed.values, hierarchy->workspace.data,
                           (size_t)(down->r.entries * down->width) * cycle_size(hierarchy));
     rescale(hierarchy,
             (krill_rescale_args){.pattern = down->p.own,
                                  .shape = down->prolongation.shape,
-                                 .from = hierarchy->p_values.data,
+                                 .from = krill_p_values(hierarchy, level),
                                  .factor = 1,
                                  .left = fine->out,
                                  .right = coarse->out,
