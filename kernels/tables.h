@@ -3,6 +3,7 @@
 #define KRILL_KERNELS_TABLES_H
 
 #include "kernels/amg/aggregate.h"
+#include "kernels/amg/bundle.h"
 #include "kernels/amg/invert.h"
 #include "kernels/amg/lines.h"
 #include "kernels/amg/modes.h"

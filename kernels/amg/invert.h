@@ -29,6 +29,7 @@ typedef struct krill_apply_inverse_args {
     const void *inverse; /* column after column */
     krill_stored b, x;
     const int32_t *skip;
+    int32_t width_bits; /* as in block_solve.h */
 } krill_apply_inverse_args;
 
 typedef struct krill_invert_kernels {

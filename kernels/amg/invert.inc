@@ -72,13 +72,15 @@ KRILL_BODY void read_inverse_at(const krill_read_inverse_args *args, int64_t ele
                               : scaled(share, ((const scalar *)args->from)[row * n + column]);
 }
 
-KRILL_BODY void apply_inverse_at(const krill_apply_inverse_args *args, int64_t row, row_team team) {
+KRILL_BODY void apply_inverse_at(const krill_apply_inverse_args *args, int64_t item,
+                                 row_team team) {
     if (is_skipped(args->skip)) return;
-    const scalar *inverse = (const scalar *)args->inverse + row;
+    const scalar *inverse = (const scalar *)args->inverse + (item >> args->width_bits);
     const row_span all = {0, args->rows};
     scalar sum = zero();
     KRILL_FOR_SHARE (j, team, all)
-        sum = plus(sum, times(inverse[j * args->rows], scale_at(args->b, j)));
+        sum = plus(sum, times(inverse[j * args->rows],
+                              scale_at(args->b, place_in_bundle(args->width_bits, item, j))));
     sum = scalar_sum_in(team, sum);
-    if (leads(team)) store_at(args->x, row, widen(sum));
+    if (leads(team)) store_at(args->x, item, widen(sum));
 }

@@ -157,8 +157,9 @@ KRILL_BODY scalar by_pivot(const krill_solve_lines_args *args, int64_t k, scalar
 }
 
 /* A lane takes the same members both ways, so it reads back only what it wrote itself. */
-KRILL_BODY void sweep_line(const krill_solve_lines_args *args, row_span span, row_team team,
+KRILL_BODY void sweep_line(const krill_solve_lines_args *args, int64_t item, row_team team,
                            bool is_backward) {
+    const row_span span = span_of(&args->factors.members, item >> args->solve.width_bits);
     const bool is_first = !is_backward || args->solve.sweeps == KRILL_UPPER_HALF;
     const bool is_last = is_backward || args->solve.sweeps == KRILL_LOWER_HALF;
     const scalar *from = (const scalar *)(is_first ? args->solve.b : args->solve.between);
@@ -170,7 +171,9 @@ KRILL_BODY void sweep_line(const krill_solve_lines_args *args, row_span span, ro
         const int64_t first = (int64_t)(is_backward ? turns - 1 - turn : turn) * team.lanes;
         const bool has_member = turn < turns && team.lane < span.length - first;
         const int64_t k = span.begin + first + (has_member ? team.lane : 0);
-        const int32_t row = has_member ? narrow_column(&args->factors.members, k) : 0;
+        const int64_t row =
+            place_in_bundle(args->solve.width_bits, item,
+                            has_member ? narrow_column(&args->factors.members, k) : 0);
         affine_map link = {zero(), zero()};
         if (has_member) {
             link.factor = scaled(-1, links[k]);
@@ -185,9 +188,8 @@ KRILL_BODY void sweep_line(const krill_solve_lines_args *args, row_span span, ro
     }
 }
 
-KRILL_BODY void solve_lines_at(const krill_solve_lines_args *args, int64_t line, row_team team) {
+KRILL_BODY void solve_lines_at(const krill_solve_lines_args *args, int64_t item, row_team team) {
     if (is_skipped(args->solve.skip)) return;
-    const row_span span = span_of(&args->factors.members, line);
-    if (args->solve.sweeps != KRILL_UPPER_HALF) sweep_line(args, span, team, false);
-    if (args->solve.sweeps != KRILL_LOWER_HALF) sweep_line(args, span, team, true);
+    if (args->solve.sweeps != KRILL_UPPER_HALF) sweep_line(args, item, team, false);
+    if (args->solve.sweeps != KRILL_LOWER_HALF) sweep_line(args, item, team, true);
 }

@@ -13,7 +13,7 @@ KRILL_CPU_LOOP(gather_lines, true, gather_lines_at(&args, i, KRILL_ONE_LANE))
 KRILL_CPU_KERNEL(gather_lines, run_over_lines(count, &args->factors, gather_lines_piece, args))
 KRILL_CPU_LOOP(factor_lines, true, factor_lines_at(&args, i))
 KRILL_CPU_KERNEL(factor_lines, run_over_lines(count, &args->factors, factor_lines_piece, args))
-KRILL_CPU_LOOP(solve_lines, args.solve.sweeps == KRILL_BOTH_HALVES,
+KRILL_CPU_LOOP(solve_lines, args.solve.sweeps == KRILL_BOTH_HALVES && args.solve.width_bits == 0,
                solve_lines_at(&args, i, KRILL_ONE_LANE))
 KRILL_CPU_KERNEL(solve_lines, run_over_lines(count, &args->factors, solve_lines_piece, args))
 

@@ -72,8 +72,9 @@ KRILL_BODY void solve_node(krill_stored factors, int32_t block, int64_t node, kr
     }
 }
 
-KRILL_BODY void solve_nodes_at(const krill_solve_nodes_args *args, int64_t node) {
+KRILL_BODY void solve_nodes_at(const krill_solve_nodes_args *args, int64_t item) {
     const krill_block_solve *solve = &args->solve;
+    const int64_t node = item >> solve->width_bits;
     const krill_nodes *nodes = &args->factors.nodes;
     if (is_skipped(solve->skip)) return;
     scalar v[KRILL_WIDEST_BLOCK];
@@ -81,16 +82,20 @@ KRILL_BODY void solve_nodes_at(const krill_solve_nodes_args *args, int64_t node)
     KRILL_UNROLL
     for (int32_t r = 0; r < KRILL_WIDEST_BLOCK; r++) {
         rows[r] = r < nodes->block ? (int32_t)row_of_node(nodes, node, r) : KRILL_NO_ROW;
-        v[r] = rows[r] < 0 ? zero() : ((const scalar *)solve->b)[rows[r]];
+        v[r] = rows[r] < 0
+                   ? zero()
+                   : ((const scalar *)solve->b)[place_in_bundle(solve->width_bits, item, rows[r])];
     }
     const krill_stored factors = {args->factors.values.data, sizeof(real) == sizeof(float)};
     solve_node(factors, nodes->block, node, solve->sweeps, v);
     const real weight = solve->weights ? (real)solve->weights->b : 1;
     KRILL_UNROLL
-    for (int32_t r = 0; r < KRILL_WIDEST_BLOCK; r++)
-        if (rows[r] >= 0)
-            ((scalar *)solve->y)[rows[r]] = plus(
-                solve->own ? ((const scalar *)solve->own)[rows[r]] : zero(), scaled(weight, v[r]));
+    for (int32_t r = 0; r < KRILL_WIDEST_BLOCK; r++) {
+        if (rows[r] < 0) continue;
+        const int64_t at = place_in_bundle(solve->width_bits, item, rows[r]);
+        ((scalar *)solve->y)[at] =
+            plus(solve->own ? ((const scalar *)solve->own)[at] : zero(), scaled(weight, v[r]));
+    }
 }
 
 #endif

@@ -27,4 +27,9 @@ KRILL_BODY void store_at(krill_stored array, int64_t i, krill_number value) {
     }
 }
 
+/* In a kernel with an item for each vector of a bundle: where the item's has a row. */
+KRILL_BODY int64_t place_in_bundle(int32_t width_bits, int64_t item, int64_t row) {
+    return (row << width_bits) + (item & ((1 << width_bits) - 1));
+}
+
 #endif

@@ -1,4 +1,5 @@
 /* This folder's CPU kernels that touch values. It is compiled once for each value type. */
+#include "kernels/amg/bundle_cpu.inc"
 #include "kernels/amg/invert_cpu.inc"
 #include "kernels/amg/line_values_cpu.inc"
 #include "kernels/amg/links_cpu.inc"

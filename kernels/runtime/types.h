@@ -19,8 +19,11 @@ enum { KRILL_VALUE_TYPES = 4 }; /* KRILL_REAL32 to KRILL_COMPLEX128 */
     void (*name)(krill_backend * backend, int64_t count, const krill_##name##_args *args)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#ifdef __cplusplus
-#define KRILL_ANYWHERE constexpr /* on the host and in kernels */
+/* For the host and for kernels alike. Clang takes any constexpr function so. */
+#if defined(__CUDACC__)
+#define KRILL_ANYWHERE __host__ __device__ constexpr
+#elif defined(__cplusplus)
+#define KRILL_ANYWHERE constexpr
 #else
 #define KRILL_ANYWHERE static inline
 #endif

@@ -1,26 +1,17 @@
 /* The calls that take the caller's vectors: solves, and a solver's operators alone. */
+#include "solvers/api/solve.h"
+
 #include "kernels/runtime/gpu/profiler.h"
-#include "solvers/solve/report.h"
 #include "solvers/system/setup.h"
 #include "solvers/system/transposed.h"
 #include "src/distributed/norms.h"
-#include "src/distributed/ranks.h"
 #include "src/runtime/call.h"
 
-#include <inttypes.h>
-
-static bool overlap(const void *a, const void *b, size_t bytes) {
+bool krill_overlap(const void *a, const void *b, size_t bytes) {
     return (uintptr_t)a < (uintptr_t)b + bytes && (uintptr_t)b < (uintptr_t)a + bytes;
 }
 
-/* A call's two vectors, and what its messages call them. One array may serve as both. */
-typedef struct vector_pair {
-    const krill_array *in, *out;
-    const char *in_name, *out_name;
-    void *staged_in, *staged_out;
-} vector_pair;
-
-static krill_status stage_pair(const krill_system *system, bool reads_out, vector_pair *pair) {
+krill_status krill_stage_pair(const krill_system *system, bool reads_out, krill_vector_pair *pair) {
     const krill_space *space = &system->iteration.space;
     const int64_t n = space->length;
     KRILL_TRY(krill_check_vector(system, pair->in, pair->in_name));
@@ -28,48 +19,47 @@ static krill_status stage_pair(const krill_system *system, bool reads_out, vecto
     KRILL_TRY(krill_stage(space->context, pair->out, n,
                           reads_out ? KRILL_STAGE_CONTENTS : KRILL_STAGE_ROOM, &pair->staged_out));
     const bool shared =
-        overlap(pair->in->data, pair->staged_out, (size_t)n * krill_element_size(space));
+        krill_overlap(pair->in->data, pair->staged_out, (size_t)n * krill_element_size(space));
     return krill_stage(space->context, pair->in, n,
                        shared ? KRILL_STAGE_COPY : KRILL_STAGE_CONTENTS, &pair->staged_in);
 }
 
-static krill_status unstage_pair(const krill_space *space, const vector_pair *pair) {
+static krill_status unstage_pair(const krill_space *space, const krill_vector_pair *pair) {
     KRILL_TRY(krill_device_status(space->context));
     KRILL_TRY(krill_unstage(space->context, pair->out, space->length, pair->staged_out));
     return krill_wait(space->context);
 }
 
-/* One solve. The columns of solve_many are not steps of one sequence, so they recycle nothing. */
-typedef struct request {
-    int32_t operation;
-    bool recycles;
-} request;
+krill_status krill_finish_solve(krill_system *system, int32_t operation, krill_problem *problem,
+                                const krill_vector_pair *pair, double began, krill_report *report) {
+    krill_account account;
+    KRILL_TRY(krill_solve_system(problem, system, operation, &account));
+    KRILL_TRY(unstage_pair(&system->iteration.space, pair));
+    const krill_status status =
+        krill_report_verdict(problem, &account, krill_seconds() - began, report);
+    report->setup_seconds = system->setup_seconds;
+    return status;
+}
 
-static krill_status solve_and_report(krill_system *system, request asked, vector_pair *pair,
-                                     krill_report *report) {
+static krill_status solve_and_report(krill_system *system, krill_request asked,
+                                     krill_vector_pair *pair, krill_report *report) {
     krill_context *context = system->context;
     const krill_options *options = &system->options;
     const double began = krill_seconds();
     context->transfer_seconds = 0;
     krill_system *active = NULL;
-    KRILL_TRY(stage_pair(system, options->guess == KRILL_GUESS_X, pair));
+    KRILL_TRY(krill_stage_pair(system, options->guess == KRILL_GUESS_X, pair));
     KRILL_TRY(krill_system_for(system, asked.operation, &active));
 
     krill_problem problem =
         krill_problem_for(active, &system->history, pair->staged_in, pair->staged_out);
     problem.progress.monitor = system->hooks->monitor;
     problem.recycling.is_wanted = asked.recycles;
-    krill_account account;
-    KRILL_TRY(krill_solve_system(&problem, system, asked.operation, &account));
-    KRILL_TRY(unstage_pair(&system->iteration.space, pair));
-    const krill_status status =
-        krill_report_verdict(&problem, &account, krill_seconds() - began, report);
-    report->setup_seconds = system->setup_seconds;
-    return status;
+    return krill_finish_solve(system, asked.operation, &problem, pair, began, report);
 }
 
-static krill_status solve_one(krill_system *system, request asked, const krill_array *b,
-                              const krill_array *x, krill_report *report) {
+krill_status krill_solve_one(krill_system *system, krill_request asked, const krill_array *b,
+                             const krill_array *x, krill_report *report) {
     krill_context *context = system->context;
     const krill_options *options = &system->options;
     krill_enter(context);
@@ -78,7 +68,7 @@ static krill_status solve_one(krill_system *system, request asked, const krill_a
               asked.operation == KRILL_AS_IS ? "" : "_transposed",
               krill_logged_array(&options->common, b).text,
               krill_logged_array(&options->common, x).text);
-    vector_pair pair = {b, x, "b", "x", NULL, NULL};
+    krill_vector_pair pair = {b, x, "b", "x", NULL, NULL};
     krill_status status = solve_and_report(system, asked, &pair, report);
     krill_end_range();
     status = krill_leave(context, status);
@@ -92,51 +82,13 @@ krill_status krill_solver_solve_transposed(krill_solver *solver, int32_t operati
     krill_system *system = NULL;
     const krill_status status = krill_system_of(solver, &system);
     if (status != KRILL_SUCCESS) return krill_report_error(status, 1, report);
-    return solve_one(system, (request){operation, true}, &b, &x, report ? report : &unwanted);
+    return krill_solve_one(system, (krill_request){operation, true}, &b, &x,
+                           report ? report : &unwanted);
 }
 
 krill_status krill_solver_solve(krill_solver *solver, krill_array b, krill_array x,
                                 krill_report *report) {
     return krill_solver_solve_transposed(solver, KRILL_AS_IS, b, x, report);
-}
-
-static krill_status check_many(const krill_system *system, int64_t count, const krill_array *b,
-                               const krill_array *x) {
-    const krill_space *space = &system->iteration.space;
-    KRILL_TRY(krill_check_size(count, "the number of systems"));
-    KRILL_TRY(krill_check_columns_of(b, space->type, count, space->length, "b"));
-    KRILL_TRY(krill_check_columns_of(x, space->type, count, space->length, "x"));
-    return krill_check_alike(system->context, count, "the number of systems");
-}
-
-krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_array b,
-                                     krill_array x, krill_report *reports) {
-    krill_system *system = NULL;
-    krill_status status = krill_system_of(solver, &system);
-    if (status == KRILL_SUCCESS) {
-        krill_context *context = system->context;
-        krill_enter(context);
-        status =
-            krill_named(&context->options, krill_leave(context, check_many(system, count, &b, &x)));
-    }
-    if (status != KRILL_SUCCESS) return krill_report_error(status, count, reports);
-
-    krill_report first_failure = {.converged = 0};
-    int64_t failed = 0;
-    for (int64_t c = 0; c < count; c++) {
-        const krill_array b_column = krill_column_of(b, c);
-        const krill_array x_column = krill_column_of(x, c);
-        krill_report report;
-        const krill_status outcome =
-            solve_one(system, (request){KRILL_AS_IS, false}, &b_column, &x_column, &report);
-        if (reports) reports[c] = report;
-        if (status != KRILL_SUCCESS || outcome == KRILL_SUCCESS) continue;
-        status = outcome;
-        first_failure = report;
-        failed = c + system->options.common.base;
-    }
-    if (status == KRILL_SUCCESS) return status;
-    return KRILL_FAIL(status, "system %" PRId64 ": %s", failed, first_failure.message);
 }
 
 krill_status krill_solve(int64_t n, krill_array row_start, krill_array columns, krill_array values,
@@ -183,9 +135,9 @@ static krill_status apply_preconditioner(krill_system *system, const void *x, vo
     return KRILL_SUCCESS;
 }
 
-static krill_status apply(krill_system *system, bool precondition, vector_pair *pair) {
+static krill_status apply(krill_system *system, bool precondition, krill_vector_pair *pair) {
     const krill_iteration *iteration = &system->iteration;
-    KRILL_TRY(stage_pair(system, false, pair));
+    KRILL_TRY(krill_stage_pair(system, false, pair));
     if (precondition)
         KRILL_TRY(apply_preconditioner(system, pair->staged_in, pair->staged_out));
     else
@@ -201,8 +153,8 @@ static krill_status apply_call(krill_solver *solver, bool precondition, const kr
     krill_context *context = system->context;
     KRILL_TRY(krill_begin_call(context, "%s(%s, %s)", precondition ? "precondition" : "multiply",
                                krill_shown(context, x).text, krill_shown(context, y).text));
-    return krill_end_call(context,
-                          apply(system, precondition, &(vector_pair){x, y, "x", "y", NULL, NULL}));
+    return krill_end_call(
+        context, apply(system, precondition, &(krill_vector_pair){x, y, "x", "y", NULL, NULL}));
 }
 
 krill_status krill_solver_multiply(krill_solver *solver, krill_array x, krill_array y) {

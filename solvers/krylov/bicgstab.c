@@ -14,18 +14,15 @@ static bool allocate(krill_iteration *it, const krill_options *options,
 
 static void start(krill_iteration *it, int32_t breakdowns) {
     const krill_krylov_vectors *v = &it->vectors;
-    const krill_space *space = &it->space;
 
     /* The usual shadow is r. If that broke down, the next one has no structure to share with A. */
     if (breakdowns == 0)
-        krill_run_copy(space, v->r, v->shadow);
+        krill_set(it, v->shadow, v->r);
     else
-        krill_vector_kernels_of(space)->fill_hashed(
-            space->context->backend, space->length,
-            &(krill_fill_hashed_args){(uint64_t)breakdowns, v->shadow});
+        krill_set_hashed(it, v->shadow, (uint64_t)breakdowns);
 
     /* p = r;  y = M p;  rho = shadow^H r */
-    if (!it->preconditioner.is_diagonal) krill_run_copy(space, v->r, v->p);
+    if (!it->preconditioner.is_diagonal) krill_set(it, v->p, v->r);
     krill_precondition(it, v->r, v->y);
     krill_dot_then(it, v->r, v->shadow, KRILL_BICGSTAB_FIRST_RHO);
 }

@@ -24,7 +24,8 @@ typedef enum krill_method_purpose {
     KRILL_FOR_ANY_PRECONDITIONER /* even one that varies, and with no breakdown */
 } krill_method_purpose;
 
-/* A method only queues work, unless an operator waits. Its numbers stay on the back end, where each
+/* A method only queues work, unless an operator waits, and only through operations.h unless it
+ * restarts. Its numbers stay on the back end, where each
  * reduction ends with a scalar step of kernels/runtime/steps.h; once a step halts, the remaining
  * work does nothing. */
 typedef struct krill_method {
@@ -51,6 +52,15 @@ typedef struct krill_method {
     void (*resume)(krill_iteration *iteration);
 } krill_method;
 
+/* In lockstep.h's stages: the one whose work is due, and the one that a method's function has
+ * reached. The rest describes the call of an operator that ends the first. */
+typedef struct krill_stage_of_work {
+    int32_t due, reached;
+    bool multiplies;
+    const void *x;
+    void *y;
+} krill_stage_of_work;
+
 struct krill_iteration {
     krill_space space;
     const krill_options *options;
@@ -64,6 +74,7 @@ struct krill_iteration {
     int32_t deferred_step;
     void *graph; /* of a batch of iterations, or null */
     int32_t batch;
+    krill_stage_of_work *stage; /* null unless it is in lockstep */
 };
 
 static inline bool krill_tests_further(const krill_options *options) {

@@ -56,9 +56,9 @@ static void normalize(krill_iteration *it, vectors u, const void *q) {
 static void start(krill_iteration *it, int32_t breakdowns) {
     (void)breakdowns;
     const vectors u = vectors_of(it);
-    krill_run_zero(&it->space, u.v);
-    krill_run_zero(&it->space, u.w);
-    krill_run_zero(&it->space, u.former_w);
+    krill_set(it, u.v, NULL);
+    krill_set(it, u.w, NULL);
+    krill_set(it, u.former_w, NULL);
 
     /* phi = beta = sqrt(r^H M r) */
     krill_precondition_then(it, u.r, u.former_v, KRILL_KEEP_DOT);

@@ -8,7 +8,39 @@ const krill_krylov_kernels *krill_steps_of(krill_iteration *iteration) {
     return &iteration->space.context->backend->krylov[iteration->space.type];
 }
 
+static bool is_due(const krill_iteration *iteration) {
+    return !iteration->stage || iteration->stage->reached == iteration->stage->due;
+}
+
+/* In lockstep, an operator is left to be applied to all members. Returns whether it is. */
+static bool ends_stage(const krill_iteration *iteration, bool multiplies, const void *x, void *y) {
+    krill_stage_of_work *stage = iteration->stage;
+    if (!stage) return false;
+    if (is_due(iteration))
+        *stage = (krill_stage_of_work){stage->due, stage->reached, multiplies, x, y};
+    stage->reached++;
+    return true;
+}
+
+void krill_set(krill_iteration *iteration, void *y, const void *x) {
+    if (!is_due(iteration)) return;
+    if (x)
+        krill_run_copy(&iteration->space, x, y);
+    else
+        krill_run_zero(&iteration->space, y);
+}
+
+void krill_set_hashed(krill_iteration *iteration, void *y, uint64_t seed) {
+    const krill_space *space = &iteration->space;
+    if (is_due(iteration))
+        krill_vector_kernels_of(space)->fill_hashed(space->context->backend, space->length,
+                                                    &(krill_fill_hashed_args){seed, y});
+}
+
 void krill_precondition(krill_iteration *iteration, const void *x, void *y) {
+    if (iteration->preconditioner.is_diagonal ? !is_due(iteration)
+                                              : ends_stage(iteration, false, x, y))
+        return;
     krill_operator preconditioner = iteration->preconditioner;
     preconditioner.skip = &iteration->state->halt;
     if (preconditioner.is_diagonal)
@@ -21,6 +53,7 @@ void krill_precondition(krill_iteration *iteration, const void *x, void *y) {
 }
 
 void krill_compute(krill_iteration *iteration, size_t count, const krill_assignment *assignments) {
+    if (!is_due(iteration)) return;
     krill_compute_args args = {
         .krylov = iteration->state, .scalars = iteration->scalars, .count = (int32_t)count};
     memcpy(args.assignments, assignments, count * sizeof *assignments);
@@ -29,6 +62,7 @@ void krill_compute(krill_iteration *iteration, size_t count, const krill_assignm
 
 void krill_combine(krill_iteration *iteration, void *y, void *former,
                    const krill_term terms[KRILL_TERMS]) {
+    if (!is_due(iteration)) return;
     const krill_combine_terms_args args = {
         iteration->state, iteration->scalars, {terms[0], terms[1], terms[2]}, y, former};
     krill_steps_of(iteration)->combine_terms(iteration->space.context->backend,
@@ -84,6 +118,7 @@ static void conclude(krill_iteration *iteration, krill_step step) {
 }
 
 void krill_dot_then(krill_iteration *iteration, const void *x, const void *y, krill_step step) {
+    if (!is_due(iteration)) return;
     const krill_space *space = &iteration->space;
     const krill_dot_args args = {x, y, outcome_for(iteration, step)};
     krill_vector_kernels_of(space)->dot(space->context->backend, space->length, &args);
@@ -92,6 +127,10 @@ void krill_dot_then(krill_iteration *iteration, const void *x, const void *y, kr
 
 void krill_multiply_then(krill_iteration *iteration, const void *x, void *y, const void *with,
                          krill_step step) {
+    if (ends_stage(iteration, true, x, y)) {
+        krill_dot_then(iteration, with, y, step);
+        return;
+    }
     const krill_outcome outcome = outcome_for(iteration, step);
     iteration->matrix.apply_and_dot(&iteration->matrix, x, y, with, &outcome);
     conclude(iteration, step);
@@ -99,7 +138,7 @@ void krill_multiply_then(krill_iteration *iteration, const void *x, void *y, con
 
 void krill_precondition_then(krill_iteration *iteration, const void *x, void *y, krill_step step) {
     const krill_operator *preconditioner = &iteration->preconditioner;
-    if (!preconditioner->apply_and_dot) {
+    if (!preconditioner->apply_and_dot || iteration->stage) {
         krill_precondition(iteration, x, y);
         krill_dot_then(iteration, x, y, step);
         return;
@@ -110,6 +149,7 @@ void krill_precondition_then(krill_iteration *iteration, const void *x, void *y,
 }
 
 void krill_fused_then(krill_iteration *iteration, krill_fused_kernel *kernel, krill_step step) {
+    if (!is_due(iteration)) return;
     const krill_operator *preconditioner = &iteration->preconditioner;
     const krill_fused_args args = {iteration->vectors, preconditioner->is_diagonal,
                                    preconditioner->diagonal, outcome_for(iteration, step)};
@@ -127,6 +167,7 @@ static void join_measures(krill_context *context, bool has_sum, bool has_maxima)
 }
 
 void krill_test_further(krill_iteration *iteration, const void *direction, const void *z) {
+    if (!is_due(iteration)) return;
     const krill_space *space = &iteration->space;
     krill_context *context = space->context;
     const krill_options *options = iteration->options;

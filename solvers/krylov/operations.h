@@ -6,6 +6,11 @@
 
 const krill_krylov_kernels *krill_steps_of(krill_iteration *iteration);
 
+/* For a start, so they do not look for a halt: y = x, or zero if that is null; and hashed values.
+ */
+void krill_set(krill_iteration *iteration, void *y, const void *x);
+void krill_set_hashed(krill_iteration *iteration, void *y, uint64_t seed);
+
 /* y = M x. For a method that bears both signs, a diagonal M counts by its magnitudes. */
 void krill_precondition(krill_iteration *iteration, const void *x, void *y);
 

@@ -96,25 +96,37 @@ static krill_status follow_history(krill_iteration *iteration, const krill_progr
     return KRILL_SUCCESS;
 }
 
-static krill_status run_to_halt(krill_iteration *iteration, const krill_recurrence *run,
-                                krill_krylov *state) {
-    for (;;) {
+krill_status krill_review_recurrence(krill_iteration *iteration, const krill_recurrence *run,
+                                     krill_krylov *state, int64_t *until) {
+    bool has_stalled = false;
+    if (state->iterations >= run->pace->next)
+        KRILL_TRY(krill_check_pace(run->pace, run->progress, run->iterations, state, &has_stalled));
+    if (has_stalled) {
+        halt_between_iterations(state, KRILL_HALT_STALLED);
+        return KRILL_SUCCESS;
+    }
+    KRILL_TRY(follow_history(iteration, run->progress, state, until));
+    if (run->pace->next < *until) *until = run->pace->next;
+    return KRILL_SUCCESS;
+}
+
+void krill_open_recurrence(krill_iteration *iteration, const krill_recurrence *run) {
+    if (run->opening == KRILL_STARTS) iteration->method->start(iteration, run->breakdowns);
+    if (run->opening == KRILL_RESUMES) iteration->method->resume(iteration);
+}
+
+krill_status krill_run_recurrence(krill_iteration *iteration, const krill_recurrence *run,
+                                  krill_krylov *state) {
+    krill_open_recurrence(iteration, run);
+    while (!state->halt) {
         int64_t until = 0;
-        KRILL_TRY(follow_history(iteration, run->progress, state, &until));
-        if (run->pace->next < until) until = run->pace->next;
-        if (iteration->graph && !krill_is_watched(run->progress))
+        KRILL_TRY(krill_review_recurrence(iteration, run, state, &until));
+        if (iteration->graph && !krill_is_watched(run->progress) && !state->halt)
             KRILL_TRY(run_in_batches(iteration, run, until, state));
         else
             KRILL_TRY(run_one_by_one(iteration, run->progress, until, state));
-        if (state->halt) return KRILL_SUCCESS;
-        if (state->iterations < run->pace->next) continue;
-        bool has_stalled = false;
-        KRILL_TRY(krill_check_pace(run->pace, run->progress, run->iterations, state, &has_stalled));
-        if (has_stalled) {
-            halt_between_iterations(state, KRILL_HALT_STALLED);
-            return KRILL_SUCCESS;
-        }
     }
+    return KRILL_SUCCESS;
 }
 
 static void take_target(krill_iteration *iteration, const krill_recurrence *run,
@@ -164,8 +176,8 @@ static krill_number times(double factor, krill_number a) {
 }
 
 /* Where the last iteration's move is gone, that of the whole run stands for it. */
-static void end_run(krill_iteration *iteration, const krill_recurrence *run,
-                    const krill_krylov *state) {
+void krill_end_recurrence(krill_iteration *iteration, const krill_recurrence *run,
+                          const krill_krylov *state) {
     const krill_space *space = &iteration->space;
     const krill_method *method = iteration->method;
     const bool has_move = state->x_lags != KRILL_NO_LAG &&
@@ -183,47 +195,39 @@ static void end_run(krill_iteration *iteration, const krill_recurrence *run,
     krill_verify_kernels_of(space)->end_run(space->context->backend, space->length, &args);
 }
 
-krill_status krill_run_recurrence(krill_iteration *iteration, const krill_recurrence *run,
-                                  krill_krylov *state) {
-    const krill_space *space = &iteration->space;
-    krill_backend *backend = space->context->backend;
-    *state = first_state(iteration, run);
-    take_target(iteration, run, state);
-    backend->runtime.put(backend, iteration->state, state, sizeof *state);
-    krill_verify_kernels_of(space)->begin_run(
-        backend, space->length,
-        &(krill_begin_run_args){.from = run->residual,
-                                .factor = 1 / state->unscale,
-                                .to = iteration->vectors.r,
-                                .correction = run->correction});
-    iteration->method->start(iteration, run->breakdowns);
-    KRILL_TRY(run_to_halt(iteration, run, state));
-    end_run(iteration, run, state);
-    return KRILL_SUCCESS;
-}
-
 bool krill_can_resume(krill_iteration *iteration, const krill_krylov *state) {
     return state->halt == KRILL_HALT_PLATEAU ||
            (state->halt == KRILL_HALT_SMALL && iteration->method->resume &&
             state->squares > state->floor_squares && state->iterations < state->limit);
 }
 
-krill_status krill_resume_recurrence(krill_iteration *iteration, const krill_recurrence *run,
-                                     krill_krylov *state) {
-    krill_backend *backend = iteration->space.context->backend;
-    const bool has_paused = state->halt == KRILL_HALT_PLATEAU;
-    if (has_paused) {
+static void wake_state(krill_krylov *state) {
+    if (state->halt == KRILL_HALT_PLATEAU) {
         state->patience = 2 * (state->iterations - state->lowest_at);
         state->pause_squares = HUGE_VAL;
     }
     state->halt = KRILL_RUNNING;
     state->x_lags = KRILL_NO_LAG;
     state->alpha = (krill_number){0, 0};
+}
+
+void krill_begin_recurrence(krill_iteration *iteration, const krill_recurrence *run,
+                            krill_krylov *state) {
+    const krill_space *space = &iteration->space;
+    krill_backend *backend = space->context->backend;
+    if (run->opening == KRILL_STARTS)
+        *state = first_state(iteration, run);
+    else
+        wake_state(state);
     take_target(iteration, run, state);
     backend->runtime.put(backend, iteration->state, state, sizeof *state);
-    if (run->correction) krill_run_zero(&iteration->space, run->correction);
-    if (!has_paused) iteration->method->resume(iteration);
-    KRILL_TRY(run_to_halt(iteration, run, state));
-    end_run(iteration, run, state);
-    return KRILL_SUCCESS;
+    if (run->opening == KRILL_STARTS)
+        krill_verify_kernels_of(space)->begin_run(
+            backend, space->length,
+            &(krill_begin_run_args){.from = run->residual,
+                                    .factor = 1 / state->unscale,
+                                    .to = iteration->vectors.r,
+                                    .correction = run->correction});
+    else if (run->correction)
+        krill_run_zero(space, run->correction);
 }

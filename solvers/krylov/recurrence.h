@@ -5,7 +5,11 @@
 #include "solvers/krylov/iteration.h"
 #include "solvers/krylov/pace.h"
 
+/* How a run gets under way: from its residual, or from a state that has halted or only paused. */
+typedef enum krill_opening { KRILL_STARTS, KRILL_RESUMES, KRILL_GOES_ON } krill_opening;
+
 typedef struct krill_recurrence {
+    krill_opening opening;
     void *x;
     /* Null, or a vector in which the run gathers its moves, and which ends as the x before it. */
     void *correction;
@@ -20,14 +24,22 @@ typedef struct krill_recurrence {
     krill_pace *pace;
 } krill_recurrence;
 
-/* Iterates until the recurrence halts, brings x up to date, and gives the last state. The context's
- * maxima then have the last move, as end_run leaves it. */
+/* Whether a run may go on from this state, with only q used in between. */
+bool krill_can_resume(krill_iteration *iteration, const krill_krylov *state);
+
+/* A run has three steps. The first makes its state, the second iterates until that halts, and the
+ * third brings x up to date. The context's maxima then have the last move, as end_run leaves it. */
+void krill_begin_recurrence(krill_iteration *iteration, const krill_recurrence *run,
+                            krill_krylov *state);
 krill_status krill_run_recurrence(krill_iteration *iteration, const krill_recurrence *run,
                                   krill_krylov *state);
+void krill_end_recurrence(krill_iteration *iteration, const krill_recurrence *run,
+                          const krill_krylov *state);
 
-/* The same from a state that can be resumed, with only q used in between. */
-bool krill_can_resume(krill_iteration *iteration, const krill_krylov *state);
-krill_status krill_resume_recurrence(krill_iteration *iteration, const krill_recurrence *run,
-                                     krill_krylov *state);
+/* Parts of the second: what comes before the iterations, and what the host must do between them.
+ * That may halt the state, and gives the last iteration before it is needed again. */
+void krill_open_recurrence(krill_iteration *iteration, const krill_recurrence *run);
+krill_status krill_review_recurrence(krill_iteration *iteration, const krill_recurrence *run,
+                                     krill_krylov *state, int64_t *until);
 
 #endif

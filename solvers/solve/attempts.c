@@ -71,9 +71,11 @@ static krill_status question_robust_form(void *judge) {
     krill_system *system = problem->system;
     bool is_needed = true;
     problem->pace.appeal = NULL;
-    KRILL_TRY(system->computed.kind->needs_robust_form(system->computed.state, &is_needed));
-    if (is_needed) return KRILL_SUCCESS;
-    krill_pass_over_robust_form(&system->plan);
+    if (krill_awaits_robust_form(&system->plan)) { /* another in lockstep may have asked */
+        KRILL_TRY(system->computed.kind->needs_robust_form(system->computed.state, &is_needed));
+        if (is_needed) return KRILL_SUCCESS;
+        krill_pass_over_robust_form(&system->plan);
+    }
     set_patience(system, &problem->pace);
     return KRILL_SUCCESS;
 }
@@ -102,25 +104,48 @@ static void set_pace(const search *s) {
     }
 }
 
-static krill_status attempt(search *s) {
-    krill_system *system = s->system;
-    krill_verdict *verdict = s->verdict;
-    s->problem->expected = system->last_iterations;
+static search search_for(krill_problem *problem) {
+    return (search){.system = problem->system,
+                    .problem = problem,
+                    .verdict = &problem->verdict,
+                    .fastest = -1,
+                    .steadiest = -1};
+}
+
+static void set_out(const search *s) {
+    krill_problem *problem = s->problem;
+    problem->expected = s->system->last_iterations;
     set_pace(s);
-    const int64_t began = verdict->iterations;
-    const double from = krill_merit(s->problem);
-    const double needed = krill_digits_of(s->problem, krill_way_to_go(s->problem));
-    KRILL_TRY(krill_attempt(s->problem));
-    system->last_iterations = verdict->iterations - began;
+    problem->outset =
+        (krill_outset){s->verdict->iterations, s->system->activations, krill_merit(problem),
+                       krill_digits_of(problem, krill_way_to_go(problem))};
+}
+
+void krill_pace_attempt(krill_problem *problem) {
+    const search s = search_for(problem);
+    set_out(&s);
+}
+
+static void note_attempt(search *s) {
+    krill_system *system = s->system;
+    const krill_verdict *verdict = s->verdict;
+    const krill_outset *outset = &s->problem->outset;
+    system->last_iterations = verdict->iterations - outset->iterations;
     s->lesson = (krill_lesson){
         .iterations = system->last_iterations,
-        .digits = krill_digits_of(s->problem, krill_merit(s->problem) / from),
-        .digits_needed = needed,
+        .digits = krill_digits_of(s->problem, krill_merit(s->problem) / outset->merit),
+        .digits_needed = outset->digits_needed,
         .is_capped = verdict->reason == KRILL_REASON_MAX_ITERATIONS,
         .was_refreshed = system->computed.kind && system->service.is_newly_refreshed};
     if (system->computed.kind)
         krill_note_service(&system->service, system->last_iterations, s->lesson.digits,
                            verdict->reason == KRILL_REASON_CONVERGED);
+}
+
+static krill_status attempt(search *s) {
+    set_out(s);
+    KRILL_TRY(krill_attempt(s->problem));
+    note_attempt(s);
     return KRILL_SUCCESS;
 }
 
@@ -225,6 +250,18 @@ static krill_status size_product(krill_problem *problem) {
                                  &system->equations);
 }
 
+static krill_status ready_problem(krill_problem *problem, krill_system *original,
+                                  int32_t operation) {
+    problem->system->plan.has_served = problem->has_begun = true;
+    KRILL_TRY(size_product(problem));
+    return krill_declared_deflation(original, operation, &problem->deflation);
+}
+
+krill_status krill_begin_problem(krill_problem *problem) {
+    KRILL_TRY(ready_problem(problem, problem->system, KRILL_AS_IS));
+    return krill_begin_solve(problem);
+}
+
 static krill_status begin(search *s) {
     return krill_begin_solve(s->problem);
 }
@@ -251,13 +288,35 @@ static krill_status within_memory(search *s, krill_status (*work)(search *),
     }
 }
 
-static krill_status run_attempts(search *s) {
-    KRILL_TRY(within_memory(s, begin, begin));
-    KRILL_TRY(krill_improve_guess(s->problem));
+bool krill_has_attempted(const krill_problem *problem) {
+    const krill_system *system = problem->system;
+    const krill_reason reason = problem->verdict.reason;
+    return reason == KRILL_REASON_CONVERGED || (reason != KRILL_NO_REASON && system->is_ready &&
+                                                problem->outset.activation == system->activations);
+}
+
+/* Takes over from an attempt in lockstep, whose residual is gone. */
+static krill_status take_over(search *s) {
+    krill_problem *problem = s->problem;
+    if (!krill_has_attempted(problem)) return within_memory(s, attempt_again, attempt_again);
+    if (s->system->is_ready) note_attempt(s);
+    const bool is_done =
+        s->verdict->reason == KRILL_REASON_CONVERGED && problem->deflation.space.dimension == 0;
+    return is_done ? KRILL_SUCCESS : krill_verify(problem);
+}
+
+static krill_status run_attempts(search *s, bool takes_over) {
+    if (!takes_over) {
+        KRILL_TRY(within_memory(s, begin, begin));
+        KRILL_TRY(krill_improve_guess(s->problem));
+    }
     const double from = krill_merit(s->problem);
-    for (bool goes_on = true; goes_on;) {
-        KRILL_TRY(within_memory(s, attempt, attempt_again));
+    KRILL_TRY(takes_over ? take_over(s) : within_memory(s, attempt, attempt_again));
+    for (;;) {
+        bool goes_on = false;
         KRILL_TRY(recover(s, &goes_on));
+        if (!goes_on) break;
+        KRILL_TRY(within_memory(s, attempt, attempt_again));
     }
     KRILL_TRY(krill_end_solve(s->problem));
     return krill_recycle_solution(s->problem,
@@ -294,6 +353,8 @@ krill_problem krill_problem_for(krill_system *system, krill_history *history, co
                            .given_b = b,
                            .b = b,
                            .x = x,
+                           .iteration = &system->iteration,
+                           .saved_x = system->saved_x,
                            .progress = {.context = system->context,
                                         .options = &system->options,
                                         .history = history,
@@ -303,14 +364,12 @@ krill_problem krill_problem_for(krill_system *system, krill_history *history, co
 krill_status krill_solve_system(krill_problem *problem, krill_system *original, int32_t operation,
                                 krill_account *account) {
     krill_system *system = problem->system;
-    KRILL_TRY(krill_make_ready(system));
-    system->plan.has_served = true;
-    KRILL_TRY(size_product(problem));
-    KRILL_TRY(krill_declared_deflation(original, operation, &problem->deflation));
-    krill_verdict *verdict = &problem->verdict;
-    search s = {
-        .system = system, .problem = problem, .verdict = verdict, .fastest = -1, .steadiest = -1};
-    const krill_status status = run_attempts(&s);
+    const krill_verdict *verdict = &problem->verdict;
+    const bool takes_over = problem->has_begun;
+    if (verdict->reason != KRILL_REASON_CONVERGED) KRILL_TRY(krill_make_ready(system));
+    if (!takes_over) KRILL_TRY(ready_problem(problem, original, operation));
+    search s = search_for(problem);
+    const krill_status status = run_attempts(&s, takes_over);
     give_account(&s, account);
 
     /* A search that led nowhere says nothing of the next step, whose b may be a better one. */
@@ -319,7 +378,7 @@ krill_status krill_solve_system(krill_problem *problem, krill_system *original, 
     if (s.has_moved && !has_found) {
         system->plan = s.first;
         system->is_ready = false;
-    } else if (status == KRILL_SUCCESS && has_lesson(&s) &&
+    } else if (status == KRILL_SUCCESS && system->is_ready && has_lesson(&s) &&
                krill_learn(&system->plan, &system->options, &s.lesson)) {
         system->is_ready = false;
     }

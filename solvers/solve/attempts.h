@@ -14,8 +14,16 @@ typedef struct krill_account {
 krill_problem krill_problem_for(krill_system *system, krill_history *history, const void *b,
                                 void *x);
 
-/* The problem's system is op(`original`). A failure to converge is in its verdict. */
+/* The problem's system is op(`original`). A failure to converge is in its verdict. One that has
+ * begun goes on from where many.h has left it. */
 krill_status krill_solve_system(krill_problem *problem, krill_system *original, int32_t operation,
                                 krill_account *account);
+
+/* For many.h: what comes before the first attempt, and before each. */
+krill_status krill_begin_problem(krill_problem *problem);
+void krill_pace_attempt(krill_problem *problem);
+
+/* Whether an attempt there has converged, or has failed with the preconditioner that is in use. */
+bool krill_has_attempted(const krill_problem *problem);
 
 #endif

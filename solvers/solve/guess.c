@@ -46,8 +46,8 @@ static void solve_held_rows(const krill_problem *problem, void *x) {
 static krill_status lift_b(krill_problem *problem, double *norm) {
     void *lifted = krill_borrow_vector(problem->space);
     if (!lifted) return KRILL_ERROR_MEMORY;
-    solve_held_rows(problem, problem->system->saved_x);
-    krill_find_residual(problem, problem->system->saved_x, lifted);
+    solve_held_rows(problem, problem->saved_x);
+    krill_find_residual(problem, problem->saved_x, lifted);
     problem->reference.vector = lifted;
     krill_measures measures;
     KRILL_TRY(krill_measure(problem, 1, &problem->reference.vector, &measures));
@@ -60,7 +60,7 @@ static krill_status size_equations(krill_problem *problem) {
     krill_system *system = problem->system;
     const krill_operator *matrix = &system->transform.matrix;
     if (!system->equations.knows_range && !problem->tolerances.is_plain) {
-        matrix->residual(matrix, problem->x, problem->b, system->iteration.vectors.q,
+        matrix->residual(matrix, problem->x, problem->b, problem->iteration->vectors.q,
                          system->equations.sizes);
         KRILL_TRY(krill_range_equations(problem->space, &system->equations));
     }
@@ -72,7 +72,7 @@ static krill_status size_equations(krill_problem *problem) {
 static krill_status measure_guess(krill_problem *problem) {
     double *scaled_b = &problem->reference.scaled_b;
     const bool is_r0 = problem->options->relative_to == KRILL_RELATIVE_TO_R0;
-    void *r = is_r0 ? krill_borrow_vector(problem->space) : problem->system->iteration.vectors.q;
+    void *r = is_r0 ? krill_borrow_vector(problem->space) : problem->iteration->vectors.q;
     if (!r) return KRILL_ERROR_MEMORY;
     problem->reference.vector = is_r0 ? r : problem->b;
     const bool lifts = problem->weights.held && !is_r0;

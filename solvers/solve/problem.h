@@ -27,6 +27,8 @@ enum {
     KRILL_UNMET_MINIT = 16
 };
 
+#define KRILL_NO_REASON ((krill_reason)0) /* while an attempt goes on */
+
 typedef struct krill_verdict {
     krill_reason reason;
     int64_t iterations;
@@ -79,7 +81,7 @@ typedef struct krill_field_scaling {
 
 /* The best x that was verified. */
 typedef struct krill_best {
-    bool is_saved; /* in the system's saved_x; if not, it is x */
+    bool is_saved; /* in saved_x; if not, it is x */
     bool is_guess;
     double merit;
 } krill_best;
@@ -90,13 +92,22 @@ typedef struct krill_recycling {
     double digits; /* that it gained, of those that were needed */
 } krill_recycling;
 
+/* Where the latest attempt began. */
+typedef struct krill_outset {
+    int64_t iterations;
+    int64_t activation; /* the system's count of those */
+    double merit, digits_needed;
+} krill_outset;
+
 typedef struct krill_problem {
     krill_system *system;
     const krill_space *space;
     const krill_options *options;
     const void *given_b, *b; /* the vectors are in the back end's memory */
     void *x;
-    const void *residual; /* the true one of x */
+    const void *residual;       /* the true one of x */
+    krill_iteration *iteration; /* these two are the system's, unless it is in lockstep */
+    void *saved_x;
 
     krill_row_weights weights;
     krill_field_scaling fields;
@@ -111,6 +122,8 @@ typedef struct krill_problem {
     bool comes_again; /* the last solve had this system and guess, and the two should agree */
     bool is_at_rest;  /* the guess leaves nothing but rounding, and b is no more than that */
 
+    bool has_begun;
+    krill_outset outset;
     krill_progress progress;
     int64_t expected; /* iterations, or 0 */
     krill_pace pace;

@@ -102,7 +102,7 @@ static krill_status project(const krill_problem *problem, const store *kept, kri
     const bool scales = has_products && system->equations.is_uneven && problem->weights.sizes;
     const char *differences = kept->differences.vectors;
     const void *tests = has_products ? kept->products : differences;
-    void *spare = system->iteration.vectors.r;
+    void *spare = problem->iteration->vectors.r;
     for (int32_t j = 0; j < count; j++) {
         void *product = has_products ? kept->products + bytes_of_vectors(space, j) : spare;
         matrix->apply(matrix, differences + bytes_of_vectors(space, j), product);
@@ -158,7 +158,7 @@ static krill_status move_guess(const krill_problem *problem, char *block) {
     krill_number dots[MOST_DOTS];
     KRILL_TRY(project(problem, &kept, dots));
     krill_move_guess_args args = {
-        .differences = kept.differences, .x = problem->x, .old_x = problem->system->saved_x};
+        .differences = kept.differences, .x = problem->x, .old_x = problem->saved_x};
     solve_projected(kept.differences.count, krill_epsilon(space->type), dots, args.factors);
     context->backend->recycle[space->type].move_guess(context->backend, space->length, &args);
     return KRILL_SUCCESS;
@@ -233,7 +233,7 @@ static void take_in_solution(const krill_problem *problem) {
     recycled->count += recycled->count < recycled->capacity;
     void *x = problem->x;
     if (recycled->floating.dimension > 0) {
-        x = system->iteration.vectors.r;
+        x = problem->iteration->vectors.r;
         krill_run_copy(problem->space, problem->x, x);
         krill_deflate(problem->space, &recycled->floating, x);
     }

@@ -130,8 +130,8 @@ krill_status krill_verify_run(krill_problem *problem, krill_peak *move) {
     if (problem->deflation.clears_x)
         krill_remove_null_part(problem->space, &problem->deflation.space, problem->x);
     if (system->has_matrix) problem->weights.sizes = system->equations.sizes;
-    krill_find_residual(problem, problem->x, system->iteration.vectors.q);
-    problem->residual = system->iteration.vectors.q;
+    krill_find_residual(problem, problem->x, problem->iteration->vectors.q);
+    problem->residual = problem->iteration->vectors.q;
     return measure_residual(problem, move);
 }
 
@@ -183,7 +183,7 @@ krill_status krill_compare_with_best(krill_problem *problem) {
 
 krill_status krill_return_to_best(krill_problem *problem) {
     if (!problem->best.is_saved) return KRILL_SUCCESS;
-    krill_run_copy(problem->space, problem->system->saved_x, problem->x);
+    krill_run_copy(problem->space, problem->saved_x, problem->x);
     problem->best.is_saved = false;
     KRILL_TRY(krill_verify(problem));
     problem->best.merit = krill_merit(problem);
@@ -193,7 +193,7 @@ krill_status krill_return_to_best(krill_problem *problem) {
 krill_status krill_settle_held_rows(krill_problem *problem) {
     const krill_space *space = problem->space;
     krill_system *system = problem->system;
-    if (!problem->best.is_saved) krill_run_copy(space, problem->x, system->saved_x);
+    if (!problem->best.is_saved) krill_run_copy(space, problem->x, problem->saved_x);
     krill_verify_kernels_of(space)->settle_rows(
         space->context->backend, space->length,
         &(krill_settle_rows_args){system->equations.held, problem->b, problem->residual,

@@ -1,6 +1,5 @@
 #include "solvers/solve/run.h"
 
-#include "solvers/krylov/recurrence.h"
 #include "solvers/solve/criteria.h"
 #include "solvers/solve/residual.h"
 #include "solvers/solve/singular.h"
@@ -80,7 +79,7 @@ static krill_status ready_residual(krill_problem *problem, const krill_run *run,
     const krill_space *space = problem->space;
     const krill_system *system = problem->system;
     const krill_transform *transform = &system->transform;
-    void *r = system->iteration.vectors.r;
+    void *r = problem->iteration->vectors.r;
     const bool sets_apart = sets_rows_apart(problem);
     const bool is_settled =
         run->state.halt == KRILL_RUNNING || !problem->verdict.residual.has_loose_row;
@@ -138,32 +137,41 @@ static void tell_of_run(krill_problem *problem, const krill_krylov *state, bool 
          krill_monitor_stops(&problem->progress, state->iterations, relative));
 }
 
-krill_status krill_run_and_verify(krill_problem *problem, krill_run *run) {
-    krill_system *system = problem->system;
-    krill_verdict *verdict = &problem->verdict;
+krill_status krill_aim_run(krill_problem *problem, krill_run *run) {
     krill_krylov *state = &run->state;
-    krill_recurrence recurrence = {.x = problem->x,
-                                   .iterations = verdict->iterations,
-                                   .expected = problem->expected,
-                                   .breakdowns = run->breakdowns,
-                                   .progress = &problem->progress,
-                                   .pace = &problem->pace};
+    krill_recurrence *recurrence = &run->recurrence;
+    const bool has_paused = state->halt == KRILL_HALT_PLATEAU;
+    *recurrence = (krill_recurrence){.opening = !run->resumes ? KRILL_STARTS
+                                                : has_paused  ? KRILL_GOES_ON
+                                                              : KRILL_RESUMES,
+                                     .x = problem->x,
+                                     .iterations = problem->verdict.iterations,
+                                     .expected = problem->expected,
+                                     .breakdowns = run->breakdowns,
+                                     .progress = &problem->progress,
+                                     .pace = &problem->pace};
     double measure = state->measure * state->unscale;
     if (!run->resumes) {
-        KRILL_TRY(ready_residual(problem, run, &recurrence, &measure));
-        run->norm2 = recurrence.norm2;
+        KRILL_TRY(ready_residual(problem, run, recurrence, &measure));
+        run->norm2 = recurrence->norm2;
     }
     if (run->norm2 == 0) {
-        *state = (krill_krylov){.halt = KRILL_HALT_SMALL, .iterations = verdict->iterations};
+        *state = (krill_krylov){.halt = KRILL_HALT_SMALL, .iterations = recurrence->iterations};
         return KRILL_SUCCESS;
     }
-    aim(problem, run, measure, &recurrence);
-    if (run->resumes && state->halt == KRILL_HALT_PLATEAU)
-        recurrence.target = state->measure_target * state->unscale;
-    follow_with_pace(problem, run, measure, &recurrence);
-    recurrence.correction = problem->best.is_saved ? NULL : system->saved_x;
-    KRILL_TRY((run->resumes ? krill_resume_recurrence : krill_run_recurrence)(&system->iteration,
-                                                                              &recurrence, state));
+    aim(problem, run, measure, recurrence);
+    if (recurrence->opening == KRILL_GOES_ON)
+        recurrence->target = state->measure_target * state->unscale;
+    follow_with_pace(problem, run, measure, recurrence);
+    recurrence->correction = problem->best.is_saved ? NULL : problem->saved_x;
+    krill_begin_recurrence(problem->iteration, recurrence, state);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_land_run(krill_problem *problem, krill_run *run) {
+    krill_verdict *verdict = &problem->verdict;
+    const krill_krylov *state = &run->state;
+    krill_end_recurrence(problem->iteration, &run->recurrence, state);
     if (verdict->floating > 0) krill_pin_null_part(problem);
 
     krill_peak move;

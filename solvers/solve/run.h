@@ -2,9 +2,11 @@
 #ifndef KRILL_SOLVERS_SOLVE_RUN_H
 #define KRILL_SOLVERS_SOLVE_RUN_H
 
+#include "solvers/krylov/recurrence.h"
 #include "solvers/solve/problem.h"
 
 typedef struct krill_run {
+    krill_recurrence recurrence;
     krill_krylov state; /* at the end of the latest; zero before the first */
     double norm2;       /* of the residual that it started from */
     int32_t breakdowns; /* so far */
@@ -17,8 +19,10 @@ typedef struct krill_run {
 /* The factor by which the residual has yet to fall. */
 double krill_way_to_go(const krill_problem *problem);
 
-/* Runs, and verifies x. The best x before the run is saved afterwards, unless there was nothing to
- * work on, when norm2 is 0 and x stays. */
-krill_status krill_run_and_verify(krill_problem *problem, krill_run *run);
+/* Begins the recurrence, unless there is nothing to work on, when norm2 is 0. */
+krill_status krill_aim_run(krill_problem *problem, krill_run *run);
+
+/* Once that has halted: moves x, and verifies it. The best x before the run is then saved. */
+krill_status krill_land_run(krill_problem *problem, krill_run *run);
 
 #endif

@@ -62,10 +62,9 @@ bool krill_has_grown(const krill_problem *problem, double factor) {
 
 void krill_pin_null_part(const krill_problem *problem) {
     const krill_space *space = problem->space;
-    const krill_system *system = problem->system;
-    krill_run_subtract(space, problem->x, system->saved_x, problem->x);
+    krill_run_subtract(space, problem->x, problem->saved_x, problem->x);
     krill_remove_null_part(space, &problem->deflation.space, problem->x);
-    krill_run_axpy(space, (krill_number){1, 0}, system->saved_x, problem->x);
+    krill_run_axpy(space, (krill_number){1, 0}, problem->saved_x, problem->x);
 }
 
 static krill_status find_floating(krill_system *system) {
@@ -144,7 +143,7 @@ static krill_status is_undisturbed(const krill_problem *problem, const krill_nul
     KRILL_TRY(split(problem, null_space, problem->x, scratch, of_x));
     void *move = krill_borrow_vector(problem->space);
     if (!move) return KRILL_ERROR_MEMORY;
-    krill_run_subtract(problem->space, problem->x, problem->system->saved_x, move);
+    krill_run_subtract(problem->space, problem->x, problem->saved_x, move);
     KRILL_TRY(split(problem, null_space, move, scratch, of_move));
     krill_give_back(problem->space->context, move);
     *is_so = of_move[0] <= GROWTH_OF_RUN_OFF * of_x[1];
@@ -175,7 +174,7 @@ static krill_status deflate_floating(krill_problem *problem, krill_sign sign,
         verdict->inconsistency = removed;
     }
     problem->fallback = fallback;
-    krill_run_copy(problem->space, system->saved_x, problem->fallback);
+    krill_run_copy(problem->space, problem->saved_x, problem->fallback);
     problem->fallback_is_guess = problem->best.is_guess;
     problem->deflation = deflation;
     problem->tolerances.margin = MARGIN;
@@ -208,7 +207,7 @@ krill_status krill_seek_singularity(krill_problem *problem, krill_sign sign,
 /* With a null space that is not the adjoint's, what b had too much is what the deflation hid. */
 static krill_status weigh_removed(const krill_problem *problem, double *removed) {
     const krill_space *space = problem->space;
-    const krill_krylov_vectors *vectors = &problem->system->iteration.vectors;
+    const krill_krylov_vectors *vectors = &problem->iteration->vectors;
     const krill_operator *matrix = &problem->system->transform.matrix;
     matrix->residual(matrix, problem->x, problem->b, vectors->r, NULL);
     krill_run_subtract(space, vectors->r, problem->residual, vectors->r);

@@ -1,11 +1,8 @@
 #include "solvers/solve/stopping.h"
 
-#include "solvers/krylov/recurrence.h"
 #include "solvers/solve/balance.h"
-#include "solvers/solve/criteria.h"
 #include "solvers/solve/doubt.h"
 #include "solvers/solve/residual.h"
-#include "solvers/solve/run.h"
 #include "solvers/solve/singular.h"
 #include "src/distributed/halo.h"
 #include "src/distributed/norms.h"
@@ -25,23 +22,11 @@ static const double VAST_GROWTH = 0x1p26, WORTH_GROWTH = 0.01;
 /* A solution that is so many times larger than an earlier one is looked at. */
 static const double GROWTH_OVER_SOLVES = 8;
 
-#define GO_ON ((krill_reason)0)
-
-/* How the runs so far have gone. */
-typedef struct course {
-    krill_run run;
-    int32_t fruitless, claims;
-    double best_plain, best_merit;
-    double useless; /* a plain residual that leaves x no true digit, however it came about */
-    krill_result result;
-    bool has_run_off; /* the latest x has */
-} course;
-
-static bool has_run(const course *runs) {
+static bool has_run(const krill_course *runs) {
     return runs->run.state.halt != KRILL_RUNNING;
 }
 
-static krill_effort effort_of(const course *runs) {
+static krill_effort effort_of(const krill_course *runs) {
     const int32_t halt = runs->run.state.halt;
     if (!has_run(runs) || halt == KRILL_HALT_PLATEAU) return KRILL_UNTRIED;
     if (runs->fruitless > 0) return KRILL_IN_VAIN;
@@ -61,7 +46,7 @@ static uint32_t unmet_by_x(const krill_problem *problem) {
                                                                             : 0);
 }
 
-static bool has_converged(const krill_problem *problem, const course *runs) {
+static bool has_converged(const krill_problem *problem, const krill_course *runs) {
     const uint32_t unmet = unmet_by_x(problem);
     const bool is_exhausted =
         problem->verdict.residual.plain == 0 || (has_run(runs) && runs->run.norm2 == 0);
@@ -76,7 +61,7 @@ static bool has_converged(const krill_problem *problem, const course *runs) {
     return !unmet && runs->run.state.halt == KRILL_HALT_SMALL && runs->run.norm2 > 0;
 }
 
-static krill_reason judge(const krill_problem *problem, const course *runs) {
+static krill_reason judge(const krill_problem *problem, const krill_course *runs) {
     const krill_verdict *verdict = &problem->verdict;
     const int32_t halt = runs->run.state.halt;
     if (!isfinite(verdict->residual.plain) || !isfinite(verdict->b_norm))
@@ -93,12 +78,12 @@ static krill_reason judge(const krill_problem *problem, const course *runs) {
     if (halt == KRILL_HALT_STALLED || runs->result == KRILL_CANNOT_PASS)
         return KRILL_REASON_STAGNATED;
     if (halt == KRILL_HALT_BREAKDOWN)
-        return runs->fruitless >= FRUITLESS_BREAKDOWNS ? KRILL_REASON_BREAKDOWN : GO_ON;
-    return runs->fruitless >= FRUITLESS_RUNS ? KRILL_REASON_STAGNATED : GO_ON;
+        return runs->fruitless >= FRUITLESS_BREAKDOWNS ? KRILL_REASON_BREAKDOWN : KRILL_NO_REASON;
+    return runs->fruitless >= FRUITLESS_RUNS ? KRILL_REASON_STAGNATED : KRILL_NO_REASON;
 }
 
 /* For a problem that has become another: by a deflation, or by telling fields apart. */
-static void start_afresh(const krill_problem *problem, course *runs) {
+static void start_afresh(const krill_problem *problem, krill_course *runs) {
     runs->fruitless = runs->claims = 0;
     runs->best_plain = problem->verdict.residual.plain;
     runs->best_merit = krill_merit(problem);
@@ -106,7 +91,8 @@ static void start_afresh(const krill_problem *problem, course *runs) {
 }
 
 /* Counts the latest run as fruitless, or starts that count again. */
-static void weigh_run(const krill_problem *problem, int64_t began, course *runs) {
+static void count_run(const krill_problem *problem, krill_course *runs) {
+    const int64_t began = runs->run.recurrence.iterations;
     const krill_verdict *verdict = &problem->verdict;
     const krill_krylov *state = &runs->run.state;
     const double merit = krill_merit(problem);
@@ -124,7 +110,7 @@ static void weigh_run(const krill_problem *problem, int64_t began, course *runs)
     runs->run.breakdowns += state->halt == KRILL_HALT_BREAKDOWN;
 }
 
-static krill_status test(krill_problem *problem, course *runs) {
+static krill_status test(krill_problem *problem, krill_course *runs) {
     const bool had_fields = problem->fields.sizes != NULL;
     KRILL_TRY(krill_test_residual(problem, effort_of(runs), &runs->result));
     if (had_fields || !problem->fields.sizes || passes(runs->result)) return KRILL_SUCCESS;
@@ -133,7 +119,7 @@ static krill_status test(krill_problem *problem, course *runs) {
 }
 
 /* A recurrence that has lost its way may leave a vast x for a slightly smaller residual. */
-static bool is_swollen(const krill_problem *problem, const course *runs) {
+static bool is_swollen(const krill_problem *problem, const krill_course *runs) {
     const int32_t halt = runs->run.state.halt;
     const bool is_cut_short =
         (halt == KRILL_HALT_LIMIT || halt == KRILL_HALT_STOPPED) && runs->run.breakdowns == 0;
@@ -149,7 +135,7 @@ static bool has_outgrown_earlier_solutions(const krill_problem *problem) {
 }
 
 /* Whether the latest run gives cause to look for a null space, and which. */
-static bool shows_sign(const krill_problem *problem, const course *runs, krill_sign *sign) {
+static bool shows_sign(const krill_problem *problem, const krill_course *runs, krill_sign *sign) {
     const int32_t halt = runs->run.state.halt;
     const bool is_huge = krill_has_grown(problem, 1 / sqrt(krill_epsilon(problem->space->type))) ||
                          has_outgrown_earlier_solutions(problem);
@@ -168,12 +154,12 @@ static bool shows_sign(const krill_problem *problem, const course *runs, krill_s
 }
 
 /* CG loses its momentum in a restart, so it goes on as it is while its residual is the true one. */
-static void plan_next_run(krill_problem *problem, course *runs) {
+static void plan_next_run(krill_problem *problem, krill_course *runs) {
     krill_run *run = &runs->run;
     const krill_krylov *state = &run->state;
     const bool needs_scaled_leg = problem->verdict.unmet == KRILL_UNMET_SCALED;
     const bool has_fields = problem->fields.sizes != NULL;
-    run->resumes = krill_can_resume(&problem->system->iteration, state) &&
+    run->resumes = krill_can_resume(problem->iteration, state) &&
                    (state->halt == KRILL_HALT_PLATEAU ||
                     (needs_scaled_leg && runs->claims == 1 && runs->fruitless == 0 && !has_fields &&
                      !problem->verdict.at_floor));
@@ -186,13 +172,10 @@ static void plan_next_run(krill_problem *problem, course *runs) {
     problem->pace.next = INT64_MAX;
 }
 
-static krill_status run_and_weigh(krill_problem *problem, course *runs) {
+krill_status krill_weigh_run(krill_problem *problem, krill_course *runs) {
     krill_verdict *verdict = &problem->verdict;
-    const int64_t began = verdict->iterations;
-    KRILL_TRY(krill_run_and_verify(problem, &runs->run));
-    weigh_run(problem, began, runs);
-    if (runs->run.norm2 == 0) return test(problem, runs);
-
+    KRILL_TRY(krill_land_run(problem, &runs->run));
+    count_run(problem, runs);
     problem->best.is_saved = true;
     KRILL_TRY(test(problem, runs));
     krill_sign sign = KRILL_SIGN_PAUSE;
@@ -208,30 +191,60 @@ static krill_status run_and_weigh(krill_problem *problem, course *runs) {
     return test(problem, runs);
 }
 
-krill_status krill_attempt(krill_problem *problem) {
+krill_status krill_begin_attempt(krill_problem *problem, krill_course *runs) {
     krill_verdict *verdict = &problem->verdict;
     bool is_new = false;
     KRILL_TRY(krill_balance(problem, &is_new));
     if (is_new && problem->reference.norm >= 0) KRILL_TRY(krill_verify(problem));
-    course runs = {
+    *runs = (krill_course){
         .useless = fmax(fmax(verdict->initial_residual, verdict->residual.plain), verdict->b_norm) /
                    krill_epsilon(problem->space->type)};
-    start_afresh(problem, &runs);
+    start_afresh(problem, runs);
+    verdict->reason = KRILL_NO_REASON;
     verdict->indefinite = false;
-    for (bool is_in_doubt = true; is_in_doubt;) {
-        KRILL_TRY(test(problem, &runs));
-        while ((verdict->reason = judge(problem, &runs)) == GO_ON) {
-            plan_next_run(problem, &runs);
-            KRILL_TRY(run_and_weigh(problem, &runs));
+    return test(problem, runs);
+}
+
+static void end_attempt(krill_problem *problem, const krill_course *runs) {
+    krill_verdict *verdict = &problem->verdict;
+    verdict->has_stalled = runs->run.state.halt == KRILL_HALT_STALLED && !runs->has_run_off;
+    verdict->claimed_success = runs->run.state.halt == KRILL_HALT_SMALL;
+    verdict->at_floor = (verdict->at_floor && !runs->has_run_off) || problem->is_at_rest;
+}
+
+krill_status krill_aim_next_run(krill_problem *problem, krill_course *runs, bool *goes_on) {
+    krill_verdict *verdict = &problem->verdict;
+    for (;;) {
+        verdict->reason = judge(problem, runs);
+        *goes_on = verdict->reason == KRILL_NO_REASON;
+        bool is_in_doubt = false;
+        if (verdict->reason == KRILL_REASON_CONVERGED)
+            KRILL_TRY(krill_raise_doubt(problem, &is_in_doubt));
+        if (is_in_doubt) {
+            runs->claims = runs->claims > 0;
+        } else if (*goes_on) {
+            plan_next_run(problem, runs);
+            KRILL_TRY(krill_aim_run(problem, &runs->run));
+            if (runs->run.norm2 != 0) return KRILL_SUCCESS;
+            count_run(problem, runs);
+        } else {
+            end_attempt(problem, runs);
+            return KRILL_SUCCESS;
         }
-        if (verdict->reason != KRILL_REASON_CONVERGED) break;
-        KRILL_TRY(krill_raise_doubt(problem, &is_in_doubt));
-        runs.claims = runs.claims > 0;
+        KRILL_TRY(test(problem, runs));
     }
-    verdict->has_stalled = runs.run.state.halt == KRILL_HALT_STALLED && !runs.has_run_off;
-    verdict->claimed_success = runs.run.state.halt == KRILL_HALT_SMALL;
-    verdict->at_floor = (verdict->at_floor && !runs.has_run_off) || problem->is_at_rest;
-    return KRILL_SUCCESS;
+}
+
+krill_status krill_attempt(krill_problem *problem) {
+    krill_course runs;
+    KRILL_TRY(krill_begin_attempt(problem, &runs));
+    for (;;) {
+        bool goes_on = false;
+        KRILL_TRY(krill_aim_next_run(problem, &runs, &goes_on));
+        if (!goes_on) return KRILL_SUCCESS;
+        KRILL_TRY(krill_run_recurrence(problem->iteration, &runs.run.recurrence, &runs.run.state));
+        KRILL_TRY(krill_weigh_run(problem, &runs));
+    }
 }
 
 static krill_status leave_x_finite(krill_problem *problem) {
@@ -244,7 +257,7 @@ static krill_status leave_x_finite(krill_problem *problem) {
     return krill_verify(problem);
 }
 
-static krill_status leave_best(krill_problem *problem) {
+krill_status krill_leave_best(krill_problem *problem) {
     krill_verdict *verdict = &problem->verdict;
     if (!isfinite(verdict->initial_residual)) KRILL_TRY(leave_x_finite(problem));
     if (problem->best.is_saved &&
@@ -273,7 +286,7 @@ static krill_status end_doubt(krill_problem *problem) {
 krill_status krill_end_solve(krill_problem *problem) {
     krill_verdict *verdict = &problem->verdict;
     if (problem->tolerances.seeks_floor) KRILL_TRY(end_doubt(problem));
-    if (verdict->reason != KRILL_REASON_CONVERGED) KRILL_TRY(leave_best(problem));
+    if (verdict->reason != KRILL_REASON_CONVERGED) KRILL_TRY(krill_leave_best(problem));
     if (problem->best.is_saved) problem->best = (krill_best){.merit = krill_merit(problem)};
     KRILL_TRY(krill_end_deflation(problem));
     if (verdict->reason == KRILL_REASON_CONVERGED && !problem->fields.sizes &&

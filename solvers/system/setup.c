@@ -125,6 +125,7 @@ void krill_activate_choice(krill_system *system) {
     system->transform.preconditioner = preconditioner_of(system);
     system->transform.terms.sizes = system->equations.sizes;
     krill_follow_transform(system);
+    system->activations++;
     system->is_ready = true;
 }
 

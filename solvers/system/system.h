@@ -84,7 +84,8 @@ typedef struct krill_system {
 
     krill_plan plan;
     krill_choice choice; /* the latest that was activated */
-    bool is_ready;       /* whether that is the plan's, with all that it needs */
+    int64_t activations;
+    bool is_ready; /* whether that is the plan's, with all that it needs */
     krill_preconditioner computed;
     krill_service service;
     void *saved_x;

@@ -17,11 +17,29 @@ static void apply_unless(krill_operator map, const int32_t *skip, const void *x,
     map.apply(&map, x, y);
 }
 
+static void finish_product(const krill_operator *self, const int32_t *skip, void *y) {
+    const krill_transform *transform = self->data;
+    if (transform->terms.middle) krill_apply_row_scaling(transform, false, y, y, skip);
+    krill_deflate(&self->space, &transform->terms.deflated, y);
+}
+
 static void multiply(const krill_operator *self, const void *x, void *y) {
     const krill_transform *transform = self->data;
     apply_unless(transform->matrix, self->skip, x, y);
-    if (transform->terms.middle) krill_apply_row_scaling(transform, false, y, y, self->skip);
-    krill_deflate(&self->space, &transform->terms.deflated, y);
+    finish_product(self, self->skip, y);
+}
+
+static void multiply_many(const krill_operator *self, const krill_columns *columns, void *room) {
+    const krill_operator *matrix = &((const krill_transform *)self->data)->matrix;
+    matrix->many.apply(matrix, columns, room);
+    for (int32_t c = 0; c < columns->count; c++)
+        finish_product(self, krill_flag_of(columns, c), krill_y_of(columns, c));
+}
+
+static krill_for_many wrapped(krill_for_many given, void (*apply)(const krill_operator *,
+                                                                  const krill_columns *, void *)) {
+    if (given.apply) given.apply = apply;
+    return given;
 }
 
 static void multiply_and_dot(const krill_operator *self, const void *x, void *y, const void *with,
@@ -39,7 +57,8 @@ krill_operator krill_transformed_matrix(const krill_transform *transform) {
                             .data = transform,
                             .waits = transform->matrix.waits,
                             .apply = multiply,
-                            .apply_and_dot = multiply_and_dot};
+                            .apply_and_dot = multiply_and_dot,
+                            .many = wrapped(transform->matrix.many, multiply_many)};
 }
 
 static void precondition(const krill_operator *self, const void *x, void *y) {
@@ -48,11 +67,25 @@ static void precondition(const krill_operator *self, const void *x, void *y) {
     apply_unless(transform->preconditioner, self->skip, transform->work, y);
 }
 
+static void precondition_many(const krill_operator *self, const krill_columns *columns,
+                              void *room) {
+    const krill_transform *transform = self->data;
+    krill_columns scaled = *columns;
+    scaled.x = columns->y;
+    for (int32_t c = 0; c < columns->count; c++)
+        krill_apply_row_scaling(transform, true, krill_x_of(columns, c), krill_y_of(columns, c),
+                                krill_flag_of(columns, c));
+    transform->preconditioner.many.apply(&transform->preconditioner, &scaled, room);
+}
+
 krill_operator krill_transformed_preconditioner(const krill_transform *transform) {
     const krill_operator *given = &transform->preconditioner;
     if (given->is_diagonal && transform->terms.diagonal)
         return krill_diagonal_operator(&given->space, transform->terms.diagonal);
     if (given->is_diagonal || !transform->terms.middle) return *given;
-    return (krill_operator){
-        .space = given->space, .data = transform, .waits = given->waits, .apply = precondition};
+    return (krill_operator){.space = given->space,
+                            .data = transform,
+                            .waits = given->waits,
+                            .apply = precondition,
+                            .many = wrapped(given->many, precondition_many)};
 }

@@ -236,6 +236,7 @@ krill_operator krill_rank_operator(krill_context *context, const krill_distribut
     whole.space.halo = &matrix->halo;
     whole.data = matrix;
     whole.waits = true;
+    whole.many = (krill_for_many){.apply = NULL};
     whole.apply = apply;
     whole.apply_and_dot = apply_and_dot;
     whole.residual = residual;

@@ -1,7 +1,9 @@
 #include "src/matrix/prepared_product.h"
 
+#include "kernels/amg/bundle.h"
 #include "kernels/sparse/prepared/product.h"
 #include "src/runtime/gather.h"
+#include "src/runtime/scratch.h"
 
 /* In place: z = alpha A x + beta z. */
 static void run_csrmv(krill_backend *backend, const krill_prepared_matrix *matrix,
@@ -153,10 +155,43 @@ static void residual(const krill_operator *self, const void *x, const void *b, v
     krill_run_scaled_product(self->space.context, self->data, &product);
 }
 
+static void apply_to_many(const krill_operator *self, const krill_columns *columns, void *room) {
+    const krill_prepared_matrix *matrix = self->data;
+    krill_backend *backend = self->space.context->backend;
+    const krill_bundle_kernels *kernels = &backend->bundle[matrix->type];
+    const krill_loose_vectors vectors = {*columns, krill_is_single(matrix->type), NULL};
+    const int32_t bits = krill_width_bits_for(backend, columns->count);
+    kernels->make_bundle(backend, matrix->pattern.rows,
+                         &(krill_make_bundle_args){vectors, matrix->in_use.order, bits, room});
+    kernels->relax_bundle(
+        backend, matrix->pattern.rows,
+        &(krill_relax_bundle_args){{.matrix = matrix->in_use, .x = room}, bits, vectors, NULL});
+}
+
+bool krill_suits_bundles(const krill_prepared_matrix *matrix) {
+    return matrix->general.layout != KRILL_MERGE_CSR && !matrix->long_rows.list &&
+           matrix->pattern.rows == matrix->pattern.cols;
+}
+
+static bool outweighs_vectors(const krill_context *context, const krill_prepared_matrix *matrix) {
+    const int64_t least = context->backend->device == KRILL_ON_HOST ? 24 : 12;
+    const int64_t stored = matrix->dia_size > 0 ? matrix->dia_size : matrix->general_size;
+    return stored >= least * matrix->pattern.rows;
+}
+
+static krill_for_many means_for_many(const krill_context *context,
+                                     const krill_prepared_matrix *matrix) {
+    if (!krill_suits_bundles(matrix)) return (krill_for_many){.apply = NULL};
+    return (krill_for_many){
+        apply_to_many, krill_room_for(matrix->pattern.rows, (size_t)krill_type_size(matrix->type)),
+        outweighs_vectors(context, matrix)};
+}
+
 krill_operator krill_matrix_operator(krill_context *context, const krill_prepared_matrix *matrix) {
     return (krill_operator){.space = {context, matrix->type, matrix->pattern.rows},
                             .data = matrix,
                             .apply = apply,
                             .apply_and_dot = apply_and_dot,
-                            .residual = residual};
+                            .residual = residual,
+                            .many = means_for_many(context, matrix)};
 }

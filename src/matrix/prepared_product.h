@@ -24,4 +24,7 @@ krill_operator krill_matrix_operator(krill_context *context, const krill_prepare
 void krill_add_long_rows(krill_backend *backend, const krill_prepared_matrix *matrix,
                          const double *weight, const void *x, void *y, const int32_t *skip);
 
+/* Whether the kernels of kernels/amg/bundle.h can take it. */
+bool krill_suits_bundles(const krill_prepared_matrix *matrix);
+
 #endif

@@ -3,9 +3,19 @@
 #ifndef KRILL_SRC_RUNTIME_OPERATOR_H
 #define KRILL_SRC_RUNTIME_OPERATOR_H
 
+#include "kernels/runtime/columns.h"
 #include "src/runtime/vector.h"
 
 typedef struct krill_operator krill_operator;
+
+/* An operator's means for several vectors, for which it reads its arrays once. */
+typedef struct krill_for_many {
+    /* Null if it has none. A column's y may be its x. The room has `bytes` for each column, as
+     * krill_width_bits_for counts them. */
+    void (*apply)(const krill_operator *self, const krill_columns *columns, void *room);
+    size_t bytes;
+    bool pays; /* even for the vectors' extra passes, if nothing else gains */
+} krill_for_many;
 
 struct krill_operator {
     krill_space space; /* of y */
@@ -30,6 +40,8 @@ struct krill_operator {
      * matrix, their largest entries must be there already. Null for a preconditioner. */
     void (*residual)(const krill_operator *self, const void *x, const void *b, void *r,
                      krill_row_sizes *sizes);
+
+    krill_for_many many;
 
     /* Whether y = D x, which fused kernels can do in passing. D is `diagonal`, or if that is null,
      * the identity times `uniform`. */

@@ -87,6 +87,7 @@ bool run_backend_group(const Bench &bench);
 bool run_scaling_group(const Bench &bench);
 bool run_multigrid_group(const Bench &bench);
 bool run_triangular_group(const Bench &bench);
+bool run_many_group(const Bench &bench);
 bool run_choice_group(const Bench &bench);
 
 #endif

@@ -24,6 +24,7 @@ const Group groups[] = {
     {"sparse", "sparse times sparse, and the masked product", run_sparse_group},
     {"prepared", "products with a prepared matrix", run_prepared_group},
     {"multigrid", "multigrid set-up, refresh and solve", run_multigrid_group},
+    {"many", "sixteen right-hand sides at once", run_many_group},
     {"triangular", "ILU(0) beside cuSPARSE's triangular solves", run_triangular_group},
     {"choice", "auto beside each named setting", run_choice_group},
     {"variants", "single precision, complex, and shuffled unknowns", run_variant_group},

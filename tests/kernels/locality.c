@@ -17,7 +17,7 @@ typedef struct operands {
 
 /* What a layout makes of one matrix and the same vectors. */
 typedef struct outputs {
-    krill_array values, product, residual, dotted;
+    krill_array values, product, residual, dotted, bundled;
 } outputs;
 
 static krill_status choose_layout(krill_context *context, const krill_matrix *a,
@@ -57,6 +57,14 @@ static krill_status use_layout(krill_context *context, const krill_matrix *a, co
     map.residual(&map, from, b, residual, NULL);
     map.apply_and_dot(&map, residual, dotted, from,
                       &(krill_outcome){context->results->sums[0], NULL, KRILL_NO_STEP});
+    if (!map.many.apply) return KRILL_SUCCESS;
+
+    void *bundled = NULL;
+    KRILL_TRY(krill_stage_output(context, &made->bundled, a->rows, KRILL_STAGE_ROOM, &bundled));
+    const int32_t *unset = (const int32_t *)krill_zeroed_maxima(context);
+    map.many.apply(
+        &map, &(krill_columns){.count = 1, .x = from, .y = bundled, .flags = unset},
+        krill_borrow(context, 1 << krill_width_bits_for(context->backend, 1), map.many.bytes));
     return KRILL_SUCCESS;
 }
 
@@ -67,7 +75,8 @@ static outputs outputs_of(const setting *s, const matrix *a, const char *layout,
                             store(s->b_place, s->type, a->n, vector_for(s, a->n, B_SEED))};
     krill_context *context = context_for(s, NULL);
     const outputs made = {blank_array(s->type, a->count), blank_array(s->type, a->n),
-                          blank_array(s->type, a->n), blank_array(s->type, a->n)};
+                          blank_array(s->type, a->n), blank_array(s->type, a->n),
+                          blank_array(s->type, a->n)};
     EXPECT_SUCCESS(krill_begin_call(context, "use_layout"));
     EXPECT_SUCCESS(
         krill_end_call(context, use_layout(context, &stored, layout, panels, &given, &made)));
@@ -83,6 +92,9 @@ static void renumbering_changes_no_bit_of_a_product(const setting *s) {
     EXPECT(same_bits(made.product, plain.product));
     EXPECT(same_bits(made.residual, plain.residual));
     EXPECT(same_bits(made.dotted, plain.dotted));
+    EXPECT(same_bits(made.bundled, plain.bundled));
+    expect_vector(made.bundled, 1, &(sparse){a->n, a->n, a->count, a->entries},
+                  vector_for(s, a->n, X_SEED), 0, NULL);
 }
 
 static void panels_change_products_by_rounding_and_residuals_not_at_all(const setting *s) {

@@ -2,6 +2,8 @@
 #include "tests/safety/shortage.h"
 #include "tests/support/trial.h"
 
+#include <string.h>
+
 enum { N = 12, AREA = N * N };
 
 /* tridiag(-1, 8, -1), in every form at once. */
@@ -159,6 +161,33 @@ static void failed_service_leaves_a_working_solver(const setting *given) {
         }
 }
 
+static void systems_that_cannot_go_together_go_alone(const setting *given) {
+    const setting s = staged(given);
+    const int64_t count = on_gpu(&s) ? 3 : 9, n = 26;
+    matrix *full = empty_matrix(n, n * n);
+    for (int64_t k = 0; k < n * n; k++) add_entry(full, k / n, k % n, 0);
+    const matrix *a = filled(&s, full, GENERAL);
+    const number *wanted = vector_for(&s, n * count, 1);
+    number *b = constant_vector(n * count, 0);
+    for (int64_t c = 0; c < count; c++)
+        memcpy(b + c * n, multiply(a, wanted + c * n), (size_t)n * sizeof *b);
+    const krill_array table = as_table(store(HOST, s.type, n * count, b), n, count);
+    int rescues = 0;
+    for (begin_sweep("systems in lockstep"); next_shortage();) {
+        trial *t = set_up(&s, a, "precond=jacobi");
+        const krill_array x = blank_array(s.type, n * count);
+        memset(x.data, 0, (size_t)(n * count * krill_type_size(s.type)));
+        if (STARVED(krill_solver_solve_many(t->solver, count, table, as_table(x, n, count),
+                                            NULL)) != KRILL_SUCCESS)
+            EXPECT_SUCCESS(
+                krill_solver_solve_many(t->solver, count, table, as_table(x, n, count), NULL));
+        else
+            rescues++;
+        EXPECT(distance(n * count, load(x), wanted) <= 1e-6 * norm(n * count, wanted));
+    }
+    EXPECT(rescues > 1);
+}
+
 static void failed_null_space_leaves_a_working_solver(const setting *given) {
     const setting s = staged(given);
     const matrix *a = laplacian(chain_pattern(N), 0);
@@ -196,6 +225,7 @@ int main(void) {
     static const test tests[] = {
         TEST(failed_setup_leaves_the_old_system, ONE_SETTING),
         TEST(failed_service_leaves_a_working_solver, ONE_SETTING),
+        TEST(systems_that_cannot_go_together_go_alone, ONE_SETTING),
         TEST(failed_null_space_leaves_a_working_solver, ONE_SETTING),
         TEST(failed_creation_gives_null, ONE_SETTING),
     };

@@ -45,6 +45,6 @@ void krill_solve_blocks(const krill_hierarchy *hierarchy, const krill_level *lev
     if (krill_has_lines(level))
         krill_solve_lines(hierarchy, level, solve);
     else
-        backend->node_factors[hierarchy->cycle_type].solve_nodes(backend, args.factors.nodes.count,
-                                                                 &args);
+        backend->node_factors[hierarchy->cycle_type].solve_nodes(
+            backend, args.factors.nodes.count << solve.width_bits, &args);
 }

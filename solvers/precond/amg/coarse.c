@@ -63,14 +63,16 @@ static void *apply_inverse(const krill_pass *pass, const krill_level *level, voi
     krill_backend *backend = hierarchy->context->backend;
     const bool is_single = krill_is_single(hierarchy->cycle_type);
     const int64_t rows = level->matrix.pattern.rows;
+    const krill_level_vectors vectors = krill_vectors_of(pass, level);
     const krill_apply_inverse_args args = {rows,
                                            krill_team_bits(1, rows),
                                            hierarchy->inverse.values,
-                                           {level->b, is_single},
-                                           {level->x, is_single},
-                                           pass->skip};
-    backend->invert[hierarchy->type].apply_inverse(backend, args.rows, &args);
-    return krill_end_with(pass, level, level->x, leaves);
+                                           {vectors.b, is_single},
+                                           {vectors.x, is_single},
+                                           pass->skip,
+                                           pass->width_bits};
+    backend->invert[hierarchy->type].apply_inverse(backend, rows << pass->width_bits, &args);
+    return krill_end_with(pass, level, vectors.x, leaves);
 }
 
 static bool can_smooth(const krill_hierarchy *hierarchy, const krill_level *level) {

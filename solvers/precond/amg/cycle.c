@@ -1,6 +1,7 @@
 /* The V-cycle and the W-cycle. Each smooths with the same polynomial on the way down and on the way
  * up, so it is Hermitian if the matrix is. */
 #include "solvers/precond/amg/hierarchy.h"
+#include "src/matrix/prepared_product.h"
 
 static bool is_last(const krill_hierarchy *hierarchy, const krill_level *level) {
     return level == &hierarchy->levels[hierarchy->count - 1];
@@ -12,10 +13,10 @@ static void correct(const krill_pass *pass, const krill_level *level, void *x) {
     const krill_transfer_operators *down = &level->down;
     const krill_level *coarse = level + 1;
     const size_t size = (size_t)krill_type_size(hierarchy->cycle_type);
-    char *own_b = (char *)coarse->b + (size_t)down->offset * size;
-    void *r = krill_other_vector(level, x);
+    char *own_b = (char *)krill_vectors_of(pass, coarse).b + (size_t)down->offset * size;
+    void *r = krill_other_vector(pass, level, x);
     krill_relax(pass, level, KRILL_STEP_RESIDUAL, x, r, false);
-    krill_run_step(hierarchy, &down->restriction, level, r,
+    krill_run_step(pass, &down->restriction, level, r,
                    krill_step_with(pass, level, &down->restriction, KRILL_STEP_PRODUCT, own_b));
     if (down->gathers)
         krill_run_gather(hierarchy->context, &down->partition, size, own_b, coarse->b);
@@ -26,7 +27,7 @@ static void correct(const krill_pass *pass, const krill_level *level, void *x) {
     krill_relax_args step =
         krill_step_with(pass, level, &down->prolongation, KRILL_STEP_CORRECT, x);
     step.own = x;
-    krill_run_step(hierarchy, &down->prolongation, coarse, e, step);
+    krill_run_step(pass, &down->prolongation, coarse, e, step);
 }
 
 void *krill_visit(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
@@ -35,6 +36,14 @@ void *krill_visit(const krill_pass *pass, const krill_level *level, void *x, boo
     x = level->smoother->smooth(pass, level, x, false);
     correct(pass, level, x);
     return level->smoother->smooth(pass, level, x, leaves);
+}
+
+static krill_pass pass_to(const krill_hierarchy *hierarchy, void *y) {
+    const krill_level *finest = hierarchy->levels;
+    return (krill_pass){.hierarchy = hierarchy,
+                        .leave = {.out = finest->matrix.out.data,
+                                  .factor = &finest->numbers->factor,
+                                  .result = {y, krill_is_single(hierarchy->type)}}};
 }
 
 static void run_cycle(const krill_operator *self, const void *x, void *y, const void *with,
@@ -46,13 +55,10 @@ static void run_cycle(const krill_operator *self, const void *x, void *y, const 
     const krill_enter_cycle_args args = {
         finest->matrix.in.data, {(void *)x, is_single}, finest->b, skip};
     backend->relax[hierarchy->cycle_type].enter_cycle(backend, self->space.length, &args);
-    const krill_pass pass = {hierarchy,
-                             skip,
-                             {.out = finest->matrix.out.data,
-                              .factor = &finest->numbers->factor,
-                              .with = {(void *)with, is_single},
-                              .result = {y, is_single},
-                              .outcome = *outcome}};
+    krill_pass pass = pass_to(hierarchy, y);
+    pass.skip = skip;
+    pass.leave.with = (krill_stored){(void *)with, is_single};
+    pass.leave.outcome = *outcome;
     krill_visit(&pass, finest, NULL, true);
 }
 
@@ -66,11 +72,47 @@ static void apply_and_dot(const krill_operator *self, const void *x, void *y, co
     run_cycle(self, x, y, with, outcome, outcome->krylov ? &outcome->krylov->halt : NULL);
 }
 
+static void apply_to_many(const krill_operator *self, const krill_columns *columns, void *room) {
+    const krill_hierarchy *hierarchy = self->data;
+    krill_backend *backend = hierarchy->context->backend;
+    const krill_level *finest = hierarchy->levels;
+    krill_pass pass = pass_to(hierarchy, NULL);
+    pass.width_bits = krill_width_bits_for(backend, columns->count);
+    pass.columns = columns;
+    pass.room = room;
+    const krill_make_bundle_args args = {
+        {*columns, krill_is_single(hierarchy->type), finest->matrix.in.data},
+        NULL,
+        pass.width_bits,
+        krill_vectors_of(&pass, finest).b};
+    backend->bundle[hierarchy->cycle_type].make_bundle(backend, self->space.length, &args);
+    krill_visit(&pass, finest, NULL, true);
+}
+
+/* On a CPU, a matrix with fewer entries to a row gains little for the memory that bundles take. */
+enum { LEAST_MEAN_ROW_ON_CPU = 12 };
+
+/* A bundle's kernel has no means for very long rows, for ghosts or for a solver. */
+static krill_for_many means_for_many(const krill_hierarchy *hierarchy) {
+    const krill_context *context = hierarchy->context;
+    const krill_csr *finest = &hierarchy->finest.pattern;
+    const krill_level *end = hierarchy->levels + hierarchy->count;
+    bool suits = !context->ranks && !hierarchy->nested && hierarchy->count > 1 &&
+                 krill_suits_bundles(&hierarchy->finest);
+    for (const krill_level *level = hierarchy->levels; level < end; level++)
+        suits = suits && !level->map.csrmv_scratch && !level->down.restriction.csrmv_scratch;
+    if (!suits) return (krill_for_many){.apply = NULL};
+    return (krill_for_many){apply_to_many, krill_bundle_bytes(hierarchy, end),
+                            context->backend->device != KRILL_ON_HOST ||
+                                finest->entries >= LEAST_MEAN_ROW_ON_CPU * finest->rows};
+}
+
 krill_operator krill_cycle_operator(const void *hierarchy, const krill_space *space) {
     const krill_hierarchy *self = hierarchy;
     return (krill_operator){.space = *space,
                             .data = hierarchy,
                             .waits = self->levels->halo || self->nested,
                             .apply = apply,
-                            .apply_and_dot = apply_and_dot};
+                            .apply_and_dot = apply_and_dot,
+                            .many = means_for_many(self)};
 }

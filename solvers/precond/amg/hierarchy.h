@@ -9,6 +9,7 @@
 #ifndef KRILL_SOLVERS_PRECOND_AMG_HIERARCHY_H
 #define KRILL_SOLVERS_PRECOND_AMG_HIERARCHY_H
 
+#include "kernels/amg/bundle.h"
 #include "kernels/amg/lines.h"
 #include "kernels/amg/node_factors.h"
 #include "kernels/amg/prolong.h"
@@ -196,7 +197,16 @@ typedef struct krill_pass {
     const krill_hierarchy *hierarchy;
     const int32_t *skip;
     krill_relax_and_leave_args leave;
+
+    /* For several vectors at once. Each level's are then bundles, which lie in the room. */
+    int32_t width_bits;
+    const krill_columns *columns;
+    void *room;
 } krill_pass;
+
+typedef struct krill_level_vectors {
+    void *b, *x, *spare;
+} krill_level_vectors;
 
 /* The three parts. The file of each has its list, in the order of its names. */
 
@@ -364,14 +374,14 @@ krill_status krill_largest_eigenvalue(const krill_hierarchy *hierarchy, const kr
 void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *level,
                        const double w[KRILL_MOST_DEGREE]);
 
-/* Describes a step with a level's matrix or one of its transfers. `pass` is null in set-up. */
+/* Describes a step with a level's matrix or one of its transfers. */
 krill_relax_args krill_step_with(const krill_pass *pass, const krill_level *level,
                                  const krill_level_map *map, int32_t step, void *y);
 
 /* Runs it, after filling the ghosts of x, which is a vector of the level `of_x`. If the map needs
  * csrmv, y is none of the inputs. */
-void krill_run_step(const krill_hierarchy *hierarchy, const krill_level_map *map,
-                    const krill_level *of_x, void *x, krill_relax_args step);
+void krill_run_step(const krill_pass *pass, const krill_level_map *map, const krill_level *of_x,
+                    void *x, krill_relax_args step);
 
 /* A step with the level's own matrix and its b, from x to y, or to the cycle's result. */
 void krill_relax(const krill_pass *pass, const krill_level *level, int32_t step, void *x, void *y,
@@ -384,10 +394,13 @@ void krill_relax_alone(const krill_pass *pass, const krill_level *level, int32_t
 /* Returns x, which is also the cycle's result if it `leaves`. */
 void *krill_end_with(const krill_pass *pass, const krill_level *level, void *x, bool leaves);
 
+krill_level_vectors krill_vectors_of(const krill_pass *pass, const krill_level *level);
+
+/* What the bundles of the levels above this one take, for each column. */
+size_t krill_bundle_bytes(const krill_hierarchy *hierarchy, const krill_level *level);
+
 /* The one of the level's x and spare that is not this. */
-static inline void *krill_other_vector(const krill_level *level, const void *x) {
-    return x == level->x ? level->spare : level->x;
-}
+void *krill_other_vector(const krill_pass *pass, const krill_level *level, const void *x);
 
 /* rounding.c */
 

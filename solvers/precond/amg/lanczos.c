@@ -39,19 +39,20 @@ static void advance_by_dot(const krill_space *space, const void *x, const void *
  * inverse. */
 static void multiply(const krill_hierarchy *hierarchy, const krill_level *level,
                      const void *earlier, void *x, void *y) {
+    const krill_pass pass = {.hierarchy = hierarchy};
     const krill_relax_args product =
-        krill_step_with(NULL, level, &level->map, KRILL_STEP_PRODUCT, y);
+        krill_step_with(&pass, level, &level->map, KRILL_STEP_PRODUCT, y);
     krill_relax_args step = product;
     step.weights = &level->numbers->lanczos.weights;
     step.own = earlier;
     if (!krill_smooths_blocks(level)) {
-        krill_run_step(hierarchy, &level->map, level, x, step);
+        krill_run_step(&pass, &level->map, level, x, step);
         return;
     }
     krill_solve_blocks(
         hierarchy, level,
         (krill_block_solve){.sweeps = KRILL_UPPER_HALF, .b = x, .y = level->block_spare});
-    krill_run_step(hierarchy, &level->map, level, level->block_spare, product);
+    krill_run_step(&pass, &level->map, level, level->block_spare, product);
     krill_solve_blocks(hierarchy, level,
                        (krill_block_solve){.sweeps = KRILL_LOWER_HALF, .b = y, .y = y});
     step.matrix.layout = KRILL_MULTIPLIED;

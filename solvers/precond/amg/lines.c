@@ -107,7 +107,8 @@ void krill_factor_lines(const krill_hierarchy *hierarchy, const krill_level *lev
 void krill_solve_lines(const krill_hierarchy *hierarchy, const krill_level *level,
                        krill_block_solve solve) {
     krill_backend *backend = hierarchy->context->backend;
-    const krill_solve_lines_args args = {level->lines, team_bits_of(&level->lines.members), solve};
-    backend->line_values[hierarchy->cycle_type].solve_lines(backend, args.factors.members.rows,
-                                                            &args);
+    const krill_solve_lines_args args = {
+        level->lines, solve.width_bits > 0 ? 0 : team_bits_of(&level->lines.members), solve};
+    backend->line_values[hierarchy->cycle_type].solve_lines(
+        backend, args.factors.members.rows << solve.width_bits, &args);
 }

@@ -36,17 +36,18 @@ static void set_jacobi_weights(const krill_hierarchy *hierarchy, const krill_lev
 /* Each step solves with the blocks for the residual, and adds to x in place. */
 static void *take_block_steps(const krill_pass *pass, const krill_level *level, void *x) {
     for (int32_t step = 0; step < level->degree; step++) {
-        void *y = x ? x : level->x;
-        void *r = krill_other_vector(level, y);
+        void *y = x ? x : krill_vectors_of(pass, level).x;
+        void *r = krill_other_vector(pass, level, y);
         if (x) krill_relax(pass, level, KRILL_STEP_RESIDUAL, x, r, false);
         krill_solve_blocks(
             pass->hierarchy, level,
             (krill_block_solve){.weights = &level->numbers->weights[KRILL_STEP_SMOOTH + step],
                                 .own = x,
-                                .b = x ? r : level->b,
+                                .b = x ? r : krill_vectors_of(pass, level).b,
                                 .between = r,
                                 .y = y,
-                                .skip = pass->skip});
+                                .skip = pass->skip,
+                                .width_bits = pass->width_bits});
         x = y;
     }
     return x;
@@ -58,12 +59,13 @@ static void *take_steps(const krill_pass *pass, const krill_level *level, void *
     int32_t step = 0;
     if (!x) {
         step = level->degree > 1 ? 2 : 1;
-        x = level->x;
-        (step > 1 ? krill_relax : krill_relax_alone)(pass, level, KRILL_STEP_START, level->b, x,
+        x = krill_vectors_of(pass, level).x;
+        (step > 1 ? krill_relax : krill_relax_alone)(pass, level, KRILL_STEP_START,
+                                                     krill_vectors_of(pass, level).b, x,
                                                      leaves && step == level->degree);
     }
     for (; step < level->degree; step++) {
-        void *y = krill_other_vector(level, x);
+        void *y = krill_other_vector(pass, level, x);
         krill_relax(pass, level, KRILL_STEP_SMOOTH + step, x, y,
                     leaves && step == level->degree - 1);
         x = y;

@@ -2,6 +2,7 @@
 #include "solvers/precond/amg/hierarchy.h"
 #include "src/distributed/exchange.h"
 #include "src/matrix/prepared_product.h"
+#include "src/runtime/scratch.h"
 
 void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *level,
                        const double w[KRILL_MOST_DEGREE]) {
@@ -17,6 +18,30 @@ void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *leve
     backend->runtime.put(backend, level->numbers, &numbers, sizeof numbers);
 }
 
+static size_t room_for_vector(const krill_hierarchy *hierarchy, const krill_level *level) {
+    return krill_room_for(level->matrix.pattern.rows,
+                          (size_t)krill_type_size(hierarchy->cycle_type));
+}
+
+size_t krill_bundle_bytes(const krill_hierarchy *hierarchy, const krill_level *level) {
+    size_t bytes = 0;
+    for (const krill_level *above = hierarchy->levels; above < level; above++)
+        bytes += 3 * room_for_vector(hierarchy, above);
+    return bytes;
+}
+
+krill_level_vectors krill_vectors_of(const krill_pass *pass, const krill_level *level) {
+    if (!pass->columns) return (krill_level_vectors){level->b, level->x, level->spare};
+    char *b = (char *)pass->room + (krill_bundle_bytes(pass->hierarchy, level) << pass->width_bits);
+    const size_t pitch = room_for_vector(pass->hierarchy, level) << pass->width_bits;
+    return (krill_level_vectors){b, b + pitch, b + 2 * pitch};
+}
+
+void *krill_other_vector(const krill_pass *pass, const krill_level *level, const void *x) {
+    const krill_level_vectors vectors = krill_vectors_of(pass, level);
+    return x == vectors.x ? vectors.spare : vectors.x;
+}
+
 krill_relax_args krill_step_with(const krill_pass *pass, const krill_level *level,
                                  const krill_level_map *map, int32_t step, void *y) {
     return (krill_relax_args){.matrix = map->packed,
@@ -25,7 +50,7 @@ krill_relax_args krill_step_with(const krill_pass *pass, const krill_level *leve
                               .team_bits = map->team_bits,
                               .weights = &level->numbers->weights[step],
                               .y = y,
-                              .skip = pass ? pass->skip : NULL};
+                              .skip = pass->skip};
 }
 
 /* Does all that must come before the step's own kernel. */
@@ -50,49 +75,54 @@ static void ready_step(const krill_hierarchy *hierarchy, const krill_level_map *
     step->x = step->y;
 }
 
-void krill_run_step(const krill_hierarchy *hierarchy, const krill_level_map *map,
-                    const krill_level *of_x, void *x, krill_relax_args step) {
-    krill_backend *backend = hierarchy->context->backend;
-    ready_step(hierarchy, map, of_x, x, &step);
-    backend->relax[hierarchy->cycle_type].relax(backend, map->pattern.rows, &step);
-    if (map->with_long_rows)
-        krill_add_long_rows(backend, map->with_long_rows, &step.weights->product, x, step.y,
-                            step.skip);
+static void finish_step(const krill_pass *pass, int64_t rows, krill_relax_args step, bool leaves) {
+    krill_backend *backend = pass->hierarchy->context->backend;
+    const int32_t type = pass->hierarchy->cycle_type;
+    krill_relax_and_leave_args last = pass->leave;
+    last.step = step;
+    if (pass->columns) {
+        krill_relax_bundle_args args = {
+            .step = step, .width_bits = pass->width_bits, .factor = last.factor};
+        if (leaves)
+            args.to = (krill_loose_vectors){*pass->columns, last.result.is_single, last.out};
+        backend->bundle[type].relax_bundle(backend, rows, &args);
+    } else if (leaves) {
+        backend->relax[type].relax_and_leave(backend, rows, &last);
+    } else {
+        backend->relax[type].relax(backend, rows, &step);
+    }
 }
 
-static void finish_step(const krill_pass *pass, const krill_level *level, krill_relax_args step,
-                        bool leaves) {
-    krill_backend *backend = pass->hierarchy->context->backend;
-    const krill_relax_kernels *kernels = &backend->relax[pass->hierarchy->cycle_type];
-    krill_relax_and_leave_args args = pass->leave;
-    args.step = step;
-    if (leaves)
-        kernels->relax_and_leave(backend, level->matrix.pattern.rows, &args);
-    else
-        kernels->relax(backend, level->matrix.pattern.rows, &step);
+void krill_run_step(const krill_pass *pass, const krill_level_map *map, const krill_level *of_x,
+                    void *x, krill_relax_args step) {
+    ready_step(pass->hierarchy, map, of_x, x, &step);
+    finish_step(pass, map->pattern.rows, step, false);
+    if (map->with_long_rows)
+        krill_add_long_rows(pass->hierarchy->context->backend, map->with_long_rows,
+                            &step.weights->product, x, step.y, step.skip);
 }
 
 void krill_relax(const krill_pass *pass, const krill_level *level, int32_t step, void *x, void *y,
                  bool leaves) {
     krill_relax_args args = krill_step_with(pass, level, &level->map, step, y);
     args.own = step >= KRILL_STEP_SMOOTH ? x : NULL;
-    args.b = level->b;
+    args.b = krill_vectors_of(pass, level).b;
     if (level->map.with_long_rows) {
-        krill_run_step(pass->hierarchy, &level->map, level, x, args);
+        krill_run_step(pass, &level->map, level, x, args);
         krill_end_with(pass, level, y, leaves);
         return;
     }
     ready_step(pass->hierarchy, &level->map, level, x, &args);
-    finish_step(pass, level, args, leaves);
+    finish_step(pass, level->matrix.pattern.rows, args, leaves);
 }
 
 void krill_relax_alone(const krill_pass *pass, const krill_level *level, int32_t step, void *x,
                        void *y, bool leaves) {
     krill_relax_args args = krill_step_with(pass, level, &level->map, step, y);
     args.matrix.layout = KRILL_MULTIPLIED;
-    args.b = step == KRILL_STEP_PRODUCT ? NULL : level->b;
+    args.b = step == KRILL_STEP_PRODUCT ? NULL : krill_vectors_of(pass, level).b;
     args.x = x;
-    finish_step(pass, level, args, leaves);
+    finish_step(pass, level->matrix.pattern.rows, args, leaves);
 }
 
 void *krill_end_with(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
