@@ -25,16 +25,17 @@ typedef union row_part {
 /* The same part of every row. */
 typedef struct strand {
     const row_part *first;
-    int32_t bits;
+    uint32_t pitch;
 } strand;
 
 KRILL_BODY strand strand_of(const void *bundle, int32_t width_bits, int32_t which) {
-    const strand made = {(const row_part *)bundle + which, width_bits - PART_BITS};
+    const strand made = {(const row_part *)bundle + which,
+                         1U << (uint32_t)(width_bits - PART_BITS)};
     return made;
 }
 
 KRILL_BODY row_part part_at(strand x, int64_t row) {
-    return x.first[row << x.bits];
+    return x.first[(uint64_t)(uint32_t)row * x.pitch];
 }
 
 KRILL_BODY row_part zero_part(void) {
@@ -84,20 +85,6 @@ KRILL_BODY void make_bundle_at(const krill_make_bundle_args *args, int64_t row, 
     ((row_part *)args->to)[(row << (args->width_bits - PART_BITS)) + which] = made;
 }
 
-KRILL_BODY void add_dia_terms(const krill_packed *matrix, strand x, int64_t row, row_part *sum) {
-    const scalar *values = (const scalar *)matrix->values;
-    add_multiple(sum, values[row], part_at(x, row));
-    for (int32_t d = 1; d < matrix->width; d++) {
-        const int64_t above = row + matrix->offsets[d], below = row - matrix->offsets[d];
-        const bool has_above = above < matrix->rows, has_below = below >= 0;
-        values += matrix->pitch;
-        const scalar upper = has_above ? values[row] : zero();
-        const scalar lower = has_below ? conjugate(values[below]) : zero();
-        add_multiple(sum, upper, part_at(x, has_above ? above : row));
-        add_multiple(sum, lower, part_at(x, has_below ? below : row));
-    }
-}
-
 /* A GPU issues the loads of so many entries before it uses any. */
 enum { ENTRIES_AT_ONCE = KRILL_ON_GPU ? 3 : 1 };
 
@@ -110,6 +97,26 @@ KRILL_BODY void add_batch(const entry_batch *batch, strand x, row_part *sum) {
     row_part factor[ENTRIES_AT_ONCE];
     for (int32_t u = 0; u < ENTRIES_AT_ONCE; u++) factor[u] = part_at(x, batch->column[u]);
     for (int32_t u = 0; u < ENTRIES_AT_ONCE; u++) add_multiple(sum, batch->value[u], factor[u]);
+}
+
+KRILL_BODY void add_dia_terms(const krill_packed *matrix, strand x, int64_t row, row_part *sum) {
+    const int32_t before = (int32_t)row, after = (int32_t)(matrix->rows - 1 - row);
+    const scalar *values = (const scalar *)matrix->values + row;
+    add_multiple(sum, *values, part_at(x, row));
+    for (int32_t first = 1; first < matrix->width; first += ENTRIES_AT_ONCE) {
+        entry_batch upper, lower;
+        for (int32_t u = 0; u < ENTRIES_AT_ONCE; u++) {
+            const int32_t offset =
+                first + u < matrix->width ? matrix->offsets[first + u] : INT32_MAX;
+            const scalar *diagonal = values + (first + u) * matrix->pitch;
+            upper.value[u] = offset <= after ? *diagonal : zero();
+            upper.column[u] = before + (offset <= after ? offset : 0);
+            lower.value[u] = offset <= before ? conjugate(diagonal[-offset]) : zero();
+            lower.column[u] = before - (offset <= before ? offset : 0);
+        }
+        add_batch(&upper, x, sum);
+        add_batch(&lower, x, sum);
+    }
 }
 
 KRILL_BODY void add_slice_terms(const krill_packed *matrix, int32_t layout, strand x, int64_t slot,

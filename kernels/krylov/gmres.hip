@@ -39,7 +39,8 @@ struct gmres_bodies {
         return sum;
     }
 
-    /* Row i's share of DOTS dot products from `first` on. w itself follows the basis. */
+    /* Row i's share of so many dot products from `first` on. w itself follows the basis. */
+    template <int32_t COUNT>
     KRILL_BODY void project_row(const krill_gmres_args &args, int64_t first, int64_t vectors,
                                 int64_t i, double *sums) {
         const krill_arnoldi &arnoldi = args.arnoldi;
@@ -50,7 +51,7 @@ struct gmres_bodies {
             static_cast<scalar *>(args.w)[i] = w;
         }
 #pragma unroll
-        for (int32_t at = 0; at < DOTS; at += RUN) {
+        for (int32_t at = 0; at < COUNT; at += RUN) {
             if (first + at > vectors) continue;
             scalar run[RUN];
             load_run(basis, arnoldi.pitch, first + at, vectors, i, w, run);
@@ -100,20 +101,20 @@ KRILL_BODY double deal_totals(double *sums) {
         return sums[0];
 }
 
-template <class Bodies>
-__global__ void KRILL_RESIDENT_BOUNDS(BLOCK, 2)
+template <class Bodies, int32_t DOTS, int32_t RESIDENT>
+__global__ void KRILL_RESIDENT_BOUNDS(BLOCK, RESIDENT)
     project_kernel(int64_t count, krill_gmres_args args) {
     __shared__ double of_group[BLOCK / GROUP][GROUP];
     if (gmres_rests(&args)) return;
     const int32_t thread = thread_in_block();
     const int64_t vectors = args.arnoldi.state->steps + 1;
-    for (int64_t first = 0; first <= vectors; first += Bodies::DOTS) {
+    for (int64_t first = 0; first <= vectors; first += DOTS) {
         double sums[GROUP] = {};
         for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid())
-            Bodies::project_row(args, first, vectors, i, sums);
+            Bodies::template project_row<DOTS>(args, first, vectors, i, sums);
         of_group[thread / GROUP][thread % GROUP] = deal_totals(sums);
         __syncthreads();
-        if (thread < Bodies::DOTS && first + thread <= vectors) {
+        if (thread < DOTS && first + thread <= vectors) {
             krill_number part = {0, 0};
             const int32_t s = thread * Bodies::SUMS_PER_DOT;
             for (const auto &totals : of_group) {
@@ -157,14 +158,20 @@ void advance(krill_backend *backend, krill_gmres_step step, const krill_gmres_ar
     launch(backend, gmres_step_kernel, grid{1, 1}, step, *args);
 }
 
-/* Two blocks to a multiprocessor have enough loads in flight, and their rows fit its cache. */
+/* Two blocks to a multiprocessor have enough loads in flight, and their rows fit its cache. A short
+ * basis takes more, and leaves the registers for them. */
 template <class Bodies>
 void project(krill_backend *backend, int64_t count, const krill_gmres_args *args) {
-    int64_t most =
-        std::min<int64_t>(int64_t{2} * state_of(backend).multiprocessors, KRILL_ARNOLDI_PARTS);
+    constexpr int32_t FEW = 2, MANY = Bodies::IS_COMPLEX ? FEW : 4;
+    const bool is_short = args->arnoldi.restart < Bodies::RUN;
+    int64_t most = std::min<int64_t>(
+        int64_t{is_short ? MANY : FEW} * state_of(backend).multiprocessors, KRILL_ARNOLDI_PARTS);
     if (backend->max_blocks > 0) most = std::min<int64_t>(most, backend->max_blocks);
     const int64_t blocks = std::min(divide_up(count, BLOCK), most);
-    launch(backend, project_kernel<Bodies>, grid{blocks, BLOCK}, count, *args);
+    launch(backend,
+           is_short ? project_kernel<Bodies, Bodies::RUN, MANY>
+                    : project_kernel<Bodies, Bodies::DOTS, FEW>,
+           grid{blocks, BLOCK}, count, *args);
     launch(backend, add_parts_kernel, grid_over(args->arnoldi.restart + 1, BLOCK / GROUP), blocks,
            *args);
 }

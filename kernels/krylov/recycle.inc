@@ -11,14 +11,14 @@ KRILL_BODY void recycle_solution_at(const krill_recycle_solution_args *args, int
     const bool is_held = is_left_out(differences, i);
     scalar *place = (scalar *)differences->vectors + i;
     scalar next = is_held ? zero() : ((const scalar *)args->x)[i];
-    KRILL_UNROLL for (int32_t j = 1; j < KRILL_MOST_RECYCLED; j++) {
-        if (j >= differences->count) break;
-        const scalar old = *place;
-        *place = next;
-        if (!is_held) next = minus(next, old);
-        place += differences->pitch;
+    scalar
+        old[KRILL_MOST_RECYCLED]; /* read first, so that a GPU has the loads under way together */
+    KRILL_UNROLL for (int32_t j = 0; j < KRILL_MOST_RECYCLED; j++) old[j] =
+        j + 1 < differences->count && !is_held ? place[j * differences->pitch] : zero();
+    KRILL_UNROLL for (int32_t j = 0; j < KRILL_MOST_RECYCLED; j++) {
+        if (j < differences->count) place[j * differences->pitch] = next;
+        next = minus(next, old[j]);
     }
-    *place = next;
 }
 
 KRILL_BODY void move_guess_at(const krill_move_guess_args *args, int64_t i) {

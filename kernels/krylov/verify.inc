@@ -178,15 +178,14 @@ KRILL_BODY void begin_run_at(const krill_begin_run_args *args, int64_t i) {
 }
 
 KRILL_BODY void end_run_at(const krill_end_run_args *args, int64_t i, krill_maxima *maxima) {
-    scalar move = zero();
-    if (args->direction) move = times(narrow(args->alpha), scalar_at(args->direction, i));
-    if (args->z) move = plus(move, times(narrow(args->omega), scalar_at(args->z, i)));
+    const scalar direction = args->direction ? scalar_at(args->direction, i) : zero();
+    const scalar z = args->z ? scalar_at(args->z, i) : zero();
+    const scalar gathered = args->correction ? scalar_at(args->correction, i) : zero();
     const scalar old = scalar_at(args->x, i);
-    scalar gain = args->lags ? move : zero();
-    if (args->correction) {
-        gain = plus(scalar_at(args->correction, i), gain);
-        ((scalar *)args->correction)[i] = old;
-    }
+    scalar move = args->direction ? times(narrow(args->alpha), direction) : zero();
+    if (args->z) move = plus(move, times(narrow(args->omega), z));
+    const scalar gain = args->lags ? plus(gathered, move) : gathered;
+    if (args->correction) ((scalar *)args->correction)[i] = old;
     ((scalar *)args->x)[i] = plus(old, gain);
     const double size = magnitude_or_nan(move);
     note_magnitude(maxima, KRILL_LARGEST_MOVE, size);

@@ -7,7 +7,6 @@
 #include "src/runtime/indices.h"
 #include "src/runtime/scan.h"
 #include "src/runtime/strided.h"
-#include "src/runtime/vector.h"
 
 #include <inttypes.h>
 
@@ -187,28 +186,22 @@ krill_status krill_assemble_staged(krill_context *context, krill_staged given, b
                                 given.column, assembly);
 }
 
-/* Lays the parts end to end, as the map numbers them. */
-static krill_status join_parts(krill_context *context, const krill_assembly *assembly, int32_t type,
-                               const krill_array *parts, void **joined) {
+static krill_status stage_parts(krill_context *context, const krill_assembly *assembly,
+                                const krill_array *parts, krill_value_parts *staged) {
     const krill_parts *wanted = &assembly->parts;
-    if (wanted->count == 1 && !assembly->conjugates)
-        return krill_stage(context, parts, wanted->length[0], KRILL_STAGE_CONTENTS, joined);
-    const int64_t size = krill_type_size(type);
-    int64_t total = 0;
-    for (int32_t p = 0; p < wanted->count; p++) total += wanted->length[p];
-    char *all = krill_borrow(context, assembly->conjugates ? 2 * total : total, (size_t)size);
-    if (!all) return KRILL_ERROR_MEMORY;
-    *joined = all;
-
-    char *next = all;
-    for (int32_t p = 0; p < wanted->count; next += wanted->length[p++] * size) {
-        const krill_array place = krill_array_of(next, type, wanted->length[p]);
-        KRILL_TRY(krill_transfer(context, wanted->length[p], &parts[p], &place));
-        if (p > 0 && wanted->negated)
-            krill_run_scale(&(krill_space){context, type, wanted->length[p], NULL}, -1, next, next);
+    *staged = (krill_value_parts){.is_joined = wanted->count > 1 || assembly->conjugates,
+                                  .negated = wanted->negated};
+    int64_t end = 0;
+    for (int32_t p = 0; p < KRILL_MAX_PARTS; p++) {
+        void *part = NULL;
+        if (p < wanted->count) {
+            KRILL_TRY(
+                krill_stage(context, &parts[p], wanted->length[p], KRILL_STAGE_CONTENTS, &part));
+            end += wanted->length[p];
+        }
+        staged->of[p] = part;
+        staged->end[p] = end;
     }
-    if (assembly->conjugates)
-        krill_run_conjugate(&(krill_space){context, type, total, NULL}, all, next);
     return KRILL_SUCCESS;
 }
 
@@ -222,9 +215,9 @@ krill_status krill_assemble_values(krill_context *context, const krill_assembly 
                           wanted->count, count);
     for (int32_t p = 0; p < count; p++)
         KRILL_TRY(krill_check_array(&parts[p], type, wanted->length[p], wanted->name[p]));
-    void *given = NULL;
-    KRILL_TRY(join_parts(context, assembly, type, parts, &given));
-    *assembled = given;
+    krill_value_parts given;
+    KRILL_TRY(stage_parts(context, assembly, parts, &given));
+    *assembled = given.of[0];
     if (!assembly->source.data && !assembly->group_start) return KRILL_SUCCESS;
 
     const int64_t entries = assembly->pattern.entries;

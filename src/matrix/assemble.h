@@ -8,8 +8,6 @@
 #include "src/matrix/matrix.h"
 #include "src/runtime/scratch.h"
 
-enum { KRILL_MAX_PARTS = 7 };
-
 /* The arrays that the caller's values come in. They are numbered as if laid end to end. */
 typedef struct krill_parts {
     int32_t count;

@@ -96,7 +96,8 @@ krill_status krill_move_entries(krill_context *context, const krill_staged *from
     if (to->type != KRILL_NO_TYPE)
         backend->assemble_values[to->type].sum_groups(
             backend, from->entries,
-            &(krill_sum_groups_args){.source = source, .from = from->values, .to = to->values});
+            &(krill_sum_groups_args){
+                .source = source, .from = {.of = {from->values}}, .to = to->values});
     return KRILL_SUCCESS;
 }
 

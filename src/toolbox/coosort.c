@@ -250,7 +250,8 @@ static krill_status merge_entries(const sort_job *job, int64_t *groups) {
     if (matrix->type != KRILL_NO_TYPE) {
         KRILL_TRY(krill_add_up_groups(
             scratch, matrix->type, count, *groups,
-            &(krill_sum_groups_args){merge.group_start, KRILL_IDENTITY, matrix->values, sums}));
+            &(krill_sum_groups_args){
+                merge.group_start, KRILL_IDENTITY, {.of = {matrix->values}}, sums}));
         copy_elements(context, matrix->values, sums, *groups,
                       (size_t)krill_type_size(matrix->type));
     }

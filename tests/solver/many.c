@@ -196,7 +196,7 @@ static void auto_moves_on_for_all(const setting *s) {
 
 static void floating_regions_are_found_for_each(const setting *s) {
     const matrix *a = laplacian(box_grid_pattern(tap_small() ? 343 : 1728), 0);
-    trial *t = amg_for(s, a, "rtol=1e-8");
+    trial *t = set_up(s, a, "precond=amg");
     columns all = columns_for(t, some(s) + 1);
     all.b[a->n] += norm(a->n, all.b + a->n) / 100;
     solve_all(t, &all);

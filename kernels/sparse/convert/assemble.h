@@ -38,12 +38,22 @@ typedef struct krill_assemble_kernels {
     KRILL_KERNEL(merge_columns);        /* over entries + 1 */
 } krill_assemble_kernels;
 
+enum { KRILL_MAX_PARTS = 7 };
+
+/* Arrays that are numbered as if laid end to end, and then their conjugates. */
+typedef struct krill_value_parts {
+    const void *of[KRILL_MAX_PARTS];
+    int64_t end[KRILL_MAX_PARTS]; /* those of no part are the total */
+    bool is_joined;               /* if not, there is just the first, of any length */
+    bool negated;                 /* all after the first */
+} krill_value_parts;
+
 /* to[k] = the sum of from[source[j]], in order, over group_start[k] <= j < group_start[k + 1].
  * With no group starts, each group is one entry. With no source data, source[j] = j. */
 typedef struct krill_sum_groups_args {
     const int64_t *group_start;
     krill_indices source;
-    const void *from;
+    krill_value_parts from;
     void *to;
 } krill_sum_groups_args;
 

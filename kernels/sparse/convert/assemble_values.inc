@@ -2,8 +2,26 @@
 #include "kernels/runtime/scalar.inc"
 #include "kernels/sparse/convert/assemble.h"
 
+/* Neighbouring threads draw on different parts, so each picks its own without an index. */
+KRILL_BODY scalar value_in_parts(const krill_value_parts *parts, int64_t at) {
+    const int64_t total = parts->end[KRILL_MAX_PARTS - 1];
+    const int64_t k = at < total ? at : at - total;
+    const void *part = parts->of[0];
+    int64_t first = 0;
+    KRILL_UNROLL
+    for (int32_t p = 1; p < KRILL_MAX_PARTS; p++) {
+        part = k >= parts->end[p - 1] ? parts->of[p] : part;
+        first = k >= parts->end[p - 1] ? parts->end[p - 1] : first;
+    }
+    const scalar value = ((const scalar *)part)[k - first];
+    const scalar entry = parts->negated && k >= parts->end[0] ? scaled(-1, value) : value;
+    return at < total ? entry : conjugate(entry);
+}
+
 KRILL_BODY scalar group_term(const krill_sum_groups_args *args, int64_t j) {
-    return ((const scalar *)args->from)[index_or_identity(args->source, j)];
+    const int64_t at = index_or_identity(args->source, j);
+    return args->from.is_joined ? value_in_parts(&args->from, at)
+                                : ((const scalar *)args->from.of[0])[at];
 }
 
 KRILL_BODY scalar plus_group_terms(scalar sum, const krill_sum_groups_args *args, int64_t begin,

@@ -1,7 +1,8 @@
 #include "kernels/runtime/cpu/loops.h"
 #include "kernels/sparse/convert/assemble_values.inc"
 
-KRILL_CPU_LOOP(sum_groups, !args.group_start && args.source.data && !args.source.wide,
+KRILL_CPU_LOOP(sum_groups,
+               !args.group_start && args.source.data && !args.source.wide && !args.from.is_joined,
                sum_groups_at(&args, i))
 KRILL_CPU_KERNEL(sum_groups, krill_cpu_run(count, sum_groups_piece, args))
 KRILL_CPU_EACH(sum_group_chunks)

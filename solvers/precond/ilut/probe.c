@@ -73,7 +73,8 @@ static void apply_and_dot(const krill_operator *self, const void *x, void *y, co
                                         &(krill_dot_args){with, y, *outcome});
 }
 
-/* One cycle of GMRES on A M, which is the matrix to it, so that it stores no second basis. */
+/* One cycle of GMRES on A M, which is the matrix to it, so that it stores no second basis. Only
+ * its residuals are wanted, and not x. */
 static krill_status run_gmres(const probe *p, krill_context *context, const double *b, double *x,
                               krill_history *history, krill_krylov *state) {
     krill_options options = krill_default_options();
@@ -99,6 +100,7 @@ static krill_status run_gmres(const probe *p, krill_context *context, const doub
                             .progress = &progress,
                             .pace = &pace};
     run.x = x;
+    krill_begin_recurrence(&iteration, &run, state);
     return krill_run_recurrence(&iteration, &run, state);
 }
 
