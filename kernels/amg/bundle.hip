@@ -17,8 +17,10 @@ struct bundle_bodies {
 
 namespace {
 
+/* It waits on chains of loads, so in single precision more threads gain more than registers would.
+ */
 template <class Bodies, int32_t LAYOUT>
-__global__ void __launch_bounds__(BLOCK)
+__global__ void KRILL_RESIDENT_BOUNDS(BLOCK, sizeof(typename Bodies::row_part) > 16 ? 0 : 6)
     relax_bundle_kernel(int64_t rows, krill_relax_bundle_args args, int32_t lane_bits) {
     await_earlier_kernels();
     const int32_t part_bits = args.width_bits - Bodies::PART_BITS;
@@ -50,7 +52,7 @@ void launch_step(krill_backend *backend, int64_t rows, const krill_relax_bundle_
     const krill_csr &blocks = args.step.pattern;
     const int32_t lane_bits =
         LAYOUT == KRILL_BY_ROWS
-            ? std::min(krill_team_bits(blocks.rows, blocks.entries * args.step.shape.height),
+            ? std::min(krill_team_bits(2 * blocks.rows, blocks.entries * args.step.shape.height),
                        KRILL_MOST_TEAM_BITS - part_bits)
             : 0;
     launch(backend, relax_bundle_kernel<Bodies, LAYOUT>,

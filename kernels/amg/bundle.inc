@@ -85,9 +85,10 @@ KRILL_BODY void make_bundle_at(const krill_make_bundle_args *args, int64_t row, 
     ((row_part *)args->to)[(row << (args->width_bits - PART_BITS)) + which] = made;
 }
 
-/* A GPU issues the loads of so many entries before it uses any. */
+/* A GPU issues the loads of so many entries before it uses any. More would cost it threads. */
 enum { ENTRIES_AT_ONCE = KRILL_ON_GPU ? 3 : 1 };
 
+/* Padding is zero, and has valid columns. */
 typedef struct entry_batch {
     scalar value[ENTRIES_AT_ONCE];
     int32_t column[ENTRIES_AT_ONCE];
@@ -125,13 +126,24 @@ KRILL_BODY void add_slice_terms(const krill_packed *matrix, int32_t layout, stra
     const int32_t *shape = layout == KRILL_PATTERN_ELL ? shape_of_row(matrix, slot) : NULL;
     for (int32_t first = 0; first < span.length; first += ENTRIES_AT_ONCE) {
         entry_batch batch;
+        int32_t base[ENTRIES_AT_ONCE];
+        const int64_t start = span.first + (int64_t)first * KRILL_SLICE;
         for (int32_t u = 0; u < ENTRIES_AT_ONCE; u++) {
-            const int32_t j = first + u < span.length ? first + u : first;
-            const int64_t k = span.first + (int64_t)j * KRILL_SLICE;
-            batch.value[u] = j == first + u ? ((const scalar *)matrix->values)[k] : zero();
-            batch.column[u] =
-                layout == KRILL_PATTERN_ELL ? (int32_t)slot + shape[j] : sell_column(matrix, k);
+            const int64_t k = start + (int64_t)u * KRILL_SLICE;
+            const bool is_there = first + u < span.length;
+            batch.value[u] = is_there ? ((const scalar *)matrix->values)[k] : zero();
+            base[u] = !is_there              ? 0
+                      : layout == KRILL_SELL ? matrix->bases[(uint64_t)k / KRILL_SLICE]
+                                             : (int32_t)slot;
+            batch.column[u] = !is_there              ? 0
+                              : layout == KRILL_SELL ? matrix->low[k]
+                                                     : shape[first + u];
         }
+        for (int32_t u = 0; u < ENTRIES_AT_ONCE; u++)
+            batch.column[u] +=
+                layout == KRILL_SELL
+                    ? column_origin(matrix, base[u], start + (int64_t)u * KRILL_SLICE)
+                    : base[u];
         add_batch(&batch, x, sum);
     }
 }

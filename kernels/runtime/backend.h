@@ -49,6 +49,10 @@ typedef struct krill_runtime {
     void (*post)(krill_backend *backend, int32_t mailbox, const void *from, size_t bytes);
     void (*collect)(krill_backend *backend, int32_t mailbox, void *to, size_t bytes);
 
+    /* A copy from pinned memory, and then a post of nothing. Later work waits for it, but it waits
+     * only for earlier ones of its kind. Null on the CPU. */
+    void (*send)(krill_backend *backend, int32_t mailbox, void *to, const void *from, size_t bytes);
+
     /* Graph capture: kernels called between begin and end do not run, but are captured in a graph.
      * All four are null where calls cost too little for that to pay. */
     void (*begin_capture)(krill_backend *backend);

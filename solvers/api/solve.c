@@ -34,7 +34,10 @@ krill_status krill_finish_solve(krill_system *system, int32_t operation, krill_p
                                 const krill_vector_pair *pair, double began, krill_report *report) {
     krill_account account;
     KRILL_TRY(krill_solve_system(problem, system, operation, &account));
-    KRILL_TRY(unstage_pair(&system->iteration.space, pair));
+    const bool caller_has_x = problem->best.is_guess && system->options.guess == KRILL_GUESS_X &&
+                              !problem->deflation.clears_x;
+    KRILL_TRY(caller_has_x ? krill_wait(system->context)
+                           : unstage_pair(&system->iteration.space, pair));
     const krill_status status =
         krill_report_verdict(problem, &account, krill_seconds() - began, report);
     report->setup_seconds = system->setup_seconds;

@@ -2,6 +2,7 @@
 
 #include "solvers/system/floating.h"
 #include "solvers/system/setup.h"
+#include "src/distributed/arrival.h"
 
 #include <inttypes.h>
 
@@ -26,14 +27,12 @@ static krill_status examine(krill_system *system, krill_new_values values,
     const krill_space *space = &system->iteration.space;
     if (!system->has_matrix)
         return KRILL_FAIL(KRILL_ERROR_STATE, "the solver has a product, and no values to update");
-    KRILL_TRY(krill_assemble_values(context, &system->assembly, space->type, values.count,
-                                    values.parts, &next->values));
-
     const bool keep = options->reuse == KRILL_REUSE_KEEP && uses_diagonal(system);
     if (!keep)
         next->inverse_diagonal = krill_borrow(context, space->length, krill_element_size(space));
     if (!keep && !next->inverse_diagonal) return KRILL_ERROR_MEMORY;
-    KRILL_TRY(krill_analyse_values(context, &system->matrix, next->values, next->inverse_diagonal,
+    KRILL_TRY(krill_take_in_values(context, &system->assembly, &system->matrix, values.count,
+                                   values.parts, next->inverse_diagonal, &next->values,
                                    &next->facts));
     if (next->facts.bad_row >= 0)
         return KRILL_FAIL(KRILL_ERROR_VALUE,

@@ -1,6 +1,5 @@
 #include "src/distributed/analysis.h"
 
-#include "kernels/sparse/prepared/analysis.h"
 #include "src/runtime/error.h"
 #include "src/runtime/vector.h"
 
@@ -10,27 +9,40 @@ bool krill_is_nearly_hermitian(int32_t type, const krill_value_facts *facts) {
     return facts->asymmetry <= ROUNDINGS_OF_ASYMMETRY * krill_epsilon(type);
 }
 
-krill_status krill_analyse_values(krill_context *context, const krill_distributed_matrix *whole,
-                                  const void *values, void *inverse_diagonal,
-                                  krill_value_facts *facts) {
+bool krill_analyses_in_chunks(const krill_context *context, const krill_distributed_matrix *whole) {
+    const krill_prepared_matrix *matrix = &whole->square;
+    return matrix->general.layout != KRILL_MERGE_CSR && !matrix->long_rows.list && !context->ranks;
+}
+
+krill_analyse_chunks_args krill_begin_analysis(krill_context *context,
+                                               const krill_distributed_matrix *whole,
+                                               const void *values, void *inverse_diagonal,
+                                               const krill_value_facts *facts) {
+    const krill_prepared_matrix *matrix = &whole->square;
+    const bool in_chunks = krill_analyses_in_chunks(context, whole);
+    return (krill_analyse_chunks_args){
+        .pattern = *krill_whole_pattern(whole),
+        .values = values,
+        .has_no_lone_entry = facts->has_no_lone_entry,
+        .chunks = in_chunks ? krill_chunks_in(matrix->general.width) : 0,
+        .inverse_diagonal = inverse_diagonal,
+        .maxima = krill_zeroed_maxima(context),
+        .shapes = in_chunks ? krill_shapes_of(matrix) : (krill_shapes){NULL, NULL, 0}};
+}
+
+krill_status krill_finish_analysis(krill_context *context, const krill_distributed_matrix *whole,
+                                   const krill_analyse_chunks_args *args,
+                                   krill_value_facts *facts) {
     krill_backend *backend = context->backend;
     const krill_prepared_matrix *matrix = &whole->square;
     const krill_analysis_kernels *kernels = &backend->analysis[matrix->type];
-    const krill_csr *pattern = krill_whole_pattern(whole);
-    const bool uneven =
-        matrix->general.layout == KRILL_MERGE_CSR || matrix->long_rows.list || context->ranks;
-    const krill_analyse_chunks_args args = {*pattern,
-                                            values,
-                                            facts->has_no_lone_entry,
-                                            uneven ? 0 : krill_chunks_in(matrix->general.width),
-                                            inverse_diagonal,
-                                            krill_zeroed_maxima(context),
-                                            uneven ? (krill_shapes){NULL, NULL, 0}
-                                                   : krill_shapes_of(matrix)};
-    kernels->analyse_chunks(backend, krill_count_chunks(pattern->rows, args.chunks), &args);
-    if (uneven) kernels->analyse_entries(backend, pattern->entries, &args);
+    const krill_csr *pattern = &args->pattern;
+    kernels->analyse_chunks(
+        backend, krill_count_chunks(pattern->rows, args->chunks) - args->first_item, args);
+    if (!krill_analyses_in_chunks(context, whole))
+        kernels->analyse_entries(backend, pattern->entries, args);
     krill_maxima found;
-    KRILL_TRY(krill_fetch(context, &found, args.maxima, sizeof found));
+    KRILL_TRY(krill_fetch(context, &found, args->maxima, sizeof found));
 
     const int64_t *slot = found.slot;
     const int64_t bad = krill_first_noted(slot[KRILL_FIRST_NON_FINITE]);
@@ -51,7 +63,15 @@ krill_status krill_analyse_values(krill_context *context, const krill_distribute
         .firmest_hold = (int32_t)slot[KRILL_FIRMEST_HOLD]};
     const krill_space space = krill_space_of(context, whole, matrix->type, pattern->rows);
     facts->is_diagonal = whole->entries_in_all <= krill_rows_in_all(&space);
-    return krill_join_facts(context, whole, values, facts);
+    return krill_join_facts(context, whole, args->values, facts);
+}
+
+krill_status krill_analyse_values(krill_context *context, const krill_distributed_matrix *whole,
+                                  const void *values, void *inverse_diagonal,
+                                  krill_value_facts *facts) {
+    const krill_analyse_chunks_args args =
+        krill_begin_analysis(context, whole, values, inverse_diagonal, facts);
+    return krill_finish_analysis(context, whole, &args, facts);
 }
 
 /* The kinds of rows, and then for each size of node the ranks whose rows it does not divide. */

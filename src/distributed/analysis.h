@@ -2,6 +2,7 @@
 #ifndef KRILL_SRC_DISTRIBUTED_ANALYSIS_H
 #define KRILL_SRC_DISTRIBUTED_ANALYSIS_H
 
+#include "kernels/sparse/prepared/analysis.h"
 #include "src/distributed/facts.h"
 
 /* *facts comes zeroed, or from an earlier analysis of this pattern. `inverse_diagonal` may be null.
@@ -9,6 +10,15 @@
 krill_status krill_analyse_values(krill_context *context, const krill_distributed_matrix *whole,
                                   const void *values, void *inverse_diagonal,
                                   krill_value_facts *facts);
+
+/* The same in two steps. If it goes by chunks, the caller may run some of them in between. */
+bool krill_analyses_in_chunks(const krill_context *context, const krill_distributed_matrix *whole);
+krill_analyse_chunks_args krill_begin_analysis(krill_context *context,
+                                               const krill_distributed_matrix *whole,
+                                               const void *values, void *inverse_diagonal,
+                                               const krill_value_facts *facts);
+krill_status krill_finish_analysis(krill_context *context, const krill_distributed_matrix *whole,
+                                   const krill_analyse_chunks_args *args, krill_value_facts *facts);
 
 /* What the pattern shows of nodes. They are ragged if some lack unknowns, so that their rows do not
  * start at multiples of the size. */

@@ -95,6 +95,7 @@ static krill_status assemble_rows(krill_context *context, const krill_csr *given
         allocate(context, given->rows, given->cols, given->entries, facts->any_disorder, assembly));
     const krill_csr *pattern = &assembly->pattern;
     assembly->longest_row = facts->longest;
+    assembly->keeps_rows = true;
     krill_copy_indices(context, given->rows + 1, given->row_start, KRILL_IDENTITY,
                        pattern->row_start);
 
@@ -205,9 +206,8 @@ static krill_status stage_parts(krill_context *context, const krill_assembly *as
     return KRILL_SUCCESS;
 }
 
-krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
-                                   int32_t type, int32_t count, const krill_array *parts,
-                                   const void **assembled) {
+krill_status krill_check_parts(const krill_assembly *assembly, int32_t type, int32_t count,
+                               const krill_array *parts) {
     const krill_parts *wanted = &assembly->parts;
     if (count != wanted->count)
         return KRILL_FAIL(KRILL_ERROR_SIZE,
@@ -215,6 +215,13 @@ krill_status krill_assemble_values(krill_context *context, const krill_assembly 
                           wanted->count, count);
     for (int32_t p = 0; p < count; p++)
         KRILL_TRY(krill_check_array(&parts[p], type, wanted->length[p], wanted->name[p]));
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
+                                   int32_t type, int32_t count, const krill_array *parts,
+                                   const void **assembled) {
+    KRILL_TRY(krill_check_parts(assembly, type, count, parts));
     krill_value_parts given;
     KRILL_TRY(stage_parts(context, assembly, parts, &given));
     *assembled = given.of[0];

@@ -23,6 +23,7 @@ typedef struct krill_assembly {
 
     /* The map, as the sum_groups kernel takes it. Neither part is stored if it is the identity. */
     krill_parts parts;
+    bool keeps_rows; /* whether the values come row after row, as in CSR */
     bool conjugates; /* whether the conjugates of all values follow them, for the map to draw on */
     int64_t terms;   /* the entries before duplicates were merged */
     krill_indices source;
@@ -48,8 +49,10 @@ typedef krill_status krill_judge(krill_context *context, const krill_locate_args
 krill_status krill_assemble_located(krill_context *context, int64_t cols, krill_locate_args *args,
                                     krill_judge *judge, krill_assembly *assembly);
 
-/* Checks the arrays of the caller's values, and gives them in the pattern's order until the call
- * ends. */
+/* The first checks the arrays of the caller's values. The second also gives them in the pattern's
+ * order, until the call ends. */
+krill_status krill_check_parts(const krill_assembly *assembly, int32_t type, int32_t count,
+                               const krill_array *parts);
 krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
                                    int32_t type, int32_t count, const krill_array *parts,
                                    const void **assembled);

@@ -14,6 +14,7 @@ typedef struct transfer {
     char *to, *ring;
     const char *from;
     size_t bytes, piece_bytes, pieces;
+    krill_follower follower;
 } transfer;
 
 /* Returns false if there is no pinned memory to be had, which only makes the copy slower. */
@@ -49,8 +50,9 @@ static void upload(const transfer *t) {
         const piece next = piece_of(t, number);
         if (number >= RING) t->device->runtime.collect(t->device, next.mailbox, NULL, 0);
         t->host->runtime.copy(t->host, next.buffer, t->from + next.offset, next.bytes);
-        t->device->runtime.copy(t->device, t->to + next.offset, next.buffer, next.bytes);
-        t->device->runtime.post(t->device, next.mailbox, NULL, 0);
+        t->device->runtime.send(t->device, next.mailbox, t->to + next.offset, next.buffer,
+                                next.bytes);
+        if (t->follower.follow) t->follower.follow(t->follower.user, next.offset + next.bytes);
     }
 }
 
@@ -68,15 +70,16 @@ static void download(const transfer *t) {
     }
 }
 
-krill_status krill_cross(krill_context *context, void *to, const void *from, size_t bytes,
-                         bool to_device) {
+static krill_status cross(krill_context *context, void *to, const void *from, size_t bytes,
+                          bool to_device, krill_follower follower) {
     KRILL_TRY(krill_wait(context));
     const double began = krill_seconds();
     transfer t = {.host = &context->host.backend,
                   .device = &context->device.backend,
                   .to = to,
                   .from = from,
-                  .bytes = bytes};
+                  .bytes = bytes,
+                  .follower = follower};
     if (bytes >= FEWEST_PINNED_BYTES && cut_into_pieces(context, &t))
         (to_device ? upload : download)(&t);
     else
@@ -84,4 +87,14 @@ krill_status krill_cross(krill_context *context, void *to, const void *from, siz
     KRILL_TRY(krill_wait(context));
     context->transfer_seconds += krill_seconds() - began;
     return KRILL_SUCCESS;
+}
+
+krill_status krill_cross(krill_context *context, void *to, const void *from, size_t bytes,
+                         bool to_device) {
+    return cross(context, to, from, bytes, to_device, (krill_follower){NULL, NULL});
+}
+
+krill_status krill_upload(krill_context *context, void *to, const void *from, size_t bytes,
+                          krill_follower follower) {
+    return cross(context, to, from, bytes, true, follower);
 }

@@ -9,4 +9,15 @@
 krill_status krill_cross(krill_context *context, void *to, const void *from, size_t bytes,
                          bool to_device);
 
+/* It may queue work on so many bytes from the start of a copy, which then runs while the host
+ * prepares the next piece. */
+typedef struct krill_follower {
+    void (*follow)(void *user, size_t bytes);
+    void *user;
+} krill_follower;
+
+/* The same to the device, with a follower. That may never hear of the last bytes. */
+krill_status krill_upload(krill_context *context, void *to, const void *from, size_t bytes,
+                          krill_follower follower);
+
 #endif

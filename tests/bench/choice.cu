@@ -1,21 +1,27 @@
 // What `auto` costs beside each setting that a caller might name.
+#include "tests/bench/field_run.cuh"
 #include "tests/bench/kernels.cuh"
 #include "tests/bench/table.cuh"
 
+#include <chrono>
 #include <cmath>
 
 namespace {
 
-constexpr double rtol = 1e-8;
+// What a system is solved to, and the most that auto may take over the best, or 0 for any.
+struct Terms {
+    double rtol, most_over_best;
+};
 
-// The bar is for the large systems on an H100.
-constexpr double most_over_best = 1.25;
+// The bars are for the large systems and the field's, on an H100.
+constexpr Terms large_terms = {1e-8, 1.25}, other_terms = {1e-8, 0}, field_terms = {1e-6, 1.5};
 const std::vector<std::string> large_systems = {"diffusion7:256", "diffusion27:160", "block3:96",
                                                 "cloud:160", "convection7:200"};
 
 const char *const caption =
-    "Set-up of a new solver and a solve from zero to 1e-8, in double precision with device\n"
-    "arrays; the run with the least wall clock in ms, after one that warms up. Over best is the\n"
+    "Set-up of a new solver and a solve from zero to 1e-8, or for field systems 1e-6, in double\n"
+    "precision with device arrays. A solve is stopped at three times the best total so far. Each\n"
+    "row is the run with the least wall clock in ms, after one that warms up. Over best is the\n"
     "total over the least of those that converged. Auto gets no options, and the named\n"
     "settings also the block size. ILUT, set up on the host, is left out.";
 
@@ -36,7 +42,7 @@ struct Run {
 };
 
 // A setting that is far behind the best so far is not worth repeating.
-Run time_setting(const Bench &bench, const System &system, const std::string &setting,
+Run time_setting(const Bench &bench, const System &system, const std::string &setting, double rtol,
                  double best) {
     const std::string options = "backend=gpu guess=zero" + cell(" rtol=%g", rtol) +
                                 " maxit=" + std::to_string(iteration_limit(bench.request)) +
@@ -51,8 +57,14 @@ Run time_setting(const Bench &bench, const System &system, const std::string &se
                                      system.row_start.view(), system.columns.view(),
                                      system.values.view(), options.c_str()));
         });
+        auto deadline = std::chrono::steady_clock::now();
+        if (round == 0 && std::isfinite(best)) {
+            deadline += std::chrono::microseconds(std::llround(3e6 * best));
+            check(krill_solver_set_monitor(solver.get(), is_late, &deadline));
+        }
         run.solve =
             wall_seconds([&] { run.report = run_solve(solver.get(), system.b.view(), x.view()); });
+        if (run.report.reason == KRILL_REASON_STOPPED) return run;
         if (round > 0 && run.total() < least.total()) least = run;
         if (round > 0 && least.total() > 2 * best) break;
     }
@@ -76,21 +88,20 @@ std::vector<Setting> named_settings(bool is_symmetric, int block) {
     return settings;
 }
 
-void compare(const Bench &bench, const std::string &name, Judge &judge) {
-    const System &system = shared_system(name);
-    std::vector<Run> runs = {time_setting(bench, system, "", HUGE_VAL)};
+void compare(const Bench &bench, const std::string &name, const System &system, Terms terms,
+             Judge &judge) {
+    std::vector<Run> runs = {time_setting(bench, system, "", terms.rtol, HUGE_VAL)};
     double best = HUGE_VAL;
-    for (const auto &[options, block] :
-         named_settings(name.rfind("convection", 0) != 0, system.host->block)) {
-        Run &run = runs.emplace_back(
-            time_setting(bench, system, options + " block=" + std::to_string(block), best));
+    const bool is_symmetric = runs[0].report.method == std::string("cg");
+    for (const auto &[options, block] : named_settings(is_symmetric, system.host->block)) {
+        Run &run = runs.emplace_back(time_setting(
+            bench, system, options + " block=" + std::to_string(block), terms.rtol, best));
         run.block = block;
         if (run.is_right) best = std::min(best, run.total());
     }
-    const bool is_large =
-        std::find(large_systems.begin(), large_systems.end(), name) != large_systems.end();
+    const double most_over_best = terms.most_over_best;
     for (const Run &run : runs) {
-        const bool is_auto = run.block == 0, has_bar = is_auto && is_large;
+        const bool is_auto = run.block == 0, has_bar = is_auto && most_over_best > 0;
         // A named setting may fail, as long as it says so.
         const bool is_checked = is_auto || run.report.converged;
         print_row(table,
@@ -109,7 +120,16 @@ void compare(const Bench &bench, const std::string &name, Judge &judge) {
 bool run_choice_group(const Bench &bench) {
     Judge judge{bench.request.iteration_limit == 0};
     print_heading(table, caption);
-    for (const std::string &name : systems_or(bench, large_systems))
-        judge.attempt(name, [&] { compare(bench, name, judge); });
+    for (const std::string &name : systems_or(bench, large_systems)) {
+        const bool is_large = std::count(large_systems.begin(), large_systems.end(), name) > 0;
+        judge.attempt(name, [&] {
+            compare(bench, name, shared_system(name), is_large ? large_terms : other_terms, judge);
+        });
+    }
+    for (const field_case &goal : wanted_field_cases(bench))
+        if (!goal.with_coordinates)
+            judge.attempt(goal.family, [&] {
+                compare(bench, goal.family, System(usual_source(bench, goal)), field_terms, judge);
+            });
     return judge.passed;
 }

@@ -108,15 +108,12 @@ bool run_field_group(const Bench &bench) {
         std::printf("\nThe field group is left out, since no --folder names its systems.\n");
         return true;
     }
-    const std::vector<const char *> &families = bench.request.families;
+    const std::vector<field_case> goals = wanted_field_cases(bench);
     Judge judge{bench.request.iteration_limit == 0};
     std::vector<OtherSize> sizes;
     print_heading(speed_table, speed_caption);
-    for (int at = 0; at < field_case_count; at++) {
-        const field_case &goal = field_cases[at];
-        if (!field_is_wanted(&goal, static_cast<int>(families.size()), families.data())) continue;
-        const double iterations =
-            print_speed(bench, goal, {folder, goal.family, goal.unknowns, 1}, judge);
+    for (const field_case &goal : goals) {
+        const double iterations = print_speed(bench, goal, usual_source(bench, goal), judge);
         for (int seed = 2; seed <= FIELD_MOST_SEED; seed++) {
             const field_source source = {folder, goal.family, goal.unknowns, seed};
             if (field_is_present(&source)) print_speed(bench, goal, source, judge);

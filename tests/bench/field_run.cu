@@ -21,10 +21,6 @@ std::vector<double> times_gain(std::vector<double> values) {
     return values;
 }
 
-int32_t is_late(void *deadline, int64_t /*iteration*/, double /*residual*/) {
-    return Clock::now() > *static_cast<const Clock::time_point *>(deadline);
-}
-
 class Trial {
   public:
     Trial(const Bench &bench, const System &system, bool with_coordinates)
@@ -105,6 +101,23 @@ class Trial {
 };
 
 } // namespace
+
+int32_t is_late(void *deadline, int64_t /*iteration*/, double /*residual*/) {
+    return Clock::now() > *static_cast<const Clock::time_point *>(deadline);
+}
+
+std::vector<field_case> wanted_field_cases(const Bench &bench) {
+    const std::vector<const char *> &families = bench.request.families;
+    std::vector<field_case> wanted;
+    for (int at = 0; at < field_case_count && !bench.request.field_folder.empty(); at++)
+        if (field_is_wanted(&field_cases[at], static_cast<int>(families.size()), families.data()))
+            wanted.push_back(field_cases[at]);
+    return wanted;
+}
+
+field_source usual_source(const Bench &bench, const field_case &goal) {
+    return {bench.request.field_folder.c_str(), goal.family, goal.unknowns, 1};
+}
 
 FieldTimes measure_field(const Bench &bench, const System &system, bool with_coordinates) {
     Trial trial(bench, system, with_coordinates);

@@ -14,4 +14,11 @@ struct FieldTimes {
 // Throws if Krill refuses the system, leaves it unsolved or gives a wrong answer.
 FieldTimes measure_field(const Bench &bench, const System &system, bool with_coordinates);
 
+// Those that the command line asks for: none if it names no folder.
+std::vector<field_case> wanted_field_cases(const Bench &bench);
+field_source usual_source(const Bench &bench, const field_case &goal);
+
+// A monitor that stops a solve once the steady clock has passed `deadline`, which is a time point.
+int32_t is_late(void *deadline, int64_t iteration, double residual);
+
 #endif

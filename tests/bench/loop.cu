@@ -35,7 +35,8 @@ const Table short_table = {{"system", -16}, {"guess", -5},  {"rtol", 5},  {"us",
 
 const char *const transfer_caption =
     "Solves of one iteration with b and x in pageable host memory; medians of the reported time\n"
-    "for bringing in b and the guess and sending x back, beside a copy from pinned memory.";
+    "for bringing in b and the guess and sending x back, beside a copy from pinned memory.\n"
+    "Then a whole update with values in such memory.";
 
 const Table transfer_table = {{"system", -16}, {"MB", 7},    {"ms", 8},  {"GB/s", 5},
                               {"pinned", 6},   {"share", 5}, {"bar", 3}, {"verdict", 7}};
@@ -214,6 +215,22 @@ void run_transfer(const Bench &bench, const std::string &name, Judge &judge) {
                                judge.verdict(has_bar, share >= least_share, "met", "MISSED")});
 }
 
+// The whole call counts, with its checks and its packing.
+void run_host_update(const Bench &bench, const std::string &name) {
+    const System &system = shared_system(name);
+    const auto solver = set_up(sorted_form(system), options_for(bench));
+    const krill_array values = KRILL_ARRAY(system.host->values, system.host->entries);
+    const double seconds = median_seconds(bench.request.sampling, [&] {
+        return wall_seconds([&] { check(krill_solver_update(solver.get(), values, nullptr)); });
+    });
+    const auto bytes = static_cast<double>(system.values.bytes());
+    const double pinned = pinned_speed(bench, system.b);
+    print_row(transfer_table,
+              {"  its update", cell("%.1f", 1e-6 * bytes), cell("%.2f", 1e3 * seconds),
+               cell("%.1f", 1e-9 * bytes / seconds), cell("%.1f", 1e-9 * pinned),
+               cell("%.2f", bytes / seconds / pinned), "-", "-"});
+}
+
 void load_kernels(const Bench &bench) {
     const System small("diffusion7:24");
     const DeviceArray<double> x(small.rows);
@@ -237,6 +254,9 @@ bool run_loop_group(const Bench &bench) {
 
     print_heading(transfer_table, transfer_caption);
     for (const std::string &name : systems_or(bench, {large_system}))
-        judge.attempt(name, [&] { run_transfer(bench, name, judge); });
+        judge.attempt(name, [&] {
+            run_transfer(bench, name, judge);
+            run_host_update(bench, name);
+        });
     return judge.passed;
 }

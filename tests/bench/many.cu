@@ -1,15 +1,17 @@
 // Sixteen right-hand sides in one call, beside sixteen solves.
+#include "tests/bench/field_run.cuh"
 #include "tests/bench/kernels.cuh"
 #include "tests/bench/table.cuh"
 
 namespace {
 
 constexpr int count = 16;
-constexpr double least_ratio = 3, most_distance = 1e-4;
+constexpr double least_ratio = 3, most_distance = 1e-3;
 
 const char *const caption =
-    "Sixteen right-hand sides from zero to 1e-8, with no other option and device arrays; the best\n"
-    "wall clock in ms. Elasticity has its coordinates. The single solves have recycle=0, and "
+    "Sixteen right-hand sides from zero to 1e-6, with no other option and device arrays; the best\n"
+    "wall clock in ms. Solids and shells have their coordinates. The single solves have recycle=0, "
+    "and "
     "every\n"
     "x is compared with theirs.";
 
@@ -42,17 +44,18 @@ Owned<krill_solver *> set_up(const Bench &bench, const System &system, bool is_s
     auto solver = make_solver();
     if (is_solid) check(field_set_coordinates(solver.get(), system.host.get()));
     const std::string options =
-        "backend=gpu recycle=0 rtol=1e-8 maxit=" + std::to_string(iteration_limit(bench.request)) +
-        (is_solid ? " block=3" : "") + bench.request.krill_options;
+        "backend=gpu recycle=0 rtol=1e-6 maxit=" + std::to_string(iteration_limit(bench.request)) +
+        (is_solid ? " block=" + std::to_string(system.host->block) : "") +
+        bench.request.krill_options;
     check(krill_solver_setup(solver.get(), system.rows, system.rows, system.row_start.view(),
                              system.columns.view(), system.values.view(), options.c_str()));
     return solver;
 }
 
-void run_system(const Bench &bench, const std::string &name, Judge &judge) {
-    const System system(name);
+void run_system(const Bench &bench, const std::string &name, const System &system, bool is_solid,
+                Judge &judge) {
     const int64_t n = system.rows;
-    const auto solver = set_up(bench, system, name.rfind("elasticity:", 0) == 0);
+    const auto solver = set_up(bench, system, is_solid);
     const DeviceArray<double> b(right_hand_sides(system).data(), count * n);
     DeviceArray<double> x(count * n);
     const auto clear = [&] { x.clear(bench.device.stream()); };
@@ -88,6 +91,13 @@ bool run_many_group(const Bench &bench) {
     for (const std::string &name : systems_or(
              bench, {"elasticity:70", "elasticity:32", "block3:64", "cloud:100", "diffusion27:100",
                      "convection7:128", "diffusion7:160", "diffusion7:48"}))
-        judge.attempt(name, [&] { run_system(bench, name, judge); });
+        judge.attempt(name, [&] {
+            run_system(bench, name, System(name), name.rfind("elasticity:", 0) == 0, judge);
+        });
+    for (const field_case &goal : wanted_field_cases(bench))
+        if (goal.with_coordinates)
+            judge.attempt(goal.family, [&] {
+                run_system(bench, goal.family, System(usual_source(bench, goal)), true, judge);
+            });
     return judge.passed;
 }

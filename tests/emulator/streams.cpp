@@ -207,6 +207,15 @@ hipError_t hipEventSynchronize(hipEvent_t event) {
     return hipSuccess;
 }
 
+// The one queue keeps the order already, so only a wait for the stream has more to wait for.
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
+    const Lock lock(device_mutex);
+    use(event);
+    use_uncaptured(__func__, stream);
+    submit(stream, [] {});
+    return hipSuccess;
+}
+
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
     const Lock lock(device_mutex);
     if (!stream) fail("the null stream cannot be captured");

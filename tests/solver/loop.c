@@ -146,8 +146,35 @@ static void transfers_are_reported_only_if_arrays_cross(const setting *s) {
     }
 }
 
+/* On a GPU, early rows are checked before the later ones have come. */
+static void host_values_are_checked_in_every_piece(const setting *given) {
+    setting s = *given;
+    s.matrix_place = HOST;
+    for (int is_shuffled = 0; is_shuffled < 2; is_shuffled++) {
+        matrix *a = filled(&s, mesh_pattern(tap_small() ? 1700 : 60000), HERMITIAN);
+        if (is_shuffled) shuffle_entries(a);
+        trial *t = set_up(&s, filled(&s, a, HERMITIAN), "maxit=40");
+        EXPECT_SUCCESS(try_update(t, a, NULL));
+        EXPECT(converges(t) && ran(t, "cg", "jacobi"));
+        const int64_t rows[] = {3, a->n / 2 - 20, a->n - 1};
+        for (int k = 0; k < COUNT(rows); k++) {
+            entry *e = a->entries;
+            while (e->row != rows[k] || e->column == e->row) e++;
+            const number value = e->value;
+            e->value = NAN;
+            EXPECT_ERROR(try_update(t, a, NULL), KRILL_ERROR_VALUE,
+                         text("row %d ", (int)rows[k] + s.base));
+            e->value = -value;
+            EXPECT_SUCCESS(try_update(t, a, NULL));
+            EXPECT(converges(t) && ran(t, "bicgstab", "jacobi"));
+            e->value = value;
+        }
+    }
+}
+
 int main(void) {
     static const test tests[] = {
+        TEST(host_values_are_checked_in_every_piece, DOUBLE_PRECISION),
         TEST(nothing_is_allocated_after_the_first_step, ALL_SETTINGS),
         TEST(every_reuse_solves_the_new_matrix, ALL_SETTINGS),
         TEST(only_keep_leaves_jacobi_as_it_was, ALL_SETTINGS),

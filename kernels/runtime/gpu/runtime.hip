@@ -172,6 +172,15 @@ void collect(krill_backend *backend, int32_t mailbox, void *to, size_t bytes) {
     if (bytes > 0) std::memcpy(to, words + mailbox * MAILBOX_WORDS, bytes);
 }
 
+/* The stream for captures is idle at other times. */
+void send(krill_backend *backend, int32_t mailbox, void *to, const void *from, size_t bytes) {
+    const runtime_state &gpu = runtime_of(backend);
+    if (backend->failure) return;
+    check(backend, hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, gpu.capturing));
+    check(backend, hipEventRecord(gpu.posted[mailbox], gpu.capturing));
+    check(backend, hipStreamWaitEvent(gpu.stream, gpu.posted[mailbox], 0));
+}
+
 /* A captured graph only saves time, and another thread can spoil one by waiting for the whole
  * device. So a failure to make it is none of the call's. Until the end it still keeps kernels from
  * running. */
@@ -273,6 +282,7 @@ void add_runtime(krill_backend *backend) {
     runtime.put = put;
     runtime.post = post;
     runtime.collect = collect;
+    runtime.send = send;
     runtime.begin_capture = begin_capture;
     runtime.end_capture = end_capture;
     runtime.launch_graph = launch_graph;

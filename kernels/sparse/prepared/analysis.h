@@ -34,6 +34,7 @@ typedef struct krill_analyse_chunks_args {
     void *inverse_diagonal; /* filled unless null, with 1 for a singular row */
     krill_maxima *maxima;
     krill_shapes shapes;
+    int64_t first_item; /* those before it are done. It is 0 on a CPU */
 } krill_analyse_chunks_args;
 
 /* All but the diagonal, for rows too long to take in chunks. */

@@ -18,10 +18,11 @@ KRILL_BODY scalar entry_or_zero(const krill_analyse_chunks_args *args, int64_t k
     return k < 0 ? zero() : ((const scalar *)args->values)[k];
 }
 
-/* A pair is compared once if it is known to be one. A ghost column's row is on another rank. */
+/* A pair is compared once if it is known to be one, in its later row. A ghost column's row is on
+ * another rank. */
 KRILL_BODY bool needs_transposed(const krill_analyse_chunks_args *args, int64_t row,
                                  int64_t column) {
-    return column != row && (column > row || !args->has_no_lone_entry) &&
+    return column != row && (column < row || !args->has_no_lone_entry) &&
            column < args->pattern.rows;
 }
 
@@ -90,7 +91,7 @@ KRILL_BODY void analyse_diagonal(const krill_analyse_chunks_args *args, const ro
 
 KRILL_BODY void analyse_chunks_at(const krill_analyse_chunks_args *args, int64_t item,
                                   krill_maxima *maxima) {
-    const row_chunk chunk = chunk_of_item(item, args->chunks);
+    const row_chunk chunk = chunk_of_item(args->first_item + item, args->chunks);
     if (chunk.slot >= args->pattern.rows) return;
     const row_view own = view_of_row(&args->pattern, &args->shapes, chunk.slot);
     const int64_t end = args->chunks > 0 ? smaller(chunk.first + KRILL_CHUNK, own.length) : 0;
