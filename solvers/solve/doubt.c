@@ -46,7 +46,7 @@ krill_status krill_raise_doubt(krill_problem *problem, bool *is_raised) {
         !(problem->reference.norm > 0) || verdict->residual.plain == 0)
         return KRILL_SUCCESS;
     if (system->condition == KRILL_UNKNOWN_CONDITION && system->has_matrix &&
-        verdict->iterations >= ITERATIONS_OF_HARD_SOLVE)
+        verdict->iterations >= ITERATIONS_OF_HARD_SOLVE && !verdict->indefinite)
         KRILL_TRY(review_condition(system));
     const bool is_ill = system->condition == KRILL_ILL_CONDITIONED;
     if (!is_ill && !may_be_moving(problem)) return KRILL_SUCCESS;
