@@ -163,11 +163,10 @@ static void solve_the_rest(batch *all, const group *g) {
     }
 }
 
-/* Whether one system's x may be a later one's b. */
-static bool are_chained(const batch *all, int64_t count) {
+/* A system's b may then be an earlier one's x, or be gone when it has to start again alone. */
+static bool share_memory(const batch *all, int64_t count) {
     const krill_space *space = &all->system->iteration.space;
-    return all->b.data != all->x.data &&
-           krill_overlap(all->b.data, all->x.data,
+    return krill_overlap(all->b.data, all->x.data,
                          (size_t)(count * space->length) * krill_element_size(space));
 }
 
@@ -196,7 +195,7 @@ krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_
     for (group g = {.first = 0}; g.first < count; g = (group){.first = g.first + g.count}) {
         g.count =
             (int32_t)(count - g.first < KRILL_MOST_COLUMNS ? count - g.first : KRILL_MOST_COLUMNS);
-        if (krill_gains_together(system, g.count) && !are_chained(&all, count))
+        if (krill_gains_together(system, g.count) && !share_memory(&all, count))
             try_group(&all, &g);
         else
             g.count = 1;

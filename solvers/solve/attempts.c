@@ -288,7 +288,8 @@ static krill_status within_memory(search *s, krill_status (*work)(search *),
     }
 }
 
-bool krill_has_attempted(const krill_problem *problem) {
+/* Whether one in lockstep has converged, or has failed with the preconditioner that is in use. */
+static bool has_attempted(const krill_problem *problem) {
     const krill_system *system = problem->system;
     const krill_reason reason = problem->verdict.reason;
     return reason == KRILL_REASON_CONVERGED || (reason != KRILL_NO_REASON && system->is_ready &&
@@ -298,7 +299,7 @@ bool krill_has_attempted(const krill_problem *problem) {
 /* Takes over from an attempt in lockstep, whose residual is gone. */
 static krill_status take_over(search *s) {
     krill_problem *problem = s->problem;
-    if (!krill_has_attempted(problem)) return within_memory(s, attempt_again, attempt_again);
+    if (!has_attempted(problem)) return within_memory(s, attempt_again, attempt_again);
     if (s->system->is_ready) note_attempt(s);
     const bool is_done =
         s->verdict->reason == KRILL_REASON_CONVERGED && problem->deflation.space.dimension == 0;

@@ -23,7 +23,4 @@ krill_status krill_solve_system(krill_problem *problem, krill_system *original, 
 krill_status krill_begin_problem(krill_problem *problem);
 void krill_pace_attempt(krill_problem *problem);
 
-/* Whether an attempt there has converged, or has failed with the preconditioner that is in use. */
-bool krill_has_attempted(const krill_problem *problem);
-
 #endif
