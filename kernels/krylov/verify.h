@@ -18,6 +18,7 @@ typedef struct krill_size_rows_args {
 typedef struct krill_make_probe_args {
     uint64_t seed;
     void *x;
+    const void *factors; /* null, or one for each element */
 } krill_make_probe_args;
 
 /* Takes in the product of x, which is one of those, or if `product` is null, estimates the terms of
@@ -27,6 +28,13 @@ typedef struct krill_estimate_sizes_args {
     krill_row_sizes *sizes;
     void *held;
 } krill_estimate_sizes_args;
+
+/* Takes in the product of a probe whose factors are the solution, for the terms of b - Ax. */
+typedef struct krill_note_terms_args {
+    const void *product, *b;
+    bool is_first;
+    krill_row_sizes *sizes;
+} krill_note_terms_args;
 
 /* The scaled test divides a row by its size. */
 typedef struct krill_row_weights {
@@ -162,6 +170,7 @@ typedef struct krill_verify_kernels {
     KRILL_KERNEL(size_rows);
     KRILL_KERNEL(make_probe);
     KRILL_KERNEL(estimate_sizes);
+    KRILL_KERNEL(note_terms);
     KRILL_KERNEL(range_sizes);
     KRILL_KERNEL(weigh_rows);
     KRILL_KERNEL(count_hidden_rows);

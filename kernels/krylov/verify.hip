@@ -66,6 +66,7 @@ void fill_tables(krill_verify_kernels *tables) {
         table.size_rows = each_team<bodies::size_rows_at>;
         table.make_probe = each<bodies::make_probe_at>;
         table.estimate_sizes = each<bodies::estimate_sizes_at>;
+        table.note_terms = each<bodies::note_terms_at>;
         table.range_sizes = max_over<bodies::range_sizes_at>;
         table.weigh_rows = weigh_rows<bodies>;
         table.count_hidden_rows = sum<bodies::count_hidden_rows_at, 1>;

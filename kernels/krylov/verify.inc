@@ -24,7 +24,8 @@ KRILL_BODY void size_rows_at(const krill_size_rows_args *args, int64_t row, row_
 KRILL_BODY void make_probe_at(const krill_make_probe_args *args, int64_t i) {
     const uint64_t bits = mix_bits(mix_bits(args->seed + 1) + (uint64_t)i);
     const real size = (real)(bits >> 42U) * (real)0x1p-23 + (real)0.5;
-    ((scalar *)args->x)[i] = make_scalar(bits % 2 ? size : -size, 0);
+    const scalar value = make_scalar(bits % 2 ? size : -size, 0);
+    ((scalar *)args->x)[i] = args->factors ? times(value, scalar_at(args->factors, i)) : value;
 }
 
 KRILL_BODY void test_hold(const krill_estimate_sizes_args *args, int64_t i) {
@@ -46,6 +47,12 @@ KRILL_BODY void estimate_sizes_at(const krill_estimate_sizes_args *args, int64_t
         extent.terms = 2 * extent.largest * rough_magnitude(scalar_at(args->x, i));
     }
     args->sizes[i] = sizes_of(extent, args->product ? zero() : scalar_at(args->b, i));
+}
+
+KRILL_BODY void note_terms_at(const krill_note_terms_args *args, int64_t i) {
+    const row_extent extent = {0, 2 * rough_magnitude(scalar_at(args->product, i))};
+    const krill_row_sizes shown = sizes_of(extent, scalar_at(args->b, i));
+    if (args->is_first || shown.terms > args->sizes[i].terms) args->sizes[i].terms = shown.terms;
 }
 
 KRILL_BODY bool is_held(const krill_row_weights *weights, int64_t i) {

@@ -14,6 +14,7 @@ static void weigh_rows(krill_backend *backend, int64_t count, const krill_weigh_
 KRILL_CPU_EACH_TEAM(size_rows)
 KRILL_CPU_EACH(make_probe)
 KRILL_CPU_EACH(estimate_sizes)
+KRILL_CPU_EACH(note_terms)
 KRILL_CPU_MAX(range_sizes)
 KRILL_CPU_WIDE_LOOP(count_hidden_rows, true, true, count_hidden_rows_at(args, i, totals.sums))
 KRILL_CPU_KERNEL(count_hidden_rows,
@@ -34,6 +35,7 @@ KRILL_CPU_EACH(invert_sizes)
 const krill_verify_kernels KRILL_TYPED(verify) = {.size_rows = size_rows,
                                                   .make_probe = make_probe,
                                                   .estimate_sizes = estimate_sizes,
+                                                  .note_terms = note_terms,
                                                   .range_sizes = range_sizes,
                                                   .weigh_rows = weigh_rows,
                                                   .count_hidden_rows = count_hidden_rows,

@@ -1,6 +1,7 @@
 #include "solvers/solve/doubt.h"
 
 #include "solvers/solve/criteria.h"
+#include "solvers/solve/fields.h"
 #include "src/distributed/norms.h"
 
 /* Size explains so many iterations on a dominant matrix, and so do both signs on an indefinite one.
@@ -36,15 +37,9 @@ static krill_status review_condition(krill_system *system) {
     return KRILL_SUCCESS;
 }
 
-krill_status krill_raise_doubt(krill_problem *problem, bool *is_raised) {
+static krill_status doubt_condition(krill_problem *problem, bool *is_raised) {
     krill_system *system = problem->system;
-    krill_tolerances *tolerances = &problem->tolerances;
     const krill_verdict *verdict = &problem->verdict;
-    *is_raised = false;
-    if (tolerances->is_plain || tolerances->is_named || tolerances->seeks_floor ||
-        problem->options->dxtol > 0 || problem->keeps_last_iterate || problem->is_at_rest ||
-        !(problem->reference.norm > 0) || verdict->residual.plain == 0)
-        return KRILL_SUCCESS;
     if (system->condition == KRILL_UNKNOWN_CONDITION && system->has_matrix &&
         verdict->iterations >= ITERATIONS_OF_HARD_SOLVE && !verdict->indefinite)
         KRILL_TRY(review_condition(system));
@@ -53,8 +48,22 @@ krill_status krill_raise_doubt(krill_problem *problem, bool *is_raised) {
     double largest = 0;
     KRILL_TRY(krill_fetch_norms(problem->space, KRILL_IN_NORM_MAX, 1, (const void *[]){problem->x},
                                 &largest));
-    tolerances->settled_change = share_of_settled_change(problem) * largest;
-    *is_raised = is_ill || verdict->change.size > tolerances->settled_change;
+    problem->tolerances.settled_change = share_of_settled_change(problem) * largest;
+    *is_raised = is_ill || verdict->change.size > problem->tolerances.settled_change;
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_raise_doubt(krill_problem *problem, bool *is_raised) {
+    krill_tolerances *tolerances = &problem->tolerances;
+    const krill_verdict *verdict = &problem->verdict;
+    *is_raised = false;
+    if (tolerances->is_plain || tolerances->seeks_floor || problem->keeps_last_iterate ||
+        problem->is_at_rest || !(problem->reference.norm > 0) || verdict->residual.plain == 0)
+        return KRILL_SUCCESS;
+    tolerances->settled_change = HUGE_VAL;
+    if (!tolerances->is_named && !(problem->options->dxtol > 0))
+        KRILL_TRY(doubt_condition(problem, is_raised));
+    if (!*is_raised) KRILL_TRY(krill_product_hides_field(problem, is_raised));
     if (!*is_raised) return KRILL_SUCCESS;
     const double floor =
         krill_epsilon(problem->space->type) * verdict->residual.terms / problem->reference.norm;

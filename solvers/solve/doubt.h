@@ -1,6 +1,6 @@
 /* A small residual bounds the error of x only up to the condition number. Where the caller has
  * named no tolerance and that number shows itself to be large, a solve goes on to the rounding
- * floor. */
+ * floor. So does one whose tests may have missed a field. */
 #ifndef KRILL_SOLVERS_SOLVE_DOUBT_H
 #define KRILL_SOLVERS_SOLVE_DOUBT_H
 

@@ -19,10 +19,7 @@ static krill_status hides_rows(const krill_problem *problem, bool *hides) {
     const krill_space *space = problem->space;
     krill_context *context = space->context;
     const krill_measures *residual = &problem->verdict.residual;
-    const krill_equations *equations = &problem->system->equations;
     *hides = !problem->tolerances.is_plain && residual->plain > problem->options->atol &&
-             problem->system->has_matrix && !problem->fields.sizes &&
-             !(equations->knows_fields && !equations->fields.of_row) &&
              residual->faintest_terms < FAINT * residual->largest_terms;
     if (!*hides) return KRILL_SUCCESS;
     const double share = fmax(problem->tolerances.accept * share_of_terms(problem) / SHARE_OF_TERMS,
@@ -39,10 +36,17 @@ static krill_status hides_rows(const krill_problem *problem, bool *hides) {
     return KRILL_SUCCESS;
 }
 
+krill_status krill_product_hides_field(const krill_problem *problem, bool *hides) {
+    *hides = !problem->system->has_matrix && problem->system->equations.middle > 0;
+    return *hides ? hides_rows(problem, hides) : KRILL_SUCCESS;
+}
+
 krill_status krill_tell_fields_apart(krill_problem *problem, bool *are_apart) {
     krill_system *system = problem->system;
     const krill_space *space = problem->space;
-    KRILL_TRY(hides_rows(problem, are_apart));
+    *are_apart = system->has_matrix && !problem->fields.sizes &&
+                 !(system->equations.knows_fields && !system->equations.fields.of_row);
+    if (*are_apart) KRILL_TRY(hides_rows(problem, are_apart));
     if (*are_apart && !system->equations.knows_fields) {
         krill_graph graph;
         KRILL_TRY(krill_unload_graph(system, &graph));

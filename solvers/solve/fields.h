@@ -12,4 +12,8 @@ krill_status krill_tell_fields_apart(krill_problem *problem, bool *are_apart);
 /* Gives the weights the sizes for the terms of the latest residual. */
 krill_status krill_size_by_fields(krill_problem *problem);
 
+/* A product has no graph to find fields in. One shows as rows of far-apart sizes, some of which
+ * are faint and unsolved in a residual that has passed. */
+krill_status krill_product_hides_field(const krill_problem *problem, bool *hides);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "solvers/solve/balance.h"
 #include "solvers/solve/doubt.h"
+#include "solvers/solve/fields.h"
 #include "solvers/solve/residual.h"
 #include "solvers/solve/singular.h"
 #include "src/distributed/halo.h"
@@ -270,7 +271,8 @@ krill_status krill_leave_best(krill_problem *problem) {
     return KRILL_SUCCESS;
 }
 
-/* An x that could not be brought to the floor has still passed the tests. */
+/* An x that could not be brought to the floor has still passed the tests, unless they miss a field.
+ */
 static krill_status end_doubt(krill_problem *problem) {
     krill_verdict *verdict = &problem->verdict;
     verdict->was_in_doubt = true;
@@ -279,7 +281,10 @@ static krill_status end_doubt(krill_problem *problem) {
     krill_result result = KRILL_FAILS;
     KRILL_TRY(krill_return_to_best(problem));
     KRILL_TRY(krill_test_residual(problem, KRILL_SPENT, &result));
-    if (passes(result)) verdict->reason = KRILL_REASON_CONVERGED;
+    bool hides_field = false;
+    KRILL_TRY(krill_product_hides_field(problem, &hides_field));
+    if (hides_field) verdict->unmet |= KRILL_UNMET_SCALED;
+    if (passes(result) && !hides_field) verdict->reason = KRILL_REASON_CONVERGED;
     return KRILL_SUCCESS;
 }
 

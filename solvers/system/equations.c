@@ -82,6 +82,15 @@ krill_status krill_range_equations(const krill_space *space, krill_equations *eq
     return find_range(space, equations, &has_free_rows);
 }
 
+static void apply_to_probe(const krill_operator *product, uint64_t probe, const void *factors,
+                           void *x, void *y) {
+    const krill_space *space = &product->space;
+    const uint64_t seed = probe + PROBES * (uint64_t)krill_rank(space->context);
+    krill_verify_kernels_of(space)->make_probe(space->context->backend, space->length,
+                                               &(krill_make_probe_args){seed, x, factors});
+    product->apply(product, x, y);
+}
+
 krill_status krill_probe_equations(const krill_operator *product, void *x, void *y,
                                    krill_equations *equations) {
     const krill_space *space = &product->space;
@@ -90,9 +99,7 @@ krill_status krill_probe_equations(const krill_operator *product, void *x, void 
     backend->runtime.zero(backend, equations->sizes,
                           (size_t)space->length * sizeof *equations->sizes);
     for (uint64_t probe = 0; probe < PROBES; probe++) {
-        const uint64_t seed = probe + PROBES * (uint64_t)krill_rank(space->context);
-        kernels->make_probe(backend, space->length, &(krill_make_probe_args){seed, x});
-        product->apply(product, x, y);
+        apply_to_probe(product, probe, NULL, x, y);
         kernels->estimate_sizes(
             backend, space->length,
             &(krill_estimate_sizes_args){y, x, NULL, equations->sizes, equations->held});
@@ -103,6 +110,22 @@ krill_status krill_probe_equations(const krill_operator *product, void *x, void 
     if (has_free_rows) return KRILL_SUCCESS;
     equations->has_held_rows = false;
     return krill_range_equations(space, equations);
+}
+
+krill_status krill_probe_terms(const krill_operator *product, const void *x, const void *b,
+                               krill_equations *equations) {
+    const krill_space *space = &product->space;
+    void *signed_x = krill_borrow_vector(space), *y = krill_borrow_vector(space);
+    if (!signed_x || !y) return KRILL_ERROR_MEMORY;
+    for (uint64_t probe = 0; probe < PROBES; probe++) {
+        apply_to_probe(product, probe, x, signed_x, y);
+        krill_verify_kernels_of(space)->note_terms(
+            space->context->backend, space->length,
+            &(krill_note_terms_args){y, b, probe == 0, equations->sizes});
+    }
+    krill_give_back(space->context, y);
+    krill_give_back(space->context, signed_x);
+    return KRILL_SUCCESS;
 }
 
 krill_status krill_find_fields(const krill_space *space, const krill_graph *graph,

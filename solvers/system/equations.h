@@ -36,6 +36,11 @@ krill_status krill_range_equations(const krill_space *space, krill_equations *eq
 krill_status krill_probe_equations(const krill_operator *product, void *x, void *y,
                                    krill_equations *equations);
 
+/* Measures the terms of b - Ax for a product. Its residual estimates them from each row's own
+ * unknown, which is far off where unknowns in other units meet it. */
+krill_status krill_probe_terms(const krill_operator *product, const void *x, const void *b,
+                               krill_equations *equations);
+
 /* A field is a region of the graph of those entries that are on the scale of their row. Unknowns in
  * units far apart belong to different ones. */
 krill_status krill_find_fields(const krill_space *space, const krill_graph *graph,

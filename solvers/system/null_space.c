@@ -128,7 +128,7 @@ krill_status krill_is_left_null_space(const krill_operator *matrix,
     void *product = krill_borrow_vector(space);
     if (!part || !product) return KRILL_ERROR_MEMORY;
     krill_verify_kernels_of(space)->make_probe(context->backend, space->length,
-                                               &(krill_make_probe_args){0, part});
+                                               &(krill_make_probe_args){0, part, NULL});
     matrix->apply(matrix, part, product);
     krill_run_copy(space, product, part);
     krill_deflate(space, null_space, part);

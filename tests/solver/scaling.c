@@ -104,21 +104,37 @@ static int32_t multiply_by(void *user, int64_t n, const void *x, void *y) {
     return 0;
 }
 
+static trial *solved_by_product(const setting *s, const disguised *system, const char *options) {
+    const int64_t n = system->a->n;
+    product self = {system->a, s->type};
+    trial *t = new_trial(s);
+    EXPECT_SUCCESS(krill_solver_setup_operator(t->solver, n, s->type, multiply_by,
+                                               KRILL_HOST_MEMORY, &self, options_for(s, options)));
+    t->x = store(s->x_place, s->type, n, constant_vector(n, 0));
+    krill_solver_solve(t->solver, store(s->b_place, s->type, n, system->b), t->x, &t->report);
+    return t;
+}
+
 static void a_product_with_no_matrix_is_sized_too(const setting *s) {
     static const int kinds[] = {PENALTIES, IDENTITY_ROWS | DEAD_CELLS, SCALED_ROWS | PENALTIES};
     for (int k = 0; k < 2 * COUNT(kinds); k += tap_small() ? 3 : 1) {
         const disguised system = disguised_system(s, 60, kinds[k / 2], true, (uint64_t)k);
         const char *options = k % 2 == 0 ? "" : system.is_hermitian ? "method=cg" : "method=gmres";
         describe_step(text("disguises %d %s", kinds[k / 2], options));
-        product self = {system.a, s->type};
-        trial *t = new_trial(s);
-        EXPECT_SUCCESS(krill_solver_setup_operator(t->solver, system.a->n, s->type, multiply_by,
-                                                   KRILL_HOST_MEMORY, &self,
-                                                   options_for(s, options)));
-        t->x = store(s->x_place, s->type, system.a->n, constant_vector(system.a->n, 0));
-        krill_solver_solve(t->solver, store(s->b_place, s->type, system.a->n, system.b), t->x,
-                           &t->report);
-        EXPECT(has_right_x(t, &system));
+        EXPECT(has_right_x(solved_by_product(s, &system, options), &system));
+    }
+}
+
+/* With no preconditioner the other methods may fail here, and must then say so. */
+static void a_product_hides_no_field(const setting *s) {
+    static const char *const options[] = {"method=cg", "method=cg rtol=1e-8", "method=minres", ""};
+    for (int seed = 0; seed < (tap_small() ? 2 : 12); seed++) {
+        const disguised system = disguised_system(s, 60, TWO_FIELDS, true, (uint64_t)seed);
+        for (int k = 0; k < (tap_small() ? 2 : COUNT(options)); k++) {
+            describe_step(text("seed %d %s", seed, options[k]));
+            const trial *t = solved_by_product(s, &system, options[k]);
+            EXPECT((k > 1 && !t->report.converged) || has_right_x(t, &system));
+        }
     }
 }
 
@@ -148,6 +164,7 @@ int main(void) {
         TEST(a_time_loop_follows_small_changes, DOUBLE_PRECISION),
         TEST(a_transposed_solve_has_its_own_scales, ALL_SETTINGS),
         TEST(a_product_with_no_matrix_is_sized_too, DOUBLE_PRECISION),
+        TEST(a_product_hides_no_field, DOUBLE_PRECISION),
         TEST(the_plain_and_the_absolute_test_are_taken_at_their_word, ALL_SETTINGS),
     };
     return run_tests(tests, COUNT(tests));
