@@ -116,8 +116,8 @@ KRILL_API krill_status krill_solver_solve(krill_solver *solver, krill_array b, k
 /* Solves `count` systems. The last dimension of b and of x, of rank 2 or more, numbers the systems
  * and has extent `count`. `reports` is null or has `count` elements. A system that does not
  * converge does not stop the rest. The status and its message are those of the first that failed.
- * It neither uses nor keeps earlier solutions.
- */
+ * It neither uses nor keeps earlier solutions. Where that is faster, it solves up to 16 in
+ * lockstep, and the last digits may then differ from those of krill_solver_solve. */
 KRILL_API krill_status krill_solver_solve_many(krill_solver *solver, int64_t count, krill_array b,
                                                krill_array x, krill_report *reports);
 
