@@ -123,7 +123,7 @@ KRILL_BODY void add_dia_terms(const krill_packed *matrix, strand x, int64_t row,
 KRILL_BODY void add_slice_terms(const krill_packed *matrix, int32_t layout, strand x, int64_t slot,
                                 row_part *sum) {
     const slot_span span = span_of_slot(matrix, slot);
-    const int32_t *shape = layout == KRILL_PATTERN_ELL ? shape_of_row(matrix, slot) : NULL;
+    const int32_t *shape = layout == KRILL_SELL ? NULL : shape_of_row(matrix, slot);
     for (int32_t first = 0; first < span.length; first += ENTRIES_AT_ONCE) {
         entry_batch batch;
         int32_t base[ENTRIES_AT_ONCE];
@@ -204,14 +204,17 @@ KRILL_BODY void finish_part(const krill_relax_bundle_args *args, int32_t layout,
                             int32_t which, row_part product) {
     const krill_relax_args *step = &args->step;
     const int64_t row = layout == KRILL_SELL ? row_of_sell_slot(&step->matrix, slot) : slot;
-    row_part y = step->weights ? zero_part() : product;
-    if (step->weights) add_weighted(&y, step->weights->product, product);
-    if (step->b)
-        add_weighted(&y, step->weights->b,
-                     part_at(strand_of(step->b, args->width_bits, which), row));
-    if (step->own)
-        add_weighted(&y, step->weights->own,
-                     part_at(strand_of(step->own, args->width_bits, which), row));
+    const krill_weights *weights = step->weights;
+    row_part y = product;
+    if (weights) {
+        y = zero_part();
+        add_weighted(&y, weights->product, product);
+        if (step->b)
+            add_weighted(&y, weights->b, part_at(strand_of(step->b, args->width_bits, which), row));
+        if (step->own)
+            add_weighted(&y, weights->own,
+                         part_at(strand_of(step->own, args->width_bits, which), row));
+    }
     if (args->to.columns.count > 0)
         leave_bundle(args,
                      layout == KRILL_SELL && step->matrix.order ? step->matrix.order[row] : row,
