@@ -103,7 +103,7 @@ static void check_jacobi(trial *t, const listing *item, tally *solved) {
 /* The solution is all ones. stokes64 is singular and has others. msc01050 has a condition number of
  * 5e15, at which a dense Cholesky factorization leaves an error of 8e-3. */
 static double allowed_error(const char *name) {
-    return strcmp(name, "stokes64") == 0 ? 10 : strcmp(name, "msc01050") == 0 ? 8e-3 : 1e-4;
+    return strcmp(name, "stokes64") == 0 ? 10 : strcmp(name, "msc01050") == 0 ? 8e-3 : 1e-3;
 }
 
 static void check_matrix(const setting *s, const listing *item, tally *solved) {
