@@ -31,6 +31,7 @@ typedef struct krill_relax_bundle_args {
     int32_t width_bits;
     krill_loose_vectors to;
     const double *factor;
+    const int32_t *listed; /* null, or for KRILL_BY_ROWS the vectors' row for each of the matrix */
 } krill_relax_bundle_args;
 
 /* Both are over rows. */

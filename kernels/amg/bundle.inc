@@ -203,7 +203,9 @@ KRILL_BODY void leave_bundle(const krill_relax_bundle_args *args, int64_t row, i
 KRILL_BODY void finish_part(const krill_relax_bundle_args *args, int32_t layout, int64_t slot,
                             int32_t which, row_part product) {
     const krill_relax_args *step = &args->step;
-    const int64_t row = layout == KRILL_SELL ? row_of_sell_slot(&step->matrix, slot) : slot;
+    const int64_t row = layout == KRILL_SELL ? row_of_sell_slot(&step->matrix, slot)
+                        : layout == KRILL_BY_ROWS && args->listed ? args->listed[slot]
+                                                                  : slot;
     const krill_weights *weights = step->weights;
     row_part y = product;
     if (weights) {

@@ -42,7 +42,7 @@ krill_status krill_keep_long_rows(krill_context *context, const krill_csr *patte
         context, 1, context->backend->csrmv[type].scratch_bytes(own->rows, own->entries));
     if (!own->columns.data || !rows->sizes || !rows->scratch) return KRILL_ERROR_MEMORY;
     move(context, pattern, rows, sizeof(int32_t), false, pattern->columns.data, own->columns.data);
-    return KRILL_SUCCESS;
+    return krill_longest_row(context, own, &rows->longest);
 }
 
 void krill_forget_long_rows(krill_context *context, krill_long_rows *rows) {

@@ -11,7 +11,7 @@
 typedef struct krill_long_rows {
     krill_csr pattern;
     int32_t *list; /* their numbers in the matrix */
-    int64_t first_value;
+    int64_t first_value, longest;
     krill_row_sizes *sizes;
     void *scratch;
 } krill_long_rows;

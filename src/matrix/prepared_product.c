@@ -1,6 +1,5 @@
 #include "src/matrix/prepared_product.h"
 
-#include "kernels/amg/bundle.h"
 #include "kernels/sparse/prepared/product.h"
 #include "src/runtime/gather.h"
 #include "src/runtime/scratch.h"
@@ -155,21 +154,42 @@ static void residual(const krill_operator *self, const void *x, const void *b, v
     krill_run_scaled_product(self->space.context, self->data, &product);
 }
 
+/* The slices' kernel takes the long rows for empty, so they are done again. */
+void krill_run_bundle_step(krill_backend *backend, const krill_prepared_matrix *matrix,
+                           krill_relax_bundle_args args) {
+    const krill_bundle_kernels *kernels = &backend->bundle[matrix->type];
+    const krill_long_rows *rows = &matrix->long_rows;
+    kernels->relax_bundle(backend, matrix->pattern.rows, &args);
+    if (!rows->list) return;
+    const krill_csrmv_args product =
+        krill_product_of_long_rows(rows, matrix->type, matrix->in_use.values, NULL);
+    args.step.matrix = (krill_packed){.layout = KRILL_BY_ROWS, .values = (void *)product.values};
+    args.step.pattern = rows->pattern;
+    args.step.shape = (krill_block_shape){1, 1};
+    args.listed = rows->list;
+    kernels->relax_bundle(backend, rows->pattern.rows, &args);
+}
+
 static void apply_to_many(const krill_operator *self, const krill_columns *columns, void *room) {
     const krill_prepared_matrix *matrix = self->data;
     krill_backend *backend = self->space.context->backend;
-    const krill_bundle_kernels *kernels = &backend->bundle[matrix->type];
     const krill_loose_vectors vectors = {*columns, krill_is_single(matrix->type), NULL};
     const int32_t bits = krill_width_bits_for(backend, columns->count);
-    kernels->make_bundle(backend, matrix->pattern.rows,
-                         &(krill_make_bundle_args){vectors, matrix->in_use.order, bits, room});
-    kernels->relax_bundle(
+    backend->bundle[matrix->type].make_bundle(
         backend, matrix->pattern.rows,
-        &(krill_relax_bundle_args){{.matrix = matrix->in_use, .x = room}, bits, vectors, NULL});
+        &(krill_make_bundle_args){vectors, matrix->in_use.order, bits, room});
+    krill_run_bundle_step(backend, matrix,
+                          (krill_relax_bundle_args){.step = {.matrix = matrix->in_use, .x = room},
+                                                    .width_bits = bits,
+                                                    .to = vectors});
 }
 
+/* At most a group of threads shares a row, and the whole step waits for the longest. */
+enum { LONGEST_BUNDLED_ROW = 2048 };
+
 bool krill_suits_bundles(const krill_prepared_matrix *matrix) {
-    return matrix->general.layout != KRILL_MERGE_CSR && !matrix->long_rows.list &&
+    return matrix->general.layout != KRILL_MERGE_CSR &&
+           matrix->long_rows.longest <= LONGEST_BUNDLED_ROW &&
            matrix->pattern.rows == matrix->pattern.cols;
 }
 

@@ -2,6 +2,7 @@
 #ifndef KRILL_SRC_MATRIX_PREPARED_PRODUCT_H
 #define KRILL_SRC_MATRIX_PREPARED_PRODUCT_H
 
+#include "kernels/amg/bundle.h"
 #include "src/matrix/prepare.h"
 #include "src/runtime/operator.h"
 
@@ -26,5 +27,9 @@ void krill_add_long_rows(krill_backend *backend, const krill_prepared_matrix *ma
 
 /* Whether the kernels of kernels/amg/bundle.h can take it. */
 bool krill_suits_bundles(const krill_prepared_matrix *matrix);
+
+/* Runs a step whose matrix is this one, and whose y is none of its inputs. */
+void krill_run_bundle_step(krill_backend *backend, const krill_prepared_matrix *matrix,
+                           krill_relax_bundle_args args);
 
 #endif

@@ -110,6 +110,29 @@ static void the_cycle_takes_every_layout(const setting *s) {
     compare_under(s, a, with_amg("method=cg coarse=solver"), some(s), 0);
 }
 
+/* Two unknowns are each tied weakly to so many others. */
+static matrix *with_hubs(const matrix *plain, int64_t ties) {
+    matrix *a = empty_matrix(plain->n, plain->count + 8 * ties);
+    EACH_ENTRY(e, plain) add_entry(a, e->row, e->column, e->value);
+    for (int64_t hub = 7; hub < 9; hub++)
+        for (int64_t other = a->n - ties; other < a->n; other++) {
+            add_entry(a, hub, other, -0x1p-6L);
+            add_entry(a, other, hub, -0x1p-6L);
+            add_entry(a, hub, hub, 0x1p-6L);
+            add_entry(a, other, other, 0x1p-6L);
+        }
+    return a;
+}
+
+static void long_rows_go_along_unless_they_are_dense(const setting *s) {
+    const matrix *a = with_hubs(matrix_of(problem_named("diffusion27", 8)), 300);
+    compare_under(s, a, with_amg("method=cg"), some(s), 1);
+    if (tap_small()) return;
+    compare_under(s, a, with_amg("method=cg degree=3"), 16, 1);
+    a = with_hubs(matrix_of(problem_named("diffusion27", 14)), 2100);
+    compare_under(s, a, with_amg("method=cg"), some(s), 0);
+}
+
 static void uneven_rows_are_scaled_for_each(const setting *s) {
     const matrix *a = real_model("diffusion27");
     number *scales = constant_vector(a->n, 1);
@@ -208,6 +231,7 @@ static void floating_regions_are_found_for_each(const setting *s) {
 int main(void) {
     static const test tests[] = {TEST(every_method_but_gmres_goes_in_lockstep, EVERY_TYPE),
                                  TEST(the_cycle_takes_every_layout, EVERY_TYPE),
+                                 TEST(long_rows_go_along_unless_they_are_dense, EVERY_TYPE),
                                  TEST(uneven_rows_are_scaled_for_each, DOUBLE_PRECISION),
                                  TEST(lines_and_nodes_are_smoothed_for_each, DOUBLE_PRECISION),
                                  TEST(a_bad_system_leaves_the_others_alone, ALL_SETTINGS),

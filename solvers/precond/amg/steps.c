@@ -75,16 +75,22 @@ static void ready_step(const krill_hierarchy *hierarchy, const krill_level_map *
     step->x = step->y;
 }
 
+static krill_relax_bundle_args for_bundles(const krill_pass *pass, krill_relax_args step,
+                                           bool leaves) {
+    const krill_relax_and_leave_args *last = &pass->leave;
+    krill_relax_bundle_args args = {
+        .step = step, .width_bits = pass->width_bits, .factor = last->factor};
+    if (leaves) args.to = (krill_loose_vectors){*pass->columns, last->result.is_single, last->out};
+    return args;
+}
+
 static void finish_step(const krill_pass *pass, int64_t rows, krill_relax_args step, bool leaves) {
     krill_backend *backend = pass->hierarchy->context->backend;
     const int32_t type = pass->hierarchy->cycle_type;
     krill_relax_and_leave_args last = pass->leave;
     last.step = step;
     if (pass->columns) {
-        krill_relax_bundle_args args = {
-            .step = step, .width_bits = pass->width_bits, .factor = last.factor};
-        if (leaves)
-            args.to = (krill_loose_vectors){*pass->columns, last.result.is_single, last.out};
+        const krill_relax_bundle_args args = for_bundles(pass, step, leaves);
         backend->bundle[type].relax_bundle(backend, rows, &args);
     } else if (leaves) {
         backend->relax[type].relax_and_leave(backend, rows, &last);
@@ -107,6 +113,12 @@ void krill_relax(const krill_pass *pass, const krill_level *level, int32_t step,
     krill_relax_args args = krill_step_with(pass, level, &level->map, step, y);
     args.own = step >= KRILL_STEP_SMOOTH ? x : NULL;
     args.b = krill_vectors_of(pass, level).b;
+    if (level->map.with_long_rows && pass->columns) {
+        args.x = x;
+        krill_run_bundle_step(pass->hierarchy->context->backend, level->map.with_long_rows,
+                              for_bundles(pass, args, leaves));
+        return;
+    }
     if (level->map.with_long_rows) {
         krill_run_step(pass, &level->map, level, x, args);
         krill_end_with(pass, level, y, leaves);
