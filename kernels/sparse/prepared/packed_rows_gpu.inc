@@ -82,12 +82,14 @@ KRILL_BODY scalar product_of_runs(const krill_packed &matrix, const scalar *x, s
     return sum;
 }
 
+template <bool MAY_HAVE_RUNS>
 KRILL_BODY scalar sell_product(const krill_packed &matrix, const scalar *x, int64_t slot) {
     constexpr int32_t RUNS = sizeof(scalar) > sizeof(double)  ? 1
                              : sizeof(scalar) > sizeof(float) ? 2
                                                               : 3;
     const slot_span span = span_of_slot(&matrix, slot);
-    if (matrix.has_runs && matrix.has_runs[static_cast<uint64_t>(slot) / KRILL_SLICE])
+    if (MAY_HAVE_RUNS && matrix.has_runs &&
+        matrix.has_runs[static_cast<uint64_t>(slot) / KRILL_SLICE])
         return product_of_runs<KRILL_RUN, RUNS>(matrix, x, span);
     return product_of_runs<1, 4>(matrix, x, span);
 }
@@ -97,12 +99,13 @@ KRILL_BODY int64_t row_in(const krill_packed &matrix, int64_t slot) {
     return LAYOUT == KRILL_SELL ? row_of_sell_slot(&matrix, slot) : slot;
 }
 
-template <krill_layout LAYOUT>
+/* The way for runs slows the other by its mere presence, so a kernel may leave it out. */
+template <krill_layout LAYOUT, bool MAY_HAVE_RUNS = true>
 KRILL_BODY scalar row_product(const krill_packed &matrix, const void *x, int64_t slot) {
     if constexpr (LAYOUT == KRILL_SYMMETRIC_DIA)
         return dia_product(matrix, static_cast<const scalar *>(x), slot);
     else if constexpr (LAYOUT == KRILL_PATTERN_ELL)
         return ell_product(matrix, static_cast<const scalar *>(x), slot);
     else
-        return sell_product(matrix, static_cast<const scalar *>(x), slot);
+        return sell_product<MAY_HAVE_RUNS>(matrix, static_cast<const scalar *>(x), slot);
 }

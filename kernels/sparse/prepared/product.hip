@@ -23,10 +23,10 @@ struct product_bodies {
         add_to_dot(sums, other, y);
     }
 
-    template <krill_layout LAYOUT>
+    template <krill_layout LAYOUT, bool MAY_HAVE_RUNS>
     KRILL_BODY void product_at(const krill_product_args *args, int64_t slot) {
         const int64_t row = row_in<LAYOUT>(args->matrix, slot);
-        const scalar sum = row_product<LAYOUT>(args->matrix, args->x, slot);
+        const scalar sum = row_product<LAYOUT, MAY_HAVE_RUNS>(args->matrix, args->x, slot);
         static_cast<scalar *>(args->z)[row] =
             plain_axpby(value_of(args->alpha), sum, value_of(args->beta),
                         static_cast<const scalar *>(args->y) + row);
@@ -60,9 +60,14 @@ void extended_product(krill_backend *backend, int64_t count,
 
 template <class Bodies>
 void product(krill_backend *backend, int64_t count, const krill_product_args *args) {
-    with_layout(args->matrix, [&](auto layout) {
-        each_slot<Bodies::template product_at<decltype(layout)::value>>(backend, args->matrix,
-                                                                        count, args);
+    const krill_packed &matrix = args->matrix;
+    if (matrix.layout == KRILL_SELL && matrix.has_runs) {
+        each_slot<Bodies::template product_at<KRILL_SELL, true>>(backend, matrix, count, args);
+        return;
+    }
+    with_layout(matrix, [&](auto layout) {
+        each_slot<Bodies::template product_at<decltype(layout)::value, false>>(backend, matrix,
+                                                                               count, args);
     });
 }
 
