@@ -89,7 +89,12 @@ contains
   end function is_temporary
 
   ! Whether this compiler passes a(0:*) as if it were a(1:*), as ifx does. Nothing in the descriptor
-  ! then tells it from a(*).
+  ! then tells it from a(*). From version 15, gfortran is right but warns of the trial.
+#if defined(__GFORTRAN__) && __GNUC__ >= 15
+  logical function misplaces_assumed_size()
+    misplaces_assumed_size = .false.
+  end function misplaces_assumed_size
+#else
   logical function misplaces_assumed_size()
     integer(c_int32_t), target :: pair(2)
 
@@ -105,4 +110,5 @@ contains
     call read_descriptor(array, view, unusable)
     is_misplaced = .not. c_associated(view%data, c_loc(array(0)))
   end function is_misplaced
+#endif
 end module krill_descriptors
