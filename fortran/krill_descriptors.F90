@@ -89,8 +89,8 @@ contains
   end function is_temporary
 
   ! Whether this compiler passes a(0:*) as if it were a(1:*), as ifx does. Nothing in the descriptor
-  ! then tells it from a(*). From version 15, gfortran is right but warns of the trial.
-#if defined(__GFORTRAN__) && __GNUC__ >= 15
+  ! then tells it from a(*). gfortran is right, but some versions warn of the trial.
+#if defined(__GFORTRAN__)
   logical function misplaces_assumed_size()
     misplaces_assumed_size = .false.
   end function misplaces_assumed_size

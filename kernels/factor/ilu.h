@@ -26,6 +26,7 @@ typedef struct krill_factor_rows_args {
     double shift;     /* relative to each row's size; 4 makes every row dominant */
     double tolerance; /* what is this much smaller than its terms is negligible */
     double largest;   /* stands in for the size of a row of zeros */
+    bool may_stop;    /* at any bad pivot, though an earlier row may have one too */
     krill_maxima *maxima;
 } krill_factor_rows_args;
 

@@ -18,8 +18,13 @@ struct ilu_bodies {
 template <class scalar>
 __global__ void __launch_bounds__(BLOCK)
     factor_rows_kernel(krill_tile_range range, krill_factor_rows_args args) {
-    krill_maxima maxima = {};
+    __shared__ bool is_spoilt;
+    const volatile int64_t *bad_pivot = &args.maxima->slot[KRILL_FIRST_BAD_PIVOT];
     for (int64_t t = int64_t{range.begin} + blockIdx.x; t < range.end; t += gridDim.x) {
+        if (thread_in_block() == 0) is_spoilt = args.may_stop && *bad_pivot;
+        __syncthreads();
+        if (is_spoilt) return;
+        krill_maxima maxima = {};
         const krill_tile tile = args.schedule.tiles[t];
         const int32_t slot = thread_in_block();
         const int32_t own_level =
@@ -30,8 +35,8 @@ __global__ void __launch_bounds__(BLOCK)
                                                    &maxima);
             __syncthreads();
         }
+        report(args.maxima, maxima);
     }
-    report(args.maxima, maxima);
 }
 
 template <class scalar>

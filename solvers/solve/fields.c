@@ -37,7 +37,7 @@ static krill_status hides_rows(const krill_problem *problem, bool *hides) {
 }
 
 krill_status krill_product_hides_field(const krill_problem *problem, bool *hides) {
-    *hides = !problem->system->has_matrix && problem->system->equations.middle > 0;
+    *hides = krill_is_uneven_product(problem->system);
     return *hides ? hides_rows(problem, hides) : KRILL_SUCCESS;
 }
 

@@ -205,23 +205,22 @@ static krill_status find_unseen(const krill_problem *problem) {
     return krill_find_floating_in_force(system, &system->recycled.floating);
 }
 
-/* If any rank lacks the memory, all go on without. The first block is a new one, since the idle
- * ones are scratch that the next update would have to allocate again. */
-static krill_status make_block(const krill_problem *problem, bool is_first) {
+/* If any rank lacks the memory, all go on without. The blocks that are idle are scratch that the
+ * next update needs, while that of this search is not needed again. */
+static krill_status make_block(const krill_problem *problem) {
     krill_system *system = problem->system;
     krill_context *context = system->context;
     krill_recycled *recycled = &system->recycled;
     recycled->capacity = (int32_t)krill_recycle_of(&system->options);
     recycled->has_products = must_hold_products(system);
+    krill_pool_borrow_idle(context->pool);
     const krill_status status = KRILL_TOGETHER(context, find_unseen(problem));
+    krill_pool_trim(context->pool);
     if (status != KRILL_ERROR_MEMORY) KRILL_TRY(status);
     const size_t bytes = bytes_before_dots(problem->space, recycled) +
                          MOST_DOTS * sizeof(krill_number) +
                          krill_bytes_for_dots(problem->space, recycled->capacity);
-    const void *block = NULL;
-    if (status == KRILL_SUCCESS)
-        block = is_first ? krill_pool_take_new(context->pool, bytes, KRILL_BLOCK_KEPT)
-                         : krill_keep(context, 1, bytes);
+    const void *block = status == KRILL_SUCCESS ? krill_keep(context, 1, bytes) : NULL;
     if (block) krill_pool_spare(context->pool, block, system);
     return review_block(system);
 }
@@ -274,12 +273,12 @@ krill_status krill_recycle_solution(krill_problem *problem, double digits) {
         forget(system);
         return KRILL_SUCCESS;
     }
-    if (is_first) return make_block(problem, true);
+    if (is_first) return make_block(problem);
     if (!recycled->payoff.is_on || !is_worth_keeping(problem)) return KRILL_SUCCESS;
 
     if (verdict->floating > recycled->floating.dimension) forget(system);
     KRILL_TRY(review_block(system));
-    if (recycled->capacity == 0 && recycled->payoff.is_on) KRILL_TRY(make_block(problem, false));
+    if (recycled->capacity == 0 && recycled->payoff.is_on) KRILL_TRY(make_block(problem));
     if (recycled->capacity > 0) take_in_solution(problem);
     return KRILL_SUCCESS;
 }

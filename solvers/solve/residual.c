@@ -132,7 +132,7 @@ krill_status krill_verify_run(krill_problem *problem, krill_peak *move) {
     if (system->has_matrix) problem->weights.sizes = system->equations.sizes;
     krill_find_residual(problem, problem->x, problem->iteration->vectors.q);
     problem->residual = problem->iteration->vectors.q;
-    if (!system->has_matrix && problem->weights.sizes && system->equations.middle > 0)
+    if (krill_is_uneven_product(system) && problem->weights.sizes)
         KRILL_TRY(krill_probe_terms(&system->transform.matrix, problem->x, problem->b,
                                     &system->equations));
     return measure_residual(problem, move);

@@ -88,7 +88,7 @@ typedef struct krill_system {
     bool is_ready; /* whether that is the plan's, with all that it needs */
     krill_preconditioner computed;
     krill_service service;
-    void *saved_x;
+    void *saved_x; /* between solves, an update's new inverse diagonal */
     krill_recycled recycled;
     krill_transform transform; /* from which the iteration has its operators */
     krill_iteration iteration;
@@ -139,6 +139,11 @@ void krill_release_system(krill_system *system);
 
 /* Whether the matrix is Hermitian to within rounding. */
 bool krill_looks_hermitian(const krill_system *system);
+
+/* Whether it has only a product, whose rows have proved to be of very different sizes. */
+static inline bool krill_is_uneven_product(const krill_system *system) {
+    return !system->has_matrix && system->equations.middle > 0;
+}
 
 static inline krill_status krill_check_solver(const krill_solver *solver) {
     return solver ? KRILL_SUCCESS : KRILL_FAIL(KRILL_ERROR_NULL, "the solver is null");

@@ -28,9 +28,8 @@ static krill_status examine(krill_system *system, krill_new_values values,
     if (!system->has_matrix)
         return KRILL_FAIL(KRILL_ERROR_STATE, "the solver has a product, and no values to update");
     const bool keep = options->reuse == KRILL_REUSE_KEEP && uses_diagonal(system);
-    if (!keep)
-        next->inverse_diagonal = krill_borrow(context, space->length, krill_element_size(space));
-    if (!keep && !next->inverse_diagonal) return KRILL_ERROR_MEMORY;
+    if (!krill_keep_vector(space, &system->saved_x)) return KRILL_ERROR_MEMORY;
+    if (!keep) next->inverse_diagonal = system->saved_x;
     KRILL_TRY(krill_take_in_values(context, &system->assembly, &system->matrix, values.count,
                                    values.parts, next->inverse_diagonal, &next->values,
                                    &next->facts));
@@ -193,8 +192,8 @@ static krill_status prepare_history(krill_system *system, const krill_options *o
                                  &system->history);
 }
 
-krill_status krill_system_change(krill_system *system, krill_new_values values,
-                                 const krill_options *options) {
+static krill_status change(krill_system *system, krill_new_values values,
+                           const krill_options *options) {
     krill_context *context = system->context;
     candidate next = {.are_given = values.count > 0, .facts = system->facts};
     if (next.are_given) KRILL_TRY(examine(system, values, options, &next));
@@ -212,6 +211,13 @@ krill_status krill_system_change(krill_system *system, krill_new_values values,
     krill_activate_choice(system);
     system->transposed_holds = KRILL_AS_IS;
     return krill_wait(context);
+}
+
+krill_status krill_system_change(krill_system *system, krill_new_values values,
+                                 const krill_options *options) {
+    const krill_status status = change(system, values, options);
+    if (status != KRILL_SUCCESS) krill_undo_early_packing(system->context, &system->matrix.square);
+    return status;
 }
 
 krill_status krill_system_build(krill_system *system, krill_new_values values) {

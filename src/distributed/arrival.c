@@ -7,9 +7,9 @@
 #include "src/runtime/transfer.h"
 
 typedef struct arrival {
-    krill_backend *backend;
+    krill_context *context;
+    krill_prepared_matrix *matrix;
     const krill_assembly *assembly;
-    int32_t type;
     void *given, *ordered;
     int64_t ordered_entries;
     krill_analyse_chunks_args analysis; /* of the rows that are still to come */
@@ -36,30 +36,31 @@ static void order_entries(arrival *a, int64_t end) {
     a->ordered_entries = end;
     if (!source.data) return;
     source.data = (char *)source.data + (size_t)first * krill_index_size(source.wide);
-    a->backend->assemble_values[a->type].sum_groups(
-        a->backend, end - first,
+    a->context->backend->assemble_values[a->matrix->type].sum_groups(
+        a->context->backend, end - first,
         &(krill_sum_groups_args){NULL,
                                  source,
                                  {.of = {a->given}},
-                                 (char *)a->ordered + first * krill_type_size(a->type)});
+                                 (char *)a->ordered + first * krill_type_size(a->matrix->type)});
 }
 
 /* No row is longer than the longest, which tells how many are whole at least. */
 static void follow(void *user, size_t bytes) {
     arrival *a = user;
     const int64_t longest = a->assembly->longest_row;
-    const int64_t end = (int64_t)bytes / krill_type_size(a->type) - longest;
+    const int64_t end = (int64_t)bytes / krill_type_size(a->matrix->type) - longest;
     if (end <= a->ordered_entries) return;
     order_entries(a, end);
     const int64_t items =
         krill_count_chunks(end / longest / KRILL_SLICE * KRILL_SLICE, a->analysis.chunks);
-    a->backend->analysis[a->type].analyse_chunks(a->backend, items - a->analysis.first_item,
-                                                 &a->analysis);
+    a->context->backend->analysis[a->matrix->type].analyse_chunks(
+        a->context->backend, items - a->analysis.first_item, &a->analysis);
     a->analysis.first_item = items;
+    krill_pack_early(a->context, a->matrix, a->ordered, end / longest);
 }
 
 krill_status krill_take_in_values(krill_context *context, const krill_assembly *assembly,
-                                  const krill_distributed_matrix *whole, int32_t count,
+                                  krill_distributed_matrix *whole, int32_t count,
                                   const krill_array *parts, void *inverse_diagonal,
                                   const void **values, krill_value_facts *facts) {
     const int32_t type = whole->square.type;
@@ -67,15 +68,16 @@ krill_status krill_take_in_values(krill_context *context, const krill_assembly *
     KRILL_TRY(krill_check_parts(assembly, type, count, parts));
     KRILL_TRY(can_follow(context, assembly, whole, parts, facts, &follows));
     if (!follows) {
-        KRILL_TRY(krill_assemble_values(context, assembly, type, count, parts, values));
+        KRILL_TRY(krill_assemble_values(context, assembly, type, parts, values));
         return krill_analyse_values(context, whole, *values, inverse_diagonal, facts);
     }
     const int64_t entries = assembly->pattern.entries;
     const size_t size = (size_t)krill_type_size(type);
-    arrival a = {.backend = context->backend, .assembly = assembly, .type = type};
+    arrival a = {.context = context, .matrix = &whole->square, .assembly = assembly};
     KRILL_TRY(krill_stage(context, parts, entries, KRILL_STAGE_ROOM, &a.given));
     *values = a.ordered = assembly->source.data ? krill_borrow(context, entries, size) : a.given;
     if (!a.ordered) return KRILL_ERROR_MEMORY;
+    krill_begin_early_packing(context, a.matrix);
     a.analysis = krill_begin_analysis(context, whole, a.ordered, inverse_diagonal, facts);
     KRILL_TRY(krill_upload(context, a.given, parts->data, (size_t)entries * size,
                            (krill_follower){follow, &a}));

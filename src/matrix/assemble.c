@@ -219,9 +219,7 @@ krill_status krill_check_parts(const krill_assembly *assembly, int32_t type, int
 }
 
 krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
-                                   int32_t type, int32_t count, const krill_array *parts,
-                                   const void **assembled) {
-    KRILL_TRY(krill_check_parts(assembly, type, count, parts));
+                                   int32_t type, const krill_array *parts, const void **assembled) {
     krill_value_parts given;
     KRILL_TRY(stage_parts(context, assembly, parts, &given));
     *assembled = given.of[0];

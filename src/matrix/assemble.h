@@ -49,13 +49,12 @@ typedef krill_status krill_judge(krill_context *context, const krill_locate_args
 krill_status krill_assemble_located(krill_context *context, int64_t cols, krill_locate_args *args,
                                     krill_judge *judge, krill_assembly *assembly);
 
-/* The first checks the arrays of the caller's values. The second also gives them in the pattern's
+/* The first checks the arrays of the caller's values. The second then gives them in the pattern's
  * order, until the call ends. */
 krill_status krill_check_parts(const krill_assembly *assembly, int32_t type, int32_t count,
                                const krill_array *parts);
 krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
-                                   int32_t type, int32_t count, const krill_array *parts,
-                                   const void **assembled);
+                                   int32_t type, const krill_array *parts, const void **assembled);
 
 krill_status krill_check_dimensions(int64_t rows, int64_t cols);
 

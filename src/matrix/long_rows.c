@@ -14,8 +14,11 @@ krill_status krill_find_long_rows(krill_context *context, const krill_csr *patte
                                             krill_zeroed_maxima(context)};
     if (!args.marks) return KRILL_ERROR_MEMORY;
     backend->prepare->mark_long_rows(backend, rows, &args);
-    KRILL_TRY(krill_fetch(context, longest_other, args.maxima, sizeof *longest_other));
-    *found = (krill_long_rows){.pattern = {.cols = pattern->cols}};
+    krill_maxima longest;
+    KRILL_TRY(krill_fetch(context, &longest, args.maxima, sizeof longest));
+    *longest_other = longest.slot[KRILL_LONGEST_UNMARKED];
+    *found = (krill_long_rows){.pattern = {.cols = pattern->cols},
+                               .longest = longest.slot[KRILL_LONGEST_MARKED]};
     KRILL_TRY(krill_list_marked_rows(context, pattern, args.marks, &found->list, &found->pattern));
     krill_give_back(context, args.marks);
     return KRILL_SUCCESS;
@@ -42,7 +45,7 @@ krill_status krill_keep_long_rows(krill_context *context, const krill_csr *patte
         context, 1, context->backend->csrmv[type].scratch_bytes(own->rows, own->entries));
     if (!own->columns.data || !rows->sizes || !rows->scratch) return KRILL_ERROR_MEMORY;
     move(context, pattern, rows, sizeof(int32_t), false, pattern->columns.data, own->columns.data);
-    return krill_longest_row(context, own, &rows->longest);
+    return KRILL_SUCCESS;
 }
 
 void krill_forget_long_rows(krill_context *context, krill_long_rows *rows) {

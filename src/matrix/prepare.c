@@ -265,52 +265,6 @@ krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix) {
                : (krill_shapes){NULL, NULL, 0};
 }
 
-krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
-                               const void *values, bool is_hermitian) {
-    krill_backend *backend = context->backend;
-    const size_t size = (size_t)krill_type_size(matrix->type);
-    const bool as_dia = is_hermitian && matrix->dia_size > 0;
-    krill_packed wanted = as_dia ? matrix->dia : matrix->general;
-    if (matrix->in_use.order) wanted = matrix->in_use;
-    if (!matrix->in_use.values || matrix->in_use.layout != wanted.layout) {
-        wanted.values = krill_keep(context, as_dia ? matrix->dia_size : matrix->general_size, size);
-        if (!wanted.values) return KRILL_ERROR_MEMORY;
-        krill_give_back(context, matrix->in_use.values);
-        matrix->in_use = wanted;
-    }
-    const krill_pack_values_args args = {matrix->pattern, values, matrix->in_use,
-                                         krill_chunks_in(wanted.width), krill_shapes_of(matrix)};
-    if (wanted.layout == KRILL_MERGE_CSR)
-        backend->runtime.copy(backend, matrix->in_use.values, values,
-                              (size_t)matrix->pattern.entries * size);
-    else
-        backend->prepare_values[matrix->type].pack_values(
-            backend, krill_count_chunks(wanted.rows, args.chunks), &args);
-    krill_move_long_rows(context, &matrix->pattern, matrix->type, &matrix->long_rows, false, values,
-                         matrix->in_use.values);
-    if (matrix->panels.count > 0)
-        krill_load_panels(context, &matrix->pattern, matrix->type, values, &matrix->panels);
-    return KRILL_SUCCESS;
-}
-
-krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
-                                 void **values) {
-    krill_backend *backend = context->backend;
-    const size_t size = (size_t)krill_type_size(matrix->type);
-    if (!*values) *values = krill_borrow(context, matrix->pattern.entries, size);
-    if (!*values) return KRILL_ERROR_MEMORY;
-    if (matrix->in_use.layout == KRILL_MERGE_CSR)
-        backend->runtime.copy(backend, *values, matrix->in_use.values,
-                              (size_t)matrix->pattern.entries * size);
-    else
-        backend->prepare_values[matrix->type].unpack_values(
-            backend, matrix->pattern.rows,
-            &(krill_unpack_values_args){matrix->pattern, matrix->in_use, *values});
-    krill_move_long_rows(context, &matrix->pattern, matrix->type, &matrix->long_rows, true,
-                         matrix->in_use.values, *values);
-    return KRILL_SUCCESS;
-}
-
 const char *krill_layout_name(const krill_prepared_matrix *matrix) {
     static const char *const names[] = {"merge-path CSR", "SELL", "pattern ELL", "symmetric DIA"};
     if (matrix->panels.count > 0) return "panelled";

@@ -14,6 +14,12 @@ typedef struct krill_renumbering {
     void *x, *y;
 } krill_renumbering;
 
+/* Within an update: the first rows may have their new values before those are in force. */
+typedef struct krill_early_packing {
+    void *old_values; /* borrowed */
+    int64_t rows;
+} krill_early_packing;
+
 typedef struct krill_prepared_matrix {
     int32_t type;
     krill_csr pattern; /* the assembly's */
@@ -28,6 +34,7 @@ typedef struct krill_prepared_matrix {
     krill_packed in_use;
     krill_renumbering renumbering;
     krill_long_rows long_rows; /* which the general count covers too */
+    krill_early_packing early;
 
     /* For KRILL_MERGE_CSR. An extended product, which rounds once, cannot use the panels. */
     void *csrmv_scratch;
@@ -51,6 +58,14 @@ krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix);
  * values if that fails. */
 krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
                                const void *values, bool is_hermitian);
+
+/* For a GPU, whose values are still arriving: the second packs so many first rows of what will be
+ * loaded. It does nothing unless the first has found the layout fit for it, and room for the old
+ * values. Until that load, only the third makes the matrix usable, with its old values. */
+void krill_begin_early_packing(krill_context *context, krill_prepared_matrix *matrix);
+void krill_pack_early(krill_context *context, krill_prepared_matrix *matrix, const void *values,
+                      int64_t rows);
+void krill_undo_early_packing(krill_context *context, krill_prepared_matrix *matrix);
 
 /* Copies the values, in the pattern's order, to *values, which it borrows if that is null. */
 krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,

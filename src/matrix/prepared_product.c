@@ -155,12 +155,12 @@ static void residual(const krill_operator *self, const void *x, const void *b, v
 }
 
 /* The slices' kernel takes the long rows for empty, so they are done again. */
-void krill_run_bundle_step(krill_backend *backend, const krill_prepared_matrix *matrix,
-                           krill_relax_bundle_args args) {
-    const krill_bundle_kernels *kernels = &backend->bundle[matrix->type];
+void krill_run_bundle_step(krill_backend *backend, int32_t type, int64_t count,
+                           const krill_prepared_matrix *matrix, krill_relax_bundle_args args) {
+    const krill_bundle_kernels *kernels = &backend->bundle[type];
+    kernels->relax_bundle(backend, count, &args);
+    if (!matrix || !matrix->long_rows.list) return;
     const krill_long_rows *rows = &matrix->long_rows;
-    kernels->relax_bundle(backend, matrix->pattern.rows, &args);
-    if (!rows->list) return;
     const krill_csrmv_args product =
         krill_product_of_long_rows(rows, matrix->type, matrix->in_use.values, NULL);
     args.step.matrix = (krill_packed){.layout = KRILL_BY_ROWS, .values = (void *)product.values};
@@ -178,7 +178,7 @@ static void apply_to_many(const krill_operator *self, const krill_columns *colum
     backend->bundle[matrix->type].make_bundle(
         backend, matrix->pattern.rows,
         &(krill_make_bundle_args){vectors, matrix->in_use.order, bits, room});
-    krill_run_bundle_step(backend, matrix,
+    krill_run_bundle_step(backend, matrix->type, matrix->pattern.rows, matrix,
                           (krill_relax_bundle_args){.step = {.matrix = matrix->in_use, .x = room},
                                                     .width_bits = bits,
                                                     .to = vectors});

@@ -28,8 +28,9 @@ void krill_add_long_rows(krill_backend *backend, const krill_prepared_matrix *ma
 /* Whether the kernels of kernels/amg/bundle.h can take it. */
 bool krill_suits_bundles(const krill_prepared_matrix *matrix);
 
-/* Runs a step whose matrix is this one, and whose y is none of its inputs. */
-void krill_run_bundle_step(krill_backend *backend, const krill_prepared_matrix *matrix,
-                           krill_relax_bundle_args args);
+/* Runs a step over so many rows, whose y is none of its inputs. `matrix` is the step's, and may be
+ * null unless it has long rows. */
+void krill_run_bundle_step(krill_backend *backend, int32_t type, int64_t count,
+                           const krill_prepared_matrix *matrix, krill_relax_bundle_args args);
 
 #endif

@@ -103,18 +103,6 @@ static void cut_piece(krill_pool *pool, krill_block *piece, size_t bytes) {
     piece[1].bytes -= taken;
 }
 
-static void *hand_out(krill_pool *pool, krill_block *block, size_t bytes, krill_block_use use) {
-    if (!block) return NULL;
-    if (block->slab) cut_piece(pool, block, bytes);
-    block->use = use;
-    block->owner = pool->owner;
-    return block->data;
-}
-
-void *krill_pool_take_new(krill_pool *pool, size_t bytes, krill_block_use use) {
-    return hand_out(pool, new_block(pool, bytes), bytes, use);
-}
-
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use) {
     size_t bytes = 1;
     if (count > 0 && size > 0 && __builtin_mul_overflow(count, size, &bytes)) {
@@ -127,7 +115,12 @@ void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_
         if (!make_room_for_blocks(pool, 1)) return NULL;
         block = best_idle_block(pool, bytes); /* the list may have moved */
     }
-    return hand_out(pool, block ? block : new_block(pool, bytes), bytes, use);
+    if (!block) block = new_block(pool, bytes);
+    if (!block) return NULL;
+    if (block->slab) cut_piece(pool, block, bytes);
+    block->use = use;
+    block->owner = pool->owner;
+    return block->data;
 }
 
 static krill_block *block_at(const krill_pool *pool, const void *data) {
@@ -184,6 +177,11 @@ bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use) {
     drop_block(pool, block);
     free_idle_slabs(pool);
     return true;
+}
+
+void krill_pool_borrow_idle(krill_pool *pool) {
+    for (krill_block *block = pool->blocks; block < pool->blocks + pool->count; block++)
+        if (block->use == KRILL_BLOCK_IDLE && !block->slab) block->use = KRILL_BLOCK_BORROWED;
 }
 
 void krill_pool_give_back_borrowed(krill_pool *pool) {

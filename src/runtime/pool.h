@@ -37,9 +37,6 @@ typedef struct krill_pool {
 /* Room for `count` elements, even none. Returns null, with the message set, if memory ran out. */
 void *krill_pool_take(krill_pool *pool, int64_t count, size_t size, krill_block_use use);
 
-/* The same for at least one byte, but it leaves the idle blocks alone while memory lasts. */
-void *krill_pool_take_new(krill_pool *pool, size_t bytes, krill_block_use use);
-
 /* Makes a borrowed or kept block idle. Ignores any other address. */
 void krill_pool_give_back(krill_pool *pool, const void *data);
 
@@ -50,6 +47,9 @@ bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use);
  * and gives its address, or null if it is gone. A `keeper` has one such block at most. */
 void krill_pool_spare(krill_pool *pool, const void *data, const void *keeper);
 void *krill_pool_take_back(krill_pool *pool, const void *keeper);
+
+/* Saves the idle blocks, other than pieces of slabs, for the next call. */
+void krill_pool_borrow_idle(krill_pool *pool);
 
 void krill_pool_give_back_borrowed(krill_pool *pool);
 

@@ -20,7 +20,8 @@ static krill_status load(krill_prepared *prepared, const krill_array *values) {
     const krill_csr *pattern = &prepared->assembly.pattern;
     const int32_t type = prepared->matrix.type;
     const void *assembled = NULL;
-    KRILL_TRY(krill_assemble_values(context, &prepared->assembly, type, 1, values, &assembled));
+    KRILL_TRY(krill_check_parts(&prepared->assembly, type, 1, values));
+    KRILL_TRY(krill_assemble_values(context, &prepared->assembly, type, values, &assembled));
 
     if (prepared->operation & KRILL_CONJUGATE && krill_is_complex(type)) {
         assembled = krill_borrow_conjugates(&(krill_space){context, type, pattern->entries, NULL},

@@ -44,8 +44,9 @@ static krill_status load(const krill_trisolver *self, const krill_array *values)
     const krill_triangle *triangle = &self->triangle;
     const krill_space *space = &triangle->space;
     const void *assembled = NULL;
+    KRILL_TRY(krill_check_parts(&self->assembly, space->type, 1, values));
     KRILL_TRY(
-        krill_assemble_values(self->context, &self->assembly, space->type, 1, values, &assembled));
+        krill_assemble_values(self->context, &self->assembly, space->type, values, &assembled));
     if (triangle->inverse_diagonal) KRILL_TRY(invert_diagonal(self, assembled));
     krill_gather_triangle(triangle, self->source, assembled);
     if (self->conjugates)

@@ -11,6 +11,7 @@ namespace {
 // What a system is solved to, and the most that auto may take over the best, or 0 for any.
 struct Terms {
     double rtol, most_over_best;
+    bool with_coordinates = false;
 };
 
 // The bars are for the large systems and the field's, on an H100.
@@ -23,7 +24,8 @@ const char *const caption =
     "precision with device arrays. A solve is stopped at three times the best total so far. Each\n"
     "row is the run with the least wall clock in ms, after one that warms up. Over best is the\n"
     "total over the least of those that converged. Auto gets no options, and the named\n"
-    "settings also the block size. ILUT, set up on the host, is left out.";
+    "settings also the block size. In the rows marked +xyz all get the coordinates. ILUT, set up\n"
+    "on the host, is left out.";
 
 const Table table = {{"system", -16}, {"block", 5},     {"chosen", -6}, {"method", -8},
                      {"precond", -7}, {"set-up", 8},    {"its", 5},     {"solve", 8},
@@ -42,8 +44,9 @@ struct Run {
 };
 
 // A setting that is far behind the best so far is not worth repeating.
-Run time_setting(const Bench &bench, const System &system, const std::string &setting, double rtol,
+Run time_setting(const Bench &bench, const System &system, const std::string &setting, Terms terms,
                  double best) {
+    const double rtol = terms.rtol;
     const std::string options = "backend=gpu guess=zero" + cell(" rtol=%g", rtol) +
                                 " maxit=" + std::to_string(iteration_limit(bench.request)) +
                                 bench.request.krill_options + " " + setting;
@@ -53,6 +56,8 @@ Run time_setting(const Bench &bench, const System &system, const std::string &se
         const auto solver = make_solver();
         Run run;
         run.setup = wall_seconds([&] {
+            if (terms.with_coordinates)
+                check(field_set_coordinates(solver.get(), system.host.get()));
             check(krill_solver_setup(solver.get(), system.rows, system.rows,
                                      system.row_start.view(), system.columns.view(),
                                      system.values.view(), options.c_str()));
@@ -90,12 +95,12 @@ std::vector<Setting> named_settings(bool is_symmetric, int block) {
 
 void compare(const Bench &bench, const std::string &name, const System &system, Terms terms,
              Judge &judge) {
-    std::vector<Run> runs = {time_setting(bench, system, "", terms.rtol, HUGE_VAL)};
+    std::vector<Run> runs = {time_setting(bench, system, "", terms, HUGE_VAL)};
     double best = HUGE_VAL;
     const bool is_symmetric = runs[0].report.method == std::string("cg");
     for (const auto &[options, block] : named_settings(is_symmetric, system.host->block)) {
-        Run &run = runs.emplace_back(time_setting(
-            bench, system, options + " block=" + std::to_string(block), terms.rtol, best));
+        Run &run = runs.emplace_back(
+            time_setting(bench, system, options + " block=" + std::to_string(block), terms, best));
         run.block = block;
         if (run.is_right) best = std::min(best, run.total());
     }
@@ -126,10 +131,12 @@ bool run_choice_group(const Bench &bench) {
             compare(bench, name, shared_system(name), is_large ? large_terms : other_terms, judge);
         });
     }
-    for (const field_case &goal : wanted_field_cases(bench))
-        if (!goal.with_coordinates)
-            judge.attempt(goal.family, [&] {
-                compare(bench, goal.family, System(usual_source(bench, goal)), field_terms, judge);
-            });
+    for (const field_case &goal : wanted_field_cases(bench)) {
+        const std::string name = goal.family + std::string(goal.with_coordinates ? "+xyz" : "");
+        Terms terms = field_terms;
+        terms.with_coordinates = goal.with_coordinates;
+        judge.attempt(
+            name, [&] { compare(bench, name, System(usual_source(bench, goal)), terms, judge); });
+    }
     return judge.passed;
 }

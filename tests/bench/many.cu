@@ -10,10 +10,8 @@ constexpr double least_ratio = 3, most_distance = 1e-3;
 
 const char *const caption =
     "Sixteen right-hand sides from zero to 1e-6, with no other option and device arrays; the best\n"
-    "wall clock in ms. Solids and shells have their coordinates. The single solves have recycle=0, "
-    "and "
-    "every\n"
-    "x is compared with theirs.";
+    "wall clock in ms. Solids and shells have their coordinates. The single solves have\n"
+    "recycle=0, and every x is compared with theirs.";
 
 const Table table = {{"system", -16}, {"method", -8},  {"precond", -7}, {"its", 5},
                      {"singly", 8},   {"together", 8}, {"ratio", 5},    {"bar", 3},

@@ -44,7 +44,7 @@ static krill_array preconditioned(const setting *s, request asked) {
     krill_enter(context);
     if (krill_assemble_csr(context, ROWS, ROWS + GHOSTS, &arrays.rows, &arrays.columns, s->base,
                            &assembly) ||
-        krill_assemble_values(context, &assembly, s->type, 1, &arrays.values, &subject.values) ||
+        krill_assemble_values(context, &assembly, s->type, &arrays.values, &subject.values) ||
         krill_build_preconditioner(&built, asked.kind, &subject))
         tap_bail("%s", krill_message());
 

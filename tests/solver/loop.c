@@ -146,7 +146,7 @@ static void transfers_are_reported_only_if_arrays_cross(const setting *s) {
     }
 }
 
-/* On a GPU, early rows are checked before the later ones have come. */
+/* On a GPU, early rows are checked and packed before the later ones have come. */
 static void host_values_are_checked_in_every_piece(const setting *given) {
     setting s = *given;
     s.matrix_place = HOST;
@@ -172,9 +172,40 @@ static void host_values_are_checked_in_every_piece(const setting *given) {
     }
 }
 
+static bool multiplies_as(trial *t, const matrix *a) {
+    const number *x = vector_for(t->s, a->n, 1), *y = multiply(a, x);
+    return distance(a->n, applied(t, krill_solver_multiply, x), y) <=
+           64 * epsilon_of(t->s->type) * norm(a->n, y);
+}
+
+/* The last row is refused once the others are packed, and the option once all are checked. */
+static void refused_host_values_leave_the_old_ones(const setting *given) {
+    setting s = *given;
+    s.matrix_place = HOST;
+    const int64_t n = tap_small() ? 3000 : 200000;
+    for (int k = 0; k < 3; k++) {
+        const matrix *pattern = k == 2 ? mesh_pattern(n) : chain_pattern(n);
+        const symmetry kind = k == 0 ? HERMITIAN : GENERAL;
+        const matrix *old = filled(&s, pattern, kind);
+        trial *t = set_up(&s, old, "precond=jacobi");
+        matrix *a = filled(&s, pattern, kind);
+        for (int64_t e = 0; e < a->count; e++) a->entries[e].value *= 2;
+        EXPECT_STATUS(try_update(t, a, "recycle=99"), KRILL_ERROR_OPTION);
+        EXPECT(multiplies_as(t, old));
+        const number last = a->entries[a->count - 1].value;
+        a->entries[a->count - 1].value = NAN;
+        EXPECT_STATUS(try_update(t, a, NULL), KRILL_ERROR_VALUE);
+        EXPECT(multiplies_as(t, old));
+        a->entries[a->count - 1].value = last;
+        EXPECT_SUCCESS(try_update(t, a, NULL));
+        EXPECT(multiplies_as(t, a));
+    }
+}
+
 int main(void) {
     static const test tests[] = {
         TEST(host_values_are_checked_in_every_piece, DOUBLE_PRECISION),
+        TEST(refused_host_values_leave_the_old_ones, DOUBLE_PRECISION),
         TEST(nothing_is_allocated_after_the_first_step, ALL_SETTINGS),
         TEST(every_reuse_solves_the_new_matrix, ALL_SETTINGS),
         TEST(only_keep_leaves_jacobi_as_it_was, ALL_SETTINGS),

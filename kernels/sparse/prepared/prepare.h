@@ -95,8 +95,9 @@ typedef struct krill_order_windows_args {
 } krill_order_windows_args;
 typedef krill_order_windows_args krill_size_slices_args, krill_pack_columns_args;
 
-/* Marks each row of over `limit` entries with 1, and the rest with 0. Slot 0 gets the length of the
- * longest of the rest. */
+/* Marks each row of over `limit` entries with 1, and the rest with 0. It finds the
+ * greatest length of each kind. */
+enum { KRILL_LONGEST_MARKED, KRILL_LONGEST_UNMARKED };
 typedef struct krill_mark_long_rows_args {
     krill_csr pattern;
     int64_t limit;
@@ -163,6 +164,7 @@ typedef struct krill_pack_values_args {
     krill_packed packed;
     int32_t chunks; /* in its width */
     krill_shapes shapes;
+    int64_t first_item; /* those before it are done. It is 0 on a CPU */
 } krill_pack_values_args;
 
 typedef struct krill_unpack_values_args {

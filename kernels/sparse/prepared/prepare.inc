@@ -62,7 +62,8 @@ KRILL_BODY void mark_long_rows_at(const krill_mark_long_rows_args *args, int64_t
                                   krill_maxima *maxima) {
     const int64_t length = span_of(&args->pattern, row).length;
     args->marks[row] = length > args->limit;
-    note_largest(maxima, 0, length > args->limit ? 0 : length);
+    note_largest(maxima, KRILL_LONGEST_MARKED, length > args->limit ? length : 0);
+    note_largest(maxima, KRILL_LONGEST_UNMARKED, length > args->limit ? 0 : length);
 }
 
 /* Sorts the longest rows first. */

@@ -43,7 +43,7 @@ KRILL_BODY void pack_lines(const krill_pack_values_args *args, row_chunk chunk) 
 }
 
 KRILL_BODY void pack_values_at(const krill_pack_values_args *args, int64_t item) {
-    const row_chunk chunk = chunk_of_item(item, args->chunks);
+    const row_chunk chunk = chunk_of_item(args->first_item + item, args->chunks);
     if (chunk.slot >= args->pattern.rows) return;
     if (args->packed.layout == KRILL_SYMMETRIC_DIA)
         pack_diagonals(args, chunk);

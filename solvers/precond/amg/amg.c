@@ -249,7 +249,8 @@ static bool retries(const krill_options *options, int32_t type) {
 }
 
 static krill_workspace workspace(const void *state) {
-    return ((const krill_hierarchy *)state)->workspace;
+    const krill_hierarchy *hierarchy = state;
+    return (krill_workspace){hierarchy->workspace.data, hierarchy->workspace.unused_end};
 }
 
 const krill_preconditioner_kind krill_amg = {.name = "amg",

@@ -93,10 +93,9 @@ static void *smooth_twice(const krill_pass *pass, const krill_level *level, void
                                    leaves);
 }
 
-/* With the caller's own exchange the finest level has ghost columns, and no halo for them. */
 static bool can_nest(const krill_hierarchy *hierarchy, const krill_level *level) {
     (void)hierarchy;
-    return level->halo || level->matrix.pattern.cols == level->matrix.pattern.rows;
+    return !krill_has_zero_ghosts(level);
 }
 
 static krill_status fill_solver(krill_hierarchy *hierarchy, krill_level *level,

@@ -102,7 +102,7 @@ static krill_for_many means_for_many(const krill_hierarchy *hierarchy) {
     for (const krill_level *level = hierarchy->levels; level < end; level++)
         suits = suits && !level->map.csrmv_scratch && !level->down.restriction.csrmv_scratch;
     if (!suits) return (krill_for_many){.apply = NULL};
-    return (krill_for_many){apply_to_many, krill_bundle_bytes(hierarchy, end),
+    return (krill_for_many){apply_to_many, krill_end_of_bundles(hierarchy, end - 1),
                             context->backend->device != KRILL_ON_HOST ||
                                 finest->entries >= LEAST_MEAN_ROW_ON_CPU * finest->rows};
 }

@@ -14,6 +14,7 @@
 #include "kernels/amg/node_factors.h"
 #include "kernels/amg/prolong.h"
 #include "solvers/precond/nesting.h"
+#include "src/runtime/scratch.h"
 
 enum { KRILL_MOST_LEVELS = 24, KRILL_MOST_DEGREE = 8 };
 
@@ -97,6 +98,7 @@ typedef struct krill_level {
     krill_level_map map;
     krill_level_weights *numbers; /* in the back end's memory */
     void *b, *x, *spare;          /* with room for ghosts */
+    size_t bundle_place;          /* the bytes of those three on all finer levels */
 
     /* Either may take the place of the diagonal in smoothing. That needs one more vector. */
     krill_line_factors lines;
@@ -120,6 +122,13 @@ typedef struct krill_recipe {
     int64_t modes_serial;
 } krill_recipe;
 
+/* It starts with the values of A P and then those of P, for one level at a time, and is kept so
+ * that a refresh allocates nothing. workspace.c tells what else it holds. */
+typedef struct krill_hierarchy_workspace {
+    void *data;
+    size_t front, unused_end, bytes; /* in rising order */
+} krill_hierarchy_workspace;
+
 typedef struct krill_hierarchy {
     krill_context *context;
     krill_recipe recipe;
@@ -134,9 +143,7 @@ typedef struct krill_hierarchy {
     bool follows_columns; /* they sum to zero and the rows do not, as in a Newton Jacobian */
     bool is_skew;         /* it is strongly anisotropic, but only partly along the grid */
     krill_prepared_matrix finest; /* scaled */
-    /* For the values of A P and, after them, those of P, which only one level needs at a time. It
-     * is kept, so that a refresh allocates nothing. */
-    krill_workspace workspace;
+    krill_hierarchy_workspace workspace;
 
     int32_t count;
     krill_level levels[KRILL_MOST_LEVELS];
@@ -155,6 +162,24 @@ static inline krill_scaled krill_guide_of(const krill_level *level) {
 
 static inline void *krill_p_values(const krill_hierarchy *hierarchy, const krill_level *level) {
     return (char *)hierarchy->workspace.data + level->down.p_place;
+}
+
+/* With room for ghosts. */
+static inline size_t krill_vector_bytes(const krill_hierarchy *hierarchy,
+                                        const krill_level *level) {
+    return krill_room_for(level->matrix.pattern.cols,
+                          (size_t)krill_type_size(hierarchy->cycle_type));
+}
+
+/* What the bundles of this level and the finer ones take, for each column. */
+static inline size_t krill_end_of_bundles(const krill_hierarchy *hierarchy,
+                                          const krill_level *level) {
+    return level->bundle_place + 3 * krill_vector_bytes(hierarchy, level);
+}
+
+/* With the caller's own exchange the finest level has ghost columns, and no halo for them. */
+static inline bool krill_has_zero_ghosts(const krill_level *level) {
+    return !level->halo && level->matrix.pattern.cols > level->matrix.pattern.rows;
 }
 
 static inline bool krill_may_have_lines(const krill_hierarchy *hierarchy,
@@ -345,6 +370,17 @@ krill_status krill_coarsen(krill_hierarchy *hierarchy, krill_level_modes *modes)
 krill_status krill_galerkin_product(const krill_hierarchy *hierarchy, const krill_level *level,
                                     double largest);
 
+/* workspace.c */
+
+/* Makes the workspace large enough for so many bytes of a level's Galerkin product. It places the
+ * finest level's vectors, unless their ghosts must stay zero. */
+krill_status krill_reserve_workspace(krill_hierarchy *hierarchy, const krill_level *level,
+                                     size_t bytes);
+
+/* As krill_keep, for what each numeric set-up of this level fills anew. */
+void *krill_keep_numbers(krill_hierarchy *hierarchy, const krill_level *level, int64_t count,
+                         size_t size);
+
 /* level.c */
 
 /* Takes the memory for In and Out, and for the transpose. */
@@ -395,9 +431,6 @@ void krill_relax_alone(const krill_pass *pass, const krill_level *level, int32_t
 void *krill_end_with(const krill_pass *pass, const krill_level *level, void *x, bool leaves);
 
 krill_level_vectors krill_vectors_of(const krill_pass *pass, const krill_level *level);
-
-/* What the bundles of the levels above this one take, for each column. */
-size_t krill_bundle_bytes(const krill_hierarchy *hierarchy, const krill_level *level);
 
 /* The one of the level's x and spare that is not this. */
 void *krill_other_vector(const krill_pass *pass, const krill_level *level, const void *x);

@@ -23,7 +23,7 @@ static krill_status keep_vectors(const krill_hierarchy *hierarchy, const krill_l
     krill_context *context = hierarchy->context;
     const krill_csr *pattern = &level->matrix.pattern;
     const size_t size = cycle_size(hierarchy);
-    const size_t pitch = krill_room_for(pattern->cols, size);
+    const size_t pitch = krill_vector_bytes(hierarchy, level);
     char *room = krill_keep(context, count, pitch);
     if (!room) return KRILL_ERROR_MEMORY;
     for (int32_t v = 0; v < count; v++, room += pitch) {
@@ -67,14 +67,6 @@ static krill_status allow_for_long_rows(const krill_hierarchy *hierarchy, krill_
     return map->csrmv_scratch ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-static krill_status reserve(krill_hierarchy *hierarchy, size_t bytes) {
-    krill_workspace *workspace = &hierarchy->workspace;
-    if (workspace->data && bytes <= workspace->bytes) return KRILL_SUCCESS;
-    krill_give_back(hierarchy->context, workspace->data);
-    *workspace = (krill_workspace){krill_keep(hierarchy->context, 1, bytes), bytes};
-    return workspace->data ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
-}
-
 /* The finest level shares the solver's layout, unless that leaves ghosts out, but none of its
  * values, those of the panels included. */
 static krill_status allocate_finest(krill_hierarchy *hierarchy, const krill_subject *subject) {
@@ -83,20 +75,17 @@ static krill_status allocate_finest(krill_hierarchy *hierarchy, const krill_subj
     hierarchy->finest = *subject->matrix;
     hierarchy->finest.type = hierarchy->cycle_type;
     hierarchy->finest.in_use = (krill_packed){.values = NULL};
+    hierarchy->finest.early = (krill_early_packing){NULL, 0};
     hierarchy->finest.panels.count = 0;
-    if (pattern->cols > pattern->rows)
-        KRILL_TRY(krill_choose_layout(context, subject->assembly, hierarchy->cycle_type,
-                                      &hierarchy->finest));
-    const int64_t most = pattern->entries > pattern->rows ? pattern->entries : pattern->rows;
-    /* The cycle's precision would do here, but a solver that looks at its values borrows this room.
-     */
-    return reserve(hierarchy, (size_t)most * (size_t)krill_type_size(hierarchy->type));
+    if (pattern->cols == pattern->rows) return KRILL_SUCCESS;
+    return krill_choose_layout(context, subject->assembly, hierarchy->cycle_type,
+                               &hierarchy->finest);
 }
 
-static krill_status allocate_coarse(const krill_hierarchy *hierarchy, krill_level *level) {
+static krill_status allocate_coarse(krill_hierarchy *hierarchy, krill_level *level) {
     const krill_csr *pattern = &level->matrix.pattern;
     const int32_t block = level->matrix.nodes.block;
-    void *values = krill_keep(hierarchy->context, pattern->entries, cycle_size(hierarchy));
+    void *values = krill_keep_numbers(hierarchy, level, pattern->entries, cycle_size(hierarchy));
     if (!values) return KRILL_ERROR_MEMORY;
     level->map = map_of(pattern, SINGLE_ENTRIES, values);
     KRILL_TRY(allow_for_long_rows(hierarchy, &level->map));
@@ -114,21 +103,22 @@ static krill_status allocate_coarsening(krill_hierarchy *hierarchy, krill_level 
     const size_t p_room = krill_room_for(down->p.own.entries * width, cycle_size(hierarchy));
     const size_t both = p_room + krill_room_for(down->r.entries * width, cycle_size(hierarchy));
     const size_t r_room = krill_room_for(down->r.entries * width, size);
+    const int64_t most =
+        down->ap.all.entries > down->p.all.entries ? down->ap.all.entries : down->p.all.entries;
+    down->p_place = krill_room_for(most * width, size);
 
     /* What the patterns have left idle would otherwise set the peak. */
     if (level == hierarchy->levels) krill_pool_trim(context->pool);
-    char *room = down->r_values = krill_keep(context, 1, both > r_room ? both : r_room);
+    KRILL_TRY(krill_reserve_workspace(
+        hierarchy, level, down->p_place + krill_room_for(down->p.all.entries * width, size)));
+    char *room = down->r_values =
+        krill_keep_numbers(hierarchy, level, 1, both > r_room ? both : r_room);
     if (!room) return KRILL_ERROR_MEMORY;
     down->prolongation = map_of(&down->p.own, (krill_block_shape){1, width}, room);
     down->restriction = map_of(&down->r, (krill_block_shape){width, 1}, room + p_room);
     KRILL_TRY(allow_for_long_rows(hierarchy, &down->restriction));
-    const int64_t most =
-        down->ap.all.entries > down->p.all.entries ? down->ap.all.entries : down->p.all.entries;
-    down->p_place = krill_room_for(most * width, size);
-    KRILL_TRY(
-        reserve(hierarchy, down->p_place + krill_room_for(down->p.all.entries * width, size)));
     coarse->matrix.values = down->values =
-        krill_keep(context, coarse->matrix.pattern.entries, size);
+        krill_keep_numbers(hierarchy, level, coarse->matrix.pattern.entries, size);
     coarse->mass = krill_keep(context, coarse->matrix.pattern.cols, sizeof *coarse->mass);
     if (!down->values || !coarse->mass) return KRILL_ERROR_MEMORY;
     KRILL_TRY(krill_keep_scales(hierarchy, coarse));
@@ -144,11 +134,14 @@ krill_status krill_allocate_level(krill_hierarchy *hierarchy, int32_t l,
     if (!level->numbers) return KRILL_ERROR_MEMORY;
     const bool multiplies = !is_last || hierarchy->coarse->multiplies;
     if (multiplies) KRILL_TRY(krill_keep_node_factors(hierarchy, level));
-    KRILL_TRY(keep_vectors(hierarchy, level, krill_smooths_blocks(level) ? 4 : 3,
-                           (void **[]){&level->b, &level->x, &level->spare, &level->block_spare}));
+    if (l > 0) level->bundle_place = krill_end_of_bundles(hierarchy, level - 1);
+    if (l > 0 || krill_has_zero_ghosts(level))
+        KRILL_TRY(
+            keep_vectors(hierarchy, level, krill_smooths_blocks(level) ? 4 : 3,
+                         (void **[]){&level->b, &level->x, &level->spare, &level->block_spare}));
+    KRILL_TRY(is_last ? krill_reserve_workspace(hierarchy, level, 0)
+                      : allocate_coarsening(hierarchy, level));
     if (!multiplies) return KRILL_SUCCESS;
-
-    if (!is_last) KRILL_TRY(allocate_coarsening(hierarchy, level));
     return l == 0 ? allocate_finest(hierarchy, subject) : allocate_coarse(hierarchy, level);
 }
 

@@ -2,7 +2,6 @@
 #include "solvers/precond/amg/hierarchy.h"
 #include "src/distributed/exchange.h"
 #include "src/matrix/prepared_product.h"
-#include "src/runtime/scratch.h"
 
 void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *level,
                        const double w[KRILL_MOST_DEGREE]) {
@@ -18,22 +17,10 @@ void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *leve
     backend->runtime.put(backend, level->numbers, &numbers, sizeof numbers);
 }
 
-static size_t room_for_vector(const krill_hierarchy *hierarchy, const krill_level *level) {
-    return krill_room_for(level->matrix.pattern.rows,
-                          (size_t)krill_type_size(hierarchy->cycle_type));
-}
-
-size_t krill_bundle_bytes(const krill_hierarchy *hierarchy, const krill_level *level) {
-    size_t bytes = 0;
-    for (const krill_level *above = hierarchy->levels; above < level; above++)
-        bytes += 3 * room_for_vector(hierarchy, above);
-    return bytes;
-}
-
 krill_level_vectors krill_vectors_of(const krill_pass *pass, const krill_level *level) {
     if (!pass->columns) return (krill_level_vectors){level->b, level->x, level->spare};
-    char *b = (char *)pass->room + (krill_bundle_bytes(pass->hierarchy, level) << pass->width_bits);
-    const size_t pitch = room_for_vector(pass->hierarchy, level) << pass->width_bits;
+    char *b = (char *)pass->room + (level->bundle_place << pass->width_bits);
+    const size_t pitch = krill_vector_bytes(pass->hierarchy, level) << pass->width_bits;
     return (krill_level_vectors){b, b + pitch, b + 2 * pitch};
 }
 
@@ -75,23 +62,24 @@ static void ready_step(const krill_hierarchy *hierarchy, const krill_level_map *
     step->x = step->y;
 }
 
-static krill_relax_bundle_args for_bundles(const krill_pass *pass, krill_relax_args step,
-                                           bool leaves) {
-    const krill_relax_and_leave_args *last = &pass->leave;
-    krill_relax_bundle_args args = {
-        .step = step, .width_bits = pass->width_bits, .factor = last->factor};
-    if (leaves) args.to = (krill_loose_vectors){*pass->columns, last->result.is_single, last->out};
-    return args;
+/* Whether the terms of long rows are added after the step's own kernel. */
+static bool adds_long_rows(const krill_pass *pass, const krill_level_map *map) {
+    return map->with_long_rows && !pass->columns;
 }
 
-static void finish_step(const krill_pass *pass, int64_t rows, krill_relax_args step, bool leaves) {
+static void finish_step(const krill_pass *pass, const krill_level_map *map, krill_relax_args step,
+                        bool leaves) {
     krill_backend *backend = pass->hierarchy->context->backend;
     const int32_t type = pass->hierarchy->cycle_type;
+    const int64_t rows = map->pattern.rows;
     krill_relax_and_leave_args last = pass->leave;
     last.step = step;
     if (pass->columns) {
-        const krill_relax_bundle_args args = for_bundles(pass, step, leaves);
-        backend->bundle[type].relax_bundle(backend, rows, &args);
+        krill_relax_bundle_args args = {
+            .step = step, .width_bits = pass->width_bits, .factor = last.factor};
+        if (leaves)
+            args.to = (krill_loose_vectors){*pass->columns, last.result.is_single, last.out};
+        krill_run_bundle_step(backend, type, rows, map->with_long_rows, args);
     } else if (leaves) {
         backend->relax[type].relax_and_leave(backend, rows, &last);
     } else {
@@ -102,8 +90,8 @@ static void finish_step(const krill_pass *pass, int64_t rows, krill_relax_args s
 void krill_run_step(const krill_pass *pass, const krill_level_map *map, const krill_level *of_x,
                     void *x, krill_relax_args step) {
     ready_step(pass->hierarchy, map, of_x, x, &step);
-    finish_step(pass, map->pattern.rows, step, false);
-    if (map->with_long_rows)
+    finish_step(pass, map, step, false);
+    if (adds_long_rows(pass, map))
         krill_add_long_rows(pass->hierarchy->context->backend, map->with_long_rows,
                             &step.weights->product, x, step.y, step.skip);
 }
@@ -113,19 +101,13 @@ void krill_relax(const krill_pass *pass, const krill_level *level, int32_t step,
     krill_relax_args args = krill_step_with(pass, level, &level->map, step, y);
     args.own = step >= KRILL_STEP_SMOOTH ? x : NULL;
     args.b = krill_vectors_of(pass, level).b;
-    if (level->map.with_long_rows && pass->columns) {
-        args.x = x;
-        krill_run_bundle_step(pass->hierarchy->context->backend, level->map.with_long_rows,
-                              for_bundles(pass, args, leaves));
-        return;
-    }
-    if (level->map.with_long_rows) {
+    if (adds_long_rows(pass, &level->map)) {
         krill_run_step(pass, &level->map, level, x, args);
         krill_end_with(pass, level, y, leaves);
         return;
     }
     ready_step(pass->hierarchy, &level->map, level, x, &args);
-    finish_step(pass, level->matrix.pattern.rows, args, leaves);
+    finish_step(pass, &level->map, args, leaves);
 }
 
 void krill_relax_alone(const krill_pass *pass, const krill_level *level, int32_t step, void *x,
@@ -134,7 +116,7 @@ void krill_relax_alone(const krill_pass *pass, const krill_level *level, int32_t
     args.matrix.layout = KRILL_MULTIPLIED;
     args.b = step == KRILL_STEP_PRODUCT ? NULL : krill_vectors_of(pass, level).b;
     args.x = x;
-    finish_step(pass, level->matrix.pattern.rows, args, leaves);
+    finish_step(pass, &(krill_level_map){.pattern = level->matrix.pattern}, args, leaves);
 }
 
 void *krill_end_with(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {

@@ -50,6 +50,7 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, voi
         .shift = self->shift,
         .tolerance = krill_is_single(space->type) ? 0x1p-16 : 0x1p-35,
         .largest = subject->facts->largest > 0 ? subject->facts->largest : 1,
+        .may_stop = self->shift < last_shift,
         .maxima = krill_zeroed_maxima(context)};
     context->backend->ilu[space->type].factor_rows(context->backend, lower->pattern.rows, &args);
     return krill_fetch(context, found, args.maxima, sizeof *found);

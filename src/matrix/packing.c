@@ -1,0 +1,94 @@
+/* The values of a prepared matrix, on their way into its layout and out of it. */
+#include "src/matrix/prepare.h"
+
+static size_t stored_bytes(const krill_prepared_matrix *matrix, int32_t layout) {
+    const int64_t count = layout == KRILL_SYMMETRIC_DIA ? matrix->dia_size : matrix->general_size;
+    return (size_t)count * (size_t)krill_type_size(matrix->type);
+}
+
+/* From the first row that is not packed yet. */
+static void pack_until(krill_backend *backend, krill_prepared_matrix *matrix, const void *values,
+                       int64_t end) {
+    const int32_t chunks = krill_chunks_in(matrix->in_use.width);
+    const krill_pack_values_args args = {
+        matrix->pattern,         values,
+        matrix->in_use,          chunks,
+        krill_shapes_of(matrix), krill_count_chunks(matrix->early.rows, chunks)};
+    backend->prepare_values[matrix->type].pack_values(
+        backend, krill_count_chunks(end, chunks) - args.first_item, &args);
+    matrix->early.rows = end;
+}
+
+static void end_early_packing(krill_context *context, krill_prepared_matrix *matrix) {
+    krill_give_back(context, matrix->early.old_values);
+    matrix->early = (krill_early_packing){NULL, 0};
+}
+
+void krill_begin_early_packing(krill_context *context, krill_prepared_matrix *matrix) {
+    const krill_packed *packed = &matrix->in_use;
+    if (packed->values && packed->layout != KRILL_MERGE_CSR && !packed->order)
+        matrix->early.old_values = krill_borrow(context, 1, stored_bytes(matrix, packed->layout));
+}
+
+/* A window's rows are in any order, so only whole ones are packed. */
+void krill_pack_early(krill_context *context, krill_prepared_matrix *matrix, const void *values,
+                      int64_t rows) {
+    krill_backend *backend = context->backend;
+    const int64_t end = rows / KRILL_WINDOW * KRILL_WINDOW;
+    if (!matrix->early.old_values || end <= matrix->early.rows) return;
+    if (matrix->early.rows == 0)
+        backend->runtime.copy(backend, matrix->early.old_values, matrix->in_use.values,
+                              stored_bytes(matrix, matrix->in_use.layout));
+    pack_until(backend, matrix, values, end);
+}
+
+void krill_undo_early_packing(krill_context *context, krill_prepared_matrix *matrix) {
+    if (matrix->early.rows > 0)
+        context->backend->runtime.copy(context->backend, matrix->in_use.values,
+                                       matrix->early.old_values,
+                                       stored_bytes(matrix, matrix->in_use.layout));
+    end_early_packing(context, matrix);
+}
+
+krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
+                               const void *values, bool is_hermitian) {
+    krill_backend *backend = context->backend;
+    krill_packed wanted = is_hermitian && matrix->dia_size > 0 ? matrix->dia : matrix->general;
+    if (matrix->in_use.order) wanted = matrix->in_use;
+    if (!matrix->in_use.values || matrix->in_use.layout != wanted.layout) {
+        wanted.values = krill_keep(context, 1, stored_bytes(matrix, wanted.layout));
+        if (!wanted.values) return KRILL_ERROR_MEMORY;
+        krill_give_back(context, matrix->in_use.values);
+        matrix->in_use = wanted;
+        matrix->early.rows = 0;
+    }
+    if (wanted.layout == KRILL_MERGE_CSR)
+        backend->runtime.copy(backend, matrix->in_use.values, values,
+                              stored_bytes(matrix, wanted.layout));
+    else
+        pack_until(backend, matrix, values, wanted.rows);
+    end_early_packing(context, matrix);
+    krill_move_long_rows(context, &matrix->pattern, matrix->type, &matrix->long_rows, false, values,
+                         matrix->in_use.values);
+    if (matrix->panels.count > 0)
+        krill_load_panels(context, &matrix->pattern, matrix->type, values, &matrix->panels);
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
+                                 void **values) {
+    krill_backend *backend = context->backend;
+    const size_t size = (size_t)krill_type_size(matrix->type);
+    if (!*values) *values = krill_borrow(context, matrix->pattern.entries, size);
+    if (!*values) return KRILL_ERROR_MEMORY;
+    if (matrix->in_use.layout == KRILL_MERGE_CSR)
+        backend->runtime.copy(backend, *values, matrix->in_use.values,
+                              (size_t)matrix->pattern.entries * size);
+    else
+        backend->prepare_values[matrix->type].unpack_values(
+            backend, matrix->pattern.rows,
+            &(krill_unpack_values_args){matrix->pattern, matrix->in_use, *values});
+    krill_move_long_rows(context, &matrix->pattern, matrix->type, &matrix->long_rows, true,
+                         matrix->in_use.values, *values);
+    return KRILL_SUCCESS;
+}
