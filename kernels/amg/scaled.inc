@@ -4,8 +4,7 @@
 
 #include "kernels/amg/nodes.inc"
 #include "kernels/amg/stored.inc"
-#include "kernels/runtime/scalar.inc"
-#include "kernels/runtime/teams.h"
+#include "kernels/runtime/team_sums.inc"
 
 KRILL_BODY scalar value_at(const krill_scaled *matrix, int64_t k) {
     return ((const scalar *)matrix->values)[k];
@@ -58,11 +57,6 @@ KRILL_BODY double sum_of_magnitudes(const krill_scaled *matrix, row_span span) {
     for (int64_t k = span.begin; k < span.begin + span.length; k++)
         sum += magnitude(value_at(matrix, k));
     return sum;
-}
-
-KRILL_BODY scalar scalar_sum_in(row_team team, scalar value) {
-    const krill_number own = widen(value);
-    return narrow(number(sum_in(team, own.re), IS_COMPLEX ? sum_in(team, own.im) : 0));
 }
 
 /* The share of an entry a_ij that a_ji matches. The rest is convection. */

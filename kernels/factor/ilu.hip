@@ -1,9 +1,8 @@
 /* A row of the factors depends on the same rows as in a solve with L, so it takes that schedule,
- * with a thread for each row and a launch for each range. */
+ * with its teams and a launch for each range. */
 #include "kernels/factor/ilu.h"
 #include "kernels/factor/triangular_gpu.h"
-#include "kernels/runtime/gpu/loops.h"
-#include "kernels/runtime/gpu/scalar.h"
+#include "kernels/runtime/gpu/teams.h"
 
 #include "kernels/sparse/prepared/slices.h"
 
@@ -26,13 +25,16 @@ __global__ void __launch_bounds__(BLOCK)
         if (is_spoilt) return;
         krill_maxima maxima = {};
         const krill_tile tile = args.schedule.tiles[t];
-        const int32_t slot = thread_in_block();
+        const int32_t lanes = 1 << tile.lane_bits;
+        const int32_t slot = thread_in_block() >> tile.lane_bits;
+        const int32_t row = args.schedule.row_at[tile.first + (slot < tile.rows ? slot : 0)];
         const int32_t own_level =
             slot < tile.rows ? level_in_tile(args.schedule, tile, tile.first + slot) : -1;
         for (int32_t level = 0; level < tile.levels; level++) {
-            if (level == own_level)
-                ilu_bodies<scalar>::factor_rows_at(&args, args.schedule.row_at[tile.first + slot],
-                                                   &maxima);
+            const bool has_row = level == own_level;
+            const row_team team = {has_row ? thread_in_block() & (lanes - 1) : NO_LANE, lanes};
+            if (is_in_any_team(has_row))
+                ilu_bodies<scalar>::factor_rows_at(&args, row, team, &maxima);
             __syncthreads();
         }
         report(args.maxima, maxima);

@@ -24,8 +24,8 @@ const char *const caption =
     "precision with device arrays. A solve is stopped at three times the best total so far. Each\n"
     "row is the run with the least wall clock in ms, after one that warms up. Over best is the\n"
     "total over the least of those that converged. Auto gets no options, and the named\n"
-    "settings also the block size. In the rows marked +xyz all get the coordinates. ILUT, set up\n"
-    "on the host, is left out.";
+    "settings also the block size. In the rows marked +xyz all get the coordinates, and auto the\n"
+    "block size that they need. ILUT, set up on the host, is left out.";
 
 const Table table = {{"system", -16}, {"block", 5},     {"chosen", -6}, {"method", -8},
                      {"precond", -7}, {"set-up", 8},    {"its", 5},     {"solve", 8},
@@ -95,7 +95,9 @@ std::vector<Setting> named_settings(bool is_symmetric, int block) {
 
 void compare(const Bench &bench, const std::string &name, const System &system, Terms terms,
              Judge &judge) {
-    std::vector<Run> runs = {time_setting(bench, system, "", terms, HUGE_VAL)};
+    const std::string needed =
+        terms.with_coordinates ? "block=" + std::to_string(system.host->block) : "";
+    std::vector<Run> runs = {time_setting(bench, system, needed, terms, HUGE_VAL)};
     double best = HUGE_VAL;
     const bool is_symmetric = runs[0].report.method == std::string("cg");
     for (const auto &[options, block] : named_settings(is_symmetric, system.host->block)) {

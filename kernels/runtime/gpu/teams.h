@@ -8,6 +8,9 @@
 
 namespace krill {
 
+/* The lane of each thread in a team that has no row. */
+constexpr int64_t NO_LANE = INT64_MAX / 2;
+
 /* Every lane gets the same result, since `combine` commutes. */
 template <class T, class Combine>
 KRILL_BODY T combined(int32_t lanes, T value, Combine combine) {
@@ -39,14 +42,13 @@ KRILL_BODY bool is_in_any_team(bool holds) {
 
 template <class Visit>
 KRILL_BODY void walk_teams(int64_t rows, int32_t bits, Visit visit) {
-    constexpr int64_t no_lane = INT64_MAX / 2;
     const int32_t in_group = thread_in_block() % GROUP;
     const int32_t lanes = 1 << bits;
     for (int64_t first = thread_in_grid() - in_group; first >> bits < rows;
          first += threads_in_grid()) {
         const int64_t row = (first + in_group) >> bits;
         visit(smaller(row, rows - 1),
-              row_team{row < rows ? in_group & (lanes - 1) : no_lane, lanes});
+              row_team{row < rows ? in_group & (lanes - 1) : NO_LANE, lanes});
     }
 }
 
