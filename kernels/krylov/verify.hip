@@ -33,7 +33,6 @@ __global__ void __launch_bounds__(LARGE_BLOCK)
     await_earlier_kernels();
     double sums[KRILL_SUMS] = {};
     krill_maxima maxima = {};
-#pragma unroll 4
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid())
         Bodies::weigh_rows_at(&args, i, sums, &maxima);
     report_by_block<0, KRILL_LARGEST_MOVE>(args.maxima, maxima);

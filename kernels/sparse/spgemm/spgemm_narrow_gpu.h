@@ -12,9 +12,9 @@ constexpr int32_t HELD_ROWS = 4; /* of B, in each lane */
 constexpr int32_t HELD_TERMS = HELD_ROWS * KRILL_NARROW_ROW;
 constexpr uint32_t NO_COLUMN = UINT32_MAX;
 
-/* Every column of C costs a look at every term, so hashing wins from this mean length of A's rows.
- */
-constexpr int64_t TOO_MANY_STEPS = 26;
+/* Every column of C costs a look at every term, so the kernels for short rows win from these mean
+ * lengths of A's rows: the first for C's pattern, and the second for its values. */
+constexpr int64_t TOO_MANY_STEPS = 26, TOO_MANY_STEPS_TO_ADD = 8;
 
 /* A team reads the terms that it cannot hold once for each column, and leaves a longer row than
  * this to the kernels for long ones. */
@@ -23,11 +23,11 @@ constexpr int32_t MOST_NARROW_STEPS = (3 * HELD_ROWS) * LANES;
 
 /* Calls run(team bits, as a type) for the least team that holds a little more than A's mean row.
  * Returns its most steps. */
-template <int32_t BITS = 1, class Run>
+template <int64_t TOO_MANY, int32_t BITS = 1, class Run>
 int32_t with_narrow_team(const krill_csr &a, Run run) {
-    if constexpr (HELD_ROWS << BITS < TOO_MANY_STEPS)
+    if constexpr (HELD_ROWS << BITS < TOO_MANY)
         if (15 * (HELD_ROWS * a.rows << BITS) < 16 * a.entries)
-            return with_narrow_team<BITS + 1>(a, run);
+            return with_narrow_team<TOO_MANY, BITS + 1>(a, run);
     run(std::integral_constant<int32_t, BITS>{});
     return MOST_NARROW_STEPS<1 << BITS>;
 }
@@ -163,11 +163,11 @@ void each_narrow_row(krill_backend *backend, int64_t rows, const Args &args, int
 
 /* Takes the short rows of a product with so many `entries`: by narrow(team bits, as a type) where
  * registers suit, and else by the kernel. Returns the most steps of a row that it takes. */
-template <class Args, class Kernel, class Narrow>
+template <int64_t TOO_MANY = TOO_MANY_STEPS, class Args, class Kernel, class Narrow>
 int32_t take_short_rows(krill_backend *backend, int64_t rows, const Args &args, int64_t entries,
                         Kernel kernel, Narrow narrow) {
-    if (args.b_is_narrow && !args.b.row_start.wide && args.a.entries < TOO_MANY_STEPS * args.a.rows)
-        return with_narrow_team(args.a, narrow);
+    if (args.b_is_narrow && !args.b.row_start.wide && args.a.entries < TOO_MANY * args.a.rows)
+        return with_narrow_team<TOO_MANY>(args.a, narrow);
     const short_shape shape = short_shape_for(args.a, args.b, entries);
     launch(backend, kernel, short_grid(rows, shape), rows, args, shape);
     return MOST_SHORT_STEPS;

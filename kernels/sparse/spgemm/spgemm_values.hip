@@ -165,7 +165,7 @@ __global__ void __launch_bounds__(BLOCK)
 
 template <class scalar>
 void add_terms(krill_backend *backend, int64_t rows, const krill_add_terms_args *args) {
-    const int32_t most_steps = take_short_rows(
+    const int32_t most_steps = take_short_rows<TOO_MANY_STEPS_TO_ADD>(
         backend, rows, *args, args->c.entries, add_short_kernel<scalar>, [&](auto bits) {
             each_narrow_row<
                 add_narrow_at<spgemm_arithmetic<scalar>, scalar, 1 << decltype(bits)::value>>(
