@@ -60,6 +60,26 @@ typedef struct krill_smooth_prolongator_args {
     void *values, *q_values; /* the second unless A is Hermitian, in P's pattern */
 } krill_smooth_prolongator_args;
 
+/* Of so many hashed rows, sum 0 counts those that draw on several aggregates. Sum 1 counts those
+ * among them whose other entries of the same kind add up to over 1.3 times the diagonal's size. */
+typedef struct krill_sample_dominance_args {
+    krill_scaled matrix;
+    krill_prolongator prolongator;
+    krill_outcome outcome;
+} krill_sample_dominance_args;
+
+/* A step of energy minimization (Mandel, Brezina and Vanek), for a Hermitian A: P -= w (A P) / D in
+ * P's own pattern, less each row's mean so that its sum stays. `from` has the ghosts' rows too. */
+typedef struct krill_minimize_energy_args {
+    krill_scaled matrix;
+    const uint8_t *place;
+    krill_csr pattern;
+    int32_t team_bits;
+    double weight;
+    const void *from;
+    void *to;
+} krill_minimize_energy_args;
+
 /* Finds the rows that are convective, since diffusion hardly reaches another aggregate from them.
  * Gives their entries for those the column `past`, in a copy of P's columns. */
 typedef struct krill_find_convective_args {
@@ -84,6 +104,8 @@ typedef struct krill_prolong_kernels {
     KRILL_KERNEL(find_places);        /* over rows */
     KRILL_KERNEL(list_places);        /* over rows */
     KRILL_KERNEL(smooth_prolongator); /* over rows */
+    KRILL_KERNEL(sample_dominance);   /* over the sample */
+    KRILL_KERNEL(minimize_energy);    /* over rows */
     KRILL_KERNEL(find_convective);    /* over rows */
     KRILL_KERNEL(fill_restriction);   /* over blocks */
 } krill_prolong_kernels;

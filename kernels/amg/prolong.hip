@@ -1,10 +1,12 @@
 #include "kernels/amg/prolong.h"
+#include "kernels/runtime/gpu/reduce.h"
 #include "kernels/runtime/gpu/teams.h"
 
 namespace krill {
 
 template <class scalar>
 struct prolong_bodies {
+#include "kernels/amg/energy.inc"
 #include "kernels/amg/places.inc"
 #include "kernels/amg/prolong.inc"
 };
@@ -16,6 +18,8 @@ void fill_tables(krill_prolong_kernels *tables) {
         table.find_places = each_team<bodies::find_places_at>;
         table.list_places = each<bodies::list_places_at>;
         table.smooth_prolongator = each_team<bodies::smooth_prolongator_at>;
+        table.sample_dominance = sum<bodies::sample_dominance_at, 2>;
+        table.minimize_energy = each_team<bodies::minimize_energy_at>;
         table.find_convective = each<bodies::find_convective_at>;
         table.fill_restriction = each<bodies::fill_restriction_at>;
     });

@@ -1,3 +1,4 @@
+#include "kernels/amg/energy.inc"
 #include "kernels/amg/fetch_cpu.h"
 #include "kernels/amg/places_cpu.inc"
 #include "kernels/amg/prolong.inc"
@@ -66,6 +67,16 @@ static void smooth_prolongator_piece(const void *shared, krill_piece *piece) {
 KRILL_CPU_KERNEL(smooth_prolongator, krill_cpu_split(count, args->matrix.pattern.entries / 4,
                                                      smooth_prolongator_piece, args))
 
+KRILL_CPU_WIDE static void minimize_energy_piece(const void *shared, krill_piece *piece) {
+    const krill_minimize_energy_args args = *(const krill_minimize_energy_args *)shared;
+    KRILL_CPU_EITHER(args.pattern.row_start.wide,
+                     for (int64_t row = piece->begin, end = piece->end; row < end; row++)
+                         minimize_energy_at(&args, row, KRILL_ONE_LANE))
+}
+
+KRILL_CPU_KERNEL(minimize_energy,
+                 krill_cpu_split(count, args->matrix.pattern.entries, minimize_energy_piece, args))
+
 static void fill_restriction_piece(const void *shared, krill_piece *piece) {
     enum { AHEAD = 64 };
     const krill_fill_restriction_args args = *(const krill_fill_restriction_args *)shared;
@@ -81,11 +92,14 @@ static void fill_restriction_piece(const void *shared, krill_piece *piece) {
 
 KRILL_CPU_KERNEL(fill_restriction, krill_cpu_run(count, fill_restriction_piece, args))
 KRILL_CPU_EACH(find_first_columns)
+KRILL_CPU_SUM(sample_dominance)
 KRILL_CPU_EACH(find_convective)
 
 const krill_prolong_kernels KRILL_TYPED(prolong) = {.find_first_columns = find_first_columns,
                                                     .find_places = find_places,
                                                     .list_places = list_places,
                                                     .smooth_prolongator = smooth_prolongator,
+                                                    .sample_dominance = sample_dominance,
+                                                    .minimize_energy = minimize_energy,
                                                     .find_convective = find_convective,
                                                     .fill_restriction = fill_restriction};

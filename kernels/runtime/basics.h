@@ -12,10 +12,12 @@
 #define KRILL_BODY static __device__ __forceinline__
 #define KRILL_ON_GPU 1
 #define KRILL_UNROLL
+#define KRILL_SIMD
 #else
 #define KRILL_BODY static inline __attribute__((always_inline))
 #define KRILL_ON_GPU 0
 #define KRILL_UNROLL _Pragma("GCC unroll 16")
+#define KRILL_SIMD _Pragma("omp simd")
 #endif
 
 KRILL_BODY int64_t smaller(int64_t a, int64_t b) {

@@ -54,7 +54,8 @@ typedef struct krill_krylov {
     int64_t iterations, least, limit;
 
     /* It pauses once |r|^2 has been no lower for `patience` iterations and a quarter of those since
-     * it `began`. It waits eight times as long while the lowest is not under `pause_squares`. */
+     * it `began`. It waits eight times as long while the lowest is not under `pause_squares`,
+     * unless |r| has risen 2^13 times above it. */
     double lowest_squares, pause_squares;
     int64_t began, lowest_at, patience;
 

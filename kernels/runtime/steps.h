@@ -71,8 +71,9 @@ KRILL_BODY bool test_limit(krill_krylov *state) {
 /* The first step of an iteration, which has changed nothing yet, and so can be taken again. */
 KRILL_BODY bool test_plateau(krill_krylov *state) {
     state->x_lags = KRILL_NO_LAG;
-    const int64_t patience =
-        state->patience * (state->lowest_squares < state->pause_squares ? 1 : 8);
+    const bool is_early = !(state->lowest_squares < state->pause_squares) &&
+                          state->squares < 0x1p26 * state->lowest_squares;
+    const int64_t patience = state->patience * (is_early ? 8 : 1);
     if (state->iterations - state->lowest_at >=
         larger(patience, (state->lowest_at - state->began) >> 2U))
         halt(state, KRILL_HALT_PLATEAU);

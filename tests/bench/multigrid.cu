@@ -41,10 +41,10 @@ struct Counted {
 // clang-format off
 const std::vector<Counted> counted_cases = {
     {"diffusion7:32",  true,  14, true},
-    {"diffusion7:256", true,  21, false},
+    {"diffusion7:256", true,  18, false},
     {"diffusion7:100", true,  16, true},
-    {"jump7:100",      false, 14, true},
-    {"jump7:100",      true,  15, false, 1e-6},
+    {"jump7:100",      false, 11, true},
+    {"jump7:100",      true,  13, false, 1e-6},
     {"stretched7:100", false, 21, true},
     {"stretched7:100", true,  32, false},
     {"neumann7:100",   false, 13, true},

@@ -26,7 +26,7 @@ static const struct {
     {"fill", "2.5"},
     {"trisolve", "auto levels flags"},
     {"hierarchy", "auto single double"},
-    {"coarsening", "auto smoothed plain lines"},
+    {"coarsening", "auto smoothed energy plain lines"},
     {"threshold", "0.1/0.05"},
     {"smoother", "chebyshev jacobi"},
     {"degree", "2/4"},

@@ -60,7 +60,7 @@ static void meshes_jumps_and_stretched_grids_converge(const setting *s) {
     static const struct {
         const char *name;
         int64_t bound;
-    } cases[] = {{"stretched7", 16}, {"jump7", 10}, {"cloud", 10}, {"diffusion27", 9}};
+    } cases[] = {{"stretched7", 11}, {"jump7", 10}, {"cloud", 10}, {"diffusion27", 9}};
     for (int k = 0; k < (tap_small() ? 1 : COUNT(cases)); k++)
         EXPECT(solves_within(amg_for(s, real_model(cases[k].name), "method=cg"), cases[k].bound));
 }
@@ -73,7 +73,7 @@ static void a_uniform_source_converges_across_jumps(const setting *s) {
     }
     trial *t = amg_for(s, matrix_of(problem_named("jump7", 28)), "method=cg rtol=1e-7");
     EXPECT(solve(t, constant_vector(t->a->n, 1), NULL) == KRILL_REASON_CONVERGED);
-    EXPECT(at_most(t->report.iterations, 13));
+    EXPECT(at_most(t->report.iterations, 11));
 }
 
 static void iterations_hardly_grow_with_the_grid(const setting *s) {

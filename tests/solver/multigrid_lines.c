@@ -131,8 +131,9 @@ static void anisotropy_across_the_grid_gets_small_aggregates(const setting *s) {
     EXPECT(logs(s, a, "", "across the grid") && !has_lines(s, a, ""));
     if (tap_small()) return;
     const int64_t adapted = iterations_of(amg_for(s, a, ""));
-    EXPECT(at_most(adapted, 70) &&
+    EXPECT(at_most(adapted, 45) &&
            at_most(adapted, iterations_of(amg_for(s, a, "threshold=0.05")) / 2));
+    EXPECT(at_most(adapted, iterations_of(amg_for(s, a, "coarsening=smoothed")) * 3 / 4));
 }
 
 int main(void) {

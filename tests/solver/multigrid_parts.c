@@ -1,6 +1,7 @@
 /* The options that choose multigrid's coarsening, smoother, cycle and coarse solve. */
+#include "tests/solver/multigrid.h"
+
 #include "tests/support/capture.h"
-#include "tests/support/trial.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,9 @@ static const char *log_of(const setting *s, const char *options) {
 
 /* u^H M v = (v^H M u)^H, on which CG depends. */
 static void every_linear_cycle_is_hermitian(const setting *s) {
-    static const char *const options[] = {"degree=1", "degree=3/1 cycle=w",
+    static const char *const options[] = {"degree=1",
+                                          "degree=3/1 cycle=w",
+                                          "coarsening=energy",
                                           "degree=8 smoother=jacobi/chebyshev",
                                           "coarsening=plain cycle=v/w coarse=smoother degree=5",
                                           "coarse=smoother coarsest=99999 degree=1"};
@@ -58,6 +61,32 @@ static void more_work_in_a_cycle_saves_iterations(const setting *s) {
     EXPECT(iterations(s, "degree=4/1") < iterations(s, "degree=1/4"));
     const int64_t exact = iterations(s, "coarsest=2000 coarse=solver coarse_rtol=1e-5");
     EXPECT(exact <= usual && iterations(s, "coarsest=2000 coarse=smoother") > exact + 4);
+}
+
+static bool has_cycle_of(const setting *s, const matrix *a, const char *one, const char *other) {
+    const number *b = vector_for(s, a->n, 1), *results[2];
+    for (int k = 0; k < 2; k++)
+        results[k] = applied(amg_for(s, a, text("block=3 coarsening=%s", k ? one : other)),
+                             krill_solver_precondition, b);
+    return distance(a->n, results[0], results[1]) == 0;
+}
+
+/* A solid has positive entries between like unknowns, and block3 has them only between others. */
+static void energy_is_minimized_where_it_pays(const setting *s) {
+    const matrix *solid = model(s, "elasticity"), *coupled = model(s, "block3");
+    EXPECT(!has_cycle_of(s, solid, "auto/smoothed", "smoothed"));
+    EXPECT(has_cycle_of(s, coupled, "auto/smoothed", "smoothed"));
+    if (tap_small()) return;
+    EXPECT(!has_cycle_of(s, coupled, "smoothed/auto", "smoothed"));
+    int64_t counts[2];
+    for (int k = 0; k < 2; k++) {
+        trial *t = amg_for(s, solid, text("block=3 coarsening=%s", k ? "energy" : "smoothed"));
+        EXPECT(solve(t, constant_vector(solid->n, 1), NULL) == KRILL_REASON_CONVERGED);
+        counts[k] = t->report.iterations;
+    }
+    tap_note("%d iterations with the energy minimized, and %d without", (int)counts[1],
+             (int)counts[0]);
+    EXPECT(counts[1] < counts[0]);
 }
 
 /* Links along the second axis are a tenth of those along the first. */
@@ -125,6 +154,7 @@ int main(void) {
     static const test tests[] = {
         TEST(every_linear_cycle_is_hermitian, EVERY_TYPE),
         TEST(more_work_in_a_cycle_saves_iterations, ONE_SETTING),
+        TEST(energy_is_minimized_where_it_pays, EVERY_TYPE),
         TEST(the_threshold_decides_which_links_count, ONE_SETTING),
         TEST(the_coarsest_size_ends_the_hierarchy, ONE_SETTING),
         TEST(a_change_of_parts_rebuilds_and_a_refresh_follows, ONE_SETTING),

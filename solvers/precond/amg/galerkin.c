@@ -217,7 +217,8 @@ krill_status krill_galerkin_product(const krill_hierarchy *hierarchy, const kril
     void *p = krill_p_values(hierarchy, level);
     void *r = down->r_values;
     void *ap = hierarchy->workspace.data;
-    void *q = level->coarsening->numeric(hierarchy, level, largest, p, ap);
+    void *q = NULL;
+    KRILL_TRY(level->coarsening->numeric(hierarchy, level, largest, p, ap, &q));
     KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, p));
     if (q != p) KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, q));
     backend->prolong[type].fill_restriction(

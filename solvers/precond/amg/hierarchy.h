@@ -62,6 +62,7 @@ typedef struct krill_transfer_operators {
      * those of kernels/sparse/spgemm/blocked.h. Otherwise this is 1. */
     int32_t width;
     int64_t longest_smoothed_row;
+    int32_t energy_steps;
     krill_prolongator prolongator; /* without near-null vectors */
     void *modes, *coarse_modes;    /* with them, row after row, and the ghosts' too */
     krill_node_graph graph;        /* with them, while the patterns are made */
@@ -240,10 +241,10 @@ typedef struct krill_coarsening {
      * leaves `rows_in_all` 0. The modes become those of the next level. `rows` are this rank's. */
     krill_status (*symbolic)(krill_hierarchy *hierarchy, krill_level *level,
                              krill_level_modes *modes, int64_t *rows);
-    /* The values of P, given the level's largest eigenvalue. Returns those of the matrix with P's
-     * pattern whose adjoint restricts: P itself, or another in the `spare` room. */
-    void *(*numeric)(const krill_hierarchy *hierarchy, const krill_level *level, double largest,
-                     void *p, void *spare);
+    /* The values of P, given the level's largest eigenvalue. Gives in `q` those of the matrix with
+     * P's pattern whose adjoint restricts: P itself, or another in the `spare` room. */
+    krill_status (*numeric)(const krill_hierarchy *hierarchy, const krill_level *level,
+                            double largest, void *p, void *spare, void **q);
     int32_t variant; /* for functions that serve several */
 } krill_coarsening;
 
@@ -359,6 +360,16 @@ void krill_factor_lines(const krill_hierarchy *hierarchy, const krill_level *lev
                         const void *values);
 void krill_solve_lines(const krill_hierarchy *hierarchy, const krill_level *level,
                        krill_block_solve solve);
+
+/* energy.c */
+
+/* Chooses the steps for a level whose smoothed P has its pattern. */
+krill_status krill_plan_energy_steps(const krill_hierarchy *hierarchy, krill_level *level,
+                                     bool is_named);
+
+/* Takes them, from arrays[their number % 2] to arrays[0]. */
+krill_status krill_minimize_energy(const krill_hierarchy *hierarchy, const krill_level *level,
+                                   double largest, void *const arrays[2]);
 
 /* galerkin.c */
 

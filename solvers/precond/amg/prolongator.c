@@ -1,5 +1,6 @@
 /* Coarsening by aggregation (Vanek, Mandel and Brezina): the tentative prolongator T, and P, which
- * is T after one Jacobi step, or T itself. Where the aggregates are pieces of lines, it is T. */
+ * is T after one Jacobi step and any of energy.c, or T itself. Where the aggregates are pieces of
+ * lines, it is T. */
 #include "kernels/amg/prolong_modes.h"
 #include "solvers/precond/amg/distributed.h"
 #include "solvers/precond/amg/parts.h"
@@ -15,7 +16,7 @@ static const double STRONG_ENTRY = 0.1;
 /* The weight with which P is smoothed, times the largest eigenvalue. */
 static const double SMOOTHING = 1.5;
 
-enum { AUTO, SMOOTHED, PLAIN, LINES };
+enum { AUTO, SMOOTHED, ENERGY, PLAIN, LINES };
 
 /* What a level's aggregates are found on: its guide, or the graph of its nodes. */
 typedef struct aggregation {
@@ -168,29 +169,35 @@ static krill_status plan(krill_hierarchy *hierarchy, krill_level *level, krill_l
     level[1] = (krill_level){
         .matrix = {.factor = 1, .nodes = {.block = block}, .is_hermitian = matrix->is_hermitian},
         .rows_in_all = total};
-    return krill_extend_pattern(context, level, p, &down->p, NULL);
+    KRILL_TRY(krill_extend_pattern(context, level, p, &down->p, NULL));
+    const int32_t kind = level->coarsening->variant;
+    return is_plain || kind == SMOOTHED ? KRILL_SUCCESS
+                                        : krill_plan_energy_steps(hierarchy, level, kind == ENERGY);
 }
 
 /* The places that were planned say which entries take part. The transpose's P and Q change roles.
  */
-static void *fill(const krill_hierarchy *hierarchy, const krill_level *level, double largest,
-                  void *p, void *spare) {
+static krill_status fill(const krill_hierarchy *hierarchy, const krill_level *level, double largest,
+                         void *p, void *spare, void **q) {
     krill_backend *backend = hierarchy->context->backend;
     const krill_scaled *matrix = &level->matrix;
+    *q = hierarchy->has_modes || matrix->is_hermitian ? p : spare;
     if (hierarchy->has_modes) {
         krill_smooth_modes(hierarchy, level, SMOOTHING / largest, p);
-        return p;
+        return KRILL_SUCCESS;
     }
-    const krill_smooth_prolongator_args args = {krill_guide_of(level),
-                                                level->down.prolongator,
-                                                krill_small_team_bits_of(&matrix->pattern),
-                                                SMOOTHING / largest,
-                                                level->transposed ? spare : p,
-                                                level->transposed ? p : spare};
+    void *const arrays[2] = {p, spare};
+    const int32_t first = level->transposed ? 1 : level->down.energy_steps % 2;
+    const krill_smooth_prolongator_args args = {
+        krill_guide_of(level), level->down.prolongator, krill_small_team_bits_of(&matrix->pattern),
+        SMOOTHING / largest,   arrays[first],           arrays[1 - first]};
     backend->prolong[hierarchy->type].smooth_prolongator(backend, matrix->pattern.rows, &args);
-    return matrix->is_hermitian ? p : spare;
+    return krill_minimize_energy(hierarchy, level, largest, arrays);
 }
 
-const char *const krill_coarsening_names[] = {"auto", "smoothed", "plain", "lines", NULL};
-const krill_coarsening krill_coarsenings[] = {
-    {plan, fill, AUTO}, {plan, fill, SMOOTHED}, {plan, fill, PLAIN}, {plan, fill, LINES}};
+const char *const krill_coarsening_names[] = {"auto", "smoothed", "energy", "plain", "lines", NULL};
+const krill_coarsening krill_coarsenings[] = {{plan, fill, AUTO},
+                                              {plan, fill, SMOOTHED},
+                                              {plan, fill, ENERGY},
+                                              {plan, fill, PLAIN},
+                                              {plan, fill, LINES}};
