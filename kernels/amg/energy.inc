@@ -12,7 +12,7 @@ KRILL_BODY void sample_dominance_at(const krill_sample_dominance_args *args, int
     for (int64_t k = span.begin; k < span.begin + span.length; k++)
         if (args->prolongator.place[k] != KRILL_IGNORED) all += magnitude(value_at(matrix, k));
     sums[0] += 1;
-    sums[1] += all > (1 + 1.3) * magnitude(element_at(matrix, row, row)) ? 1 : 0;
+    sums[1] += all > (1 + KRILL_MOST_DOMINATED) * magnitude(element_at(matrix, row, row)) ? 1 : 0;
 }
 
 /* A row of P as if it were full, so that nothing branches. A column that it lacks is negative. */

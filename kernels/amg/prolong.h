@@ -10,6 +10,7 @@
 #define KRILL_KERNELS_AMG_PROLONG_H
 
 #include "kernels/amg/scale.h"
+#include "kernels/sparse/prepared/analysis.h"
 
 /* A row of P has an entry for each aggregate that it draws on: its own, then the others as its row
  * of A comes to them. A byte beside each entry of A gives the place in that order to which the
@@ -61,7 +62,7 @@ typedef struct krill_smooth_prolongator_args {
 } krill_smooth_prolongator_args;
 
 /* Of so many hashed rows, sum 0 counts those that draw on several aggregates. Sum 1 counts those
- * among them whose other entries of the same kind add up to over 1.3 times the diagonal's size. */
+ * among them that their entries of the same kind make undominated. */
 typedef struct krill_sample_dominance_args {
     krill_scaled matrix;
     krill_prolongator prolongator;

@@ -50,13 +50,16 @@ typedef struct krill_find_held_rows_args {
 
 enum { KRILL_LARGEST_FOUND_NODE = 6 };
 
+/* A row is undominated if its other magnitudes add up to over so many times the diagonal's. */
+#define KRILL_MOST_DOMINATED 1.3
+
 /* A row is coupled if it has a nonzero off the diagonal, and only then is it of the other kinds. */
 enum {
     KRILL_COUPLED_ROW,
-    KRILL_BALANCED_ROW,    /* it adds up to under 1% of its diagonal, as in an elliptic operator */
-    KRILL_UNDOMINATED_ROW, /* the other magnitudes add up to over 1.3 times the diagonal's */
-    KRILL_NEGATIVE_ROW,    /* on the diagonal, by the real part */
-    KRILL_HOLLOW_ROW,      /* its diagonal is zero */
+    KRILL_BALANCED_ROW, /* it adds up to under 1% of its diagonal, as in an elliptic operator */
+    KRILL_UNDOMINATED_ROW,
+    KRILL_NEGATIVE_ROW, /* on the diagonal, by the real part */
+    KRILL_HOLLOW_ROW,   /* its diagonal is zero */
     /* Plus n - 2: if rows are taken n at a time, the others in its group have its columns. */
     KRILL_ROW_OF_NODE,
     /* Plus n - 2: it is one of just n rows in a row that have the same columns. */

@@ -162,7 +162,7 @@ KRILL_BODY void classify_rows_at(const krill_classify_rows_args *args, int64_t s
     const double size = magnitude(diagonal);
     const uint32_t kinds = kind_if(true, KRILL_COUPLED_ROW) |
                            kind_if(magnitude(sum) < 0.01 * size, KRILL_BALANCED_ROW) |
-                           kind_if(others > 1.3 * size, KRILL_UNDOMINATED_ROW) |
+                           kind_if(others > KRILL_MOST_DOMINATED * size, KRILL_UNDOMINATED_ROW) |
                            kind_if(real_part(diagonal) < 0, KRILL_NEGATIVE_ROW) |
                            kind_if(size == 0, KRILL_HOLLOW_ROW);
     args->kinds[stretch] = (uint16_t)(others > 0 ? kinds | kinds_of_node(&pattern, row) : 0);

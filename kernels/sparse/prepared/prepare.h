@@ -95,8 +95,8 @@ typedef struct krill_order_windows_args {
 } krill_order_windows_args;
 typedef krill_order_windows_args krill_size_slices_args, krill_pack_columns_args;
 
-/* Marks each row of over `limit` entries with 1, and the rest with 0. It finds the
- * greatest length of each kind. */
+/* Marks each row of over `limit` entries with 1, and the rest with 0. It finds the greatest
+ * length of each kind. */
 enum { KRILL_LONGEST_MARKED, KRILL_LONGEST_UNMARKED };
 typedef struct krill_mark_long_rows_args {
     krill_csr pattern;
