@@ -126,15 +126,18 @@ static void follow_with_pace(krill_problem *problem, krill_run *run, double meas
                          krill_epsilon(problem->space->type) * start));
 }
 
-/* The monitor has heard of an iteration after which the recurrence paused or the host halted. */
+/* The monitor has heard of an iteration after which the recurrence paused or the host halted, and
+ * the history keeps what it heard. */
 static void tell_of_run(krill_problem *problem, const krill_krylov *state, bool has_advanced) {
     krill_verdict *verdict = &problem->verdict;
     const double relative = verdict->residual.plain / problem->progress.reference;
+    const bool was_heard = state->halt == KRILL_HALT_STALLED || state->halt == KRILL_HALT_PLATEAU;
     krill_note_true_residual(&problem->progress, state->iterations, relative);
-    verdict->is_stopped =
-        state->halt == KRILL_HALT_STOPPED ||
-        (has_advanced && state->halt != KRILL_HALT_STALLED && state->halt != KRILL_HALT_PLATEAU &&
-         krill_monitor_stops(&problem->progress, state->iterations, relative));
+    if (has_advanced && was_heard)
+        problem->progress.history->last = state->measure * state->history_scale;
+    verdict->is_stopped = state->halt == KRILL_HALT_STOPPED ||
+                          (has_advanced && !was_heard &&
+                           krill_monitor_stops(&problem->progress, state->iterations, relative));
 }
 
 krill_status krill_aim_run(krill_problem *problem, krill_run *run) {
