@@ -1,6 +1,7 @@
 # The one Makefile. Each folder adds to the lists below from its Makemodule.am.
 
-DEFS = -DPACKAGE_VERSION=\"$(PACKAGE_VERSION)\" -D_POSIX_C_SOURCE=200809L
+DEFS = -DPACKAGE_VERSION=\"$(PACKAGE_VERSION)\" -D_POSIX_C_SOURCE=200809L \
+    -DKRILL_PROGRAM_FOLDER=\"$(pkglibdir)\"
 AM_CPPFLAGS = -I$(top_srcdir) -I$(top_srcdir)/include
 AM_CFLAGS = $(KRILL_CFLAGS) $(OPENMP_CFLAGS) $(WARN_CFLAGS)
 AM_FCFLAGS = $(FC_RANK_FILE) $(WARN_FCFLAGS)
@@ -29,6 +30,7 @@ pkginclude_HEADERS = \
     include/krill/context.h \
     include/krill/convert.h \
     include/krill/exchange.h \
+    include/krill/fields.h \
     include/krill/file.h \
     include/krill/hooks.h \
     include/krill/matrix.h \
@@ -67,6 +69,7 @@ include kernels/Makemodule.am
 include src/Makemodule.am
 include src/io/Makemodule.am
 include solvers/Makemodule.am
+include direct/Makemodule.am
 include fortran/Makemodule.am
 include mpi/Makemodule.am
 include examples/Makemodule.am

@@ -28,6 +28,7 @@ AC_SUBST([enable_shared])
 AC_SUBST([enable_static])
 KRILL_GPU
 KRILL_MPI
+KRILL_DIRECT
 
 AC_ARG_WITH([pkgconfigdir],
             [AS_HELP_STRING([--with-pkgconfigdir=DIR],
@@ -56,6 +57,7 @@ Krill $PACKAGE_VERSION
   GPU architectures   ${GPU_ARCHS:-none}
   MPI                 $krill_mpi_summary
   MPI from Fortran    $krill_mpi_fortran_summary
+  Direct solver       $krill_direct_summary
   Libraries           shared: $enable_shared, static: $enable_static
   Warnings as errors  $enable_werror
   Install prefix      $prefix

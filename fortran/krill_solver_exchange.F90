@@ -10,11 +10,11 @@ module krill_solver_exchange
   use krill_outcomes, only: call_outcome
   use krill_solver_bindings, only: c_solver_set_exchange, device_memory, host_memory
   use krill_solver_handles, only: solver_state, to_state
-  use krill_solver_modes, only: solver_with_modes
+  use krill_solver_fields, only: solver_with_fields
   implicit none
   private
 
-  type, public, abstract, extends(solver_with_modes) :: solver_with_exchange
+  type, public, abstract, extends(solver_with_fields) :: solver_with_exchange
   contains
     generic :: set_exchange => exchange_real32, exchange_real64, exchange_complex32, &
       exchange_complex64, sum_alone, no_exchange

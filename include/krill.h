@@ -6,6 +6,7 @@
 #include <krill/context.h>
 #include <krill/convert.h>
 #include <krill/exchange.h>
+#include <krill/fields.h>
 #include <krill/file.h>
 #include <krill/hooks.h>
 #include <krill/matrix.h>

@@ -14,9 +14,17 @@ enum { KRILL_REUSE_KEEP = 1, KRILL_REUSE_REFRESH, KRILL_REUSE_REBUILD };
 enum { KRILL_NULLSPACE_NONE, KRILL_NULLSPACE_CONSTANT };
 enum { KRILL_GUESS_X, KRILL_GUESS_ZERO };
 enum { KRILL_CYCLE_V, KRILL_CYCLE_W };
+enum {
+    KRILL_SPLIT_ADDITIVE = 1,
+    KRILL_SPLIT_MULTIPLICATIVE,
+    KRILL_SPLIT_SCHUR,
+    KRILL_SPLIT_SADDLE,
+    KRILL_SPLIT_CPR
+};
+enum { KRILL_SCHUR_DIAGONAL = 1, KRILL_SCHUR_EXPLICIT, KRILL_SCHUR_LSC, KRILL_SCHUR_AUGMENTED };
 
 /* A value for each of the finest levels. The last one holds for all below. */
-enum { KRILL_LISTED_LEVELS = 6 };
+enum { KRILL_LISTED_LEVELS = 8 };
 typedef struct krill_by_level {
     int64_t count; /* 0 until it is set */
     double values[KRILL_LISTED_LEVELS];
@@ -33,17 +41,25 @@ typedef struct krill_multigrid_options {
     int32_t coarse, hierarchy;
 } krill_multigrid_options;
 
-enum { KRILL_NESTED_SIZE = 512 };
+/* Nor has this. */
+typedef struct krill_split_options {
+    krill_by_level fields; /* of each unknown of a node */
+    int32_t split, schur;
+} krill_split_options;
+
+enum { KRILL_NESTED_SIZE = 1024 };
 
 typedef struct krill_options {
     krill_context_options common;
     int32_t method, precond; /* KRILL_AUTO, or a place in the list of their descriptors */
-    int32_t guess, norm, relative_to, test, require, reuse, nullspace;
+    int32_t guess, norm, relative_to, test, require, reuse, nullspace, ordering;
     double rtol; /* negative until set: the default depends on the precision */
     double atol, dxtol, divtol, fill, modified;
-    int64_t minit, maxit, restart;
-    int64_t block, recycle; /* negative until set */
+    double drop; /* negative until set */
+    int64_t minit, maxit;
+    int64_t restart, block, recycle, factor_memory; /* negative until set */
     krill_multigrid_options amg;
+    krill_split_options split;
     char nested[KRILL_NESTED_SIZE]; /* the words for nested solvers, a line each, with prefixes */
 } krill_options;
 
@@ -51,10 +67,12 @@ static inline krill_options krill_default_options(void) {
     return (krill_options){.common = {.device = -1},
                            .rtol = -1,
                            .fill = 10,
+                           .drop = -1,
                            .maxit = 10000,
-                           .restart = 30,
+                           .restart = -1,
                            .block = -1,
                            .recycle = -1,
+                           .factor_memory = -1,
                            .amg = {.coarsest = 100}};
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/amg/nodes.inc"
 #include "kernels/amg/stored.inc"
 #include "kernels/runtime/team_sums.inc"
+#include "kernels/sparse/lookup.inc"
 
 KRILL_BODY scalar value_at(const krill_scaled *matrix, int64_t k) {
     return ((const scalar *)matrix->values)[k];
@@ -17,10 +18,9 @@ KRILL_BODY scalar element_near(const krill_scaled *matrix, int64_t row, int64_t 
     const row_span span = span_of(&matrix->pattern, row);
     const krill_indices columns = {matrix->pattern.columns.data, 0, 0};
     const int64_t end = span.begin + span.length;
-    int64_t k = end - 1 - (back < 0 ? span.length / 2 : back);
+    const int64_t k = end - 1 - (back < 0 ? span.length / 2 : back);
     if (k >= span.begin && index_at(columns, k) == column) return value_at(matrix, k);
-    k = lower_bound(columns, span.begin, end, column);
-    return k < end && index_at(columns, k) == column ? value_at(matrix, k) : zero();
+    return look_up(&matrix->pattern, matrix->values, row, column);
 }
 
 KRILL_BODY scalar element_at(const krill_scaled *matrix, int64_t row, int64_t column) {

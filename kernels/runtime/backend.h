@@ -69,11 +69,11 @@ typedef struct krill_runtime {
     X(prepare) X(regions) X(scan) X(spgemm) X(storage) X(strided) X(triangular)
 #define KRILL_VALUE_TABLES(X) \
     X(analysis) X(assemble_values) X(block_jacobi) X(blocked) X(bsr_values) X(bsrmv) X(bundle) \
-    X(csrmm) X(csrmv) X(dense) X(gmres) X(halo_values) X(ilu) X(inspect_values) X(invert) \
-    X(krylov) X(line_values) X(links) X(masked) X(modes) X(node_factors) X(node_graph) \
-    X(node_maps) X(prepare_values) X(product) X(prolong) X(prolong_modes) X(recycle) \
-    X(region_values) X(relax) X(scale) X(scan_values) X(spgemm_values) X(triangular_values) \
-    X(vector) X(verify)
+    X(cpr) X(crossings) X(csrmm) X(csrmv) X(decouple) X(dense) X(fields) X(gmres) \
+    X(halo_values) X(ilu) X(inspect_values) X(invert) X(krylov) X(line_values) X(links) \
+    X(masked) X(modes) X(node_factors) X(node_graph) X(node_maps) X(prepare_values) X(product) \
+    X(prolong) X(prolong_modes) X(recycle) X(region_values) X(relax) X(scale) X(scan_values) \
+    X(spgemm_values) X(triangular_values) X(vector) X(verify)
 /* clang-format on */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name, not an expression. */
 #define KRILL_TABLE_FIELD(name) const struct krill_##name##_kernels *name;

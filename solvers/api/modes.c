@@ -40,6 +40,7 @@ static krill_status check_coordinates(const krill_modes *modes, const krill_arra
 typedef struct request {
     krill_modes wanted;
     const krill_array *array, *direction;
+    const krill_solver *solver;
 } request;
 
 static krill_status copy_vectors(krill_context *context, const krill_array *array,
@@ -72,21 +73,21 @@ static void exchange(krill_modes *in_force, request *given) {
     in_force->serial = old.serial + 1;
 }
 
-static krill_status copy_checked(krill_context *context, const krill_solver *solver,
-                                 request *given) {
+static krill_status copy_checked(krill_context *context, request *given) {
+    const krill_solver *solver = given->solver;
     krill_modes *wanted = &given->wanted;
     KRILL_TRY(given->direction ? krill_copy_node_map(context, wanted->length, given->array,
                                                      given->direction, &wanted->map)
                                : copy_vectors(context, given->array, wanted));
     const krill_system *system = solver->system;
-    if (!system) return KRILL_SUCCESS;
+    if (!system || krill_splits(&system->plan)) return KRILL_SUCCESS;
     krill_modes after = *wanted;
     if (!given->direction && wanted->count > 0) after.map = solver->hooks.modes.map;
     return krill_check_modes(&after, &system->iteration.space, krill_block_of(&system->options));
 }
 
-static krill_status copy_through(krill_context *context, const krill_solver *solver,
-                                 request *given) {
+static krill_status copy_through(krill_context *context, void *argument) {
+    request *given = argument;
     const krill_modes *wanted = &given->wanted;
     if (given->direction)
         KRILL_TRY(krill_begin_call(context, "set_nodes(%" PRId64 ", %s, %s)", wanted->length,
@@ -97,18 +98,7 @@ static krill_status copy_through(krill_context *context, const krill_solver *sol
             context, "%s(%" PRId64 ", %" PRId64 ", %s)",
             wanted->are_coordinates ? "set_coordinates" : "set_near_null_space", wanted->length,
             wanted->count, krill_shown(context, given->array).text));
-    return krill_end_call(context, copy_checked(context, solver, given));
-}
-
-/* Before set-up there is no context yet, so one is opened for the copy alone. */
-static krill_status copy_before_setup(const krill_solver *solver, request *given) {
-    const krill_options options = krill_default_options();
-    krill_context *context = NULL;
-    KRILL_TRY(krill_context_open(&options.common, false, KRILL_ON_HOST, &context));
-    if (solver->hooks.has_stream) krill_use_stream(context, solver->hooks.stream);
-    const krill_status status = copy_through(context, solver, given);
-    krill_context_destroy(&context);
-    return status;
+    return krill_end_call(context, copy_checked(context, given));
 }
 
 static int64_t size_of_part(const krill_modes *modes, const request *given) {
@@ -119,8 +109,8 @@ static krill_status set_modes(krill_solver *solver, request given) {
     KRILL_TRY(krill_check_solver(solver));
     const krill_system *system = solver->system;
     krill_modes *in_force = &solver->hooks.modes;
-    krill_status status =
-        system ? copy_through(system->context, solver, &given) : copy_before_setup(solver, &given);
+    given.solver = solver;
+    krill_status status = krill_copy_for(solver, copy_through, &given);
     /* A rank with nothing to give must still rebuild with the others. */
     const bool changes = size_of_part(&given.wanted, &given) > 0 ||
                          size_of_part(in_force, &given) > 0 || solver->hooks.connection;
@@ -136,16 +126,16 @@ static krill_status set_modes(krill_solver *solver, request given) {
 
 krill_status krill_solver_set_near_null_space(krill_solver *solver, int64_t rows, int64_t count,
                                               krill_array vectors) {
-    return set_modes(solver, (request){{.count = count, .length = rows}, &vectors, NULL});
+    return set_modes(solver, (request){{.count = count, .length = rows}, &vectors, NULL, NULL});
 }
 
 krill_status krill_solver_set_coordinates(krill_solver *solver, int32_t dimensions, int64_t nodes,
                                           krill_array coordinates) {
     const krill_modes wanted = {.are_coordinates = true, .count = nodes, .length = dimensions};
-    return set_modes(solver, (request){wanted, &coordinates, NULL});
+    return set_modes(solver, (request){wanted, &coordinates, NULL, NULL});
 }
 
 krill_status krill_solver_set_nodes(krill_solver *solver, int64_t rows, krill_array node,
                                     krill_array direction) {
-    return set_modes(solver, (request){{.length = rows}, &node, &direction});
+    return set_modes(solver, (request){{.length = rows}, &node, &direction, NULL});
 }

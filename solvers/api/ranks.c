@@ -39,13 +39,13 @@ krill_status krill_check_request(krill_agreement *agreement, const krill_hooks *
     options->common.is_quiet =
         agreement->connection->place.rank > 0 && options->common.log < KRILL_LOG_CALLS;
     if (options->common.is_quiet) options->common.log = KRILL_LOG_NONE;
-    enum { HALF = KRILL_SHARED_TEXT_SIZE };
-    char own[2 * HALF] = "";
-    char first[2 * HALF];
+    enum { PIECE = KRILL_SHARED_TEXT_SIZE, SIZE = (KRILL_OPTIONS_TEXT_SIZE / PIECE + 1) * PIECE };
+    char own[SIZE] = "";
+    char first[SIZE];
     describe_request(hooks, type, arrays, options, own, sizeof own);
     memcpy(first, own, sizeof first);
-    KRILL_TRY(krill_share_text(agreement, 0, first, HALF));
-    if (first[HALF - 1]) KRILL_TRY(krill_share_text(agreement, 0, first + HALF, HALF));
+    for (size_t at = 0; at == 0 || (at < SIZE && first[at - 1]); at += PIECE)
+        KRILL_TRY(krill_share_text(agreement, 0, first + at, PIECE));
 
     size_t line = 0;
     for (size_t at = 0; own[at] == first[at]; at++) {

@@ -41,10 +41,24 @@ krill_status krill_solver_destroy(krill_solver **solver) {
     if (system) krill_log(&system->options.common, KRILL_LOG_CALLS, "destroy()");
     destroy_system(system);
     krill_forget_modes(&(*solver)->hooks.modes);
+    krill_forget_fields(&(*solver)->hooks.fields);
     krill_disconnect((*solver)->hooks.connection);
     free(*solver);
     *solver = NULL;
     return KRILL_SUCCESS;
+}
+
+krill_status krill_copy_for(const krill_solver *solver,
+                            krill_status (*copy)(krill_context *context, void *argument),
+                            void *argument) {
+    if (solver->system) return copy(solver->system->context, argument);
+    const krill_options options = krill_default_options();
+    krill_context *context = NULL;
+    KRILL_TRY(krill_context_open(&options.common, false, KRILL_ON_HOST, &context));
+    if (solver->hooks.has_stream) krill_use_stream(context, solver->hooks.stream);
+    const krill_status status = copy(context, argument);
+    krill_context_destroy(&context);
+    return status;
 }
 
 int32_t krill_solver_ready(const krill_solver *solver) {

@@ -22,6 +22,12 @@ krill_status krill_set_up(krill_solver *solver, const krill_source *source, cons
 krill_status krill_before_set_up(const krill_solver *solver, krill_status status);
 krill_status krill_before_change(const krill_solver *solver, krill_status status);
 
+/* Runs a function that copies arrays of the caller's: on the solver's context, or before set-up, on
+ * one that is opened for that alone. */
+krill_status krill_copy_for(const krill_solver *solver,
+                            krill_status (*copy)(krill_context *context, void *argument),
+                            void *argument);
+
 /* Takes new values, if any, and the options in the text. */
 krill_status krill_change(krill_solver *solver, krill_new_values values, const char *options);
 

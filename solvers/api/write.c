@@ -55,7 +55,7 @@ static const char *what_a_replay_lacks(const krill_system *system) {
     if (has_old_structure || (system->computed.kind && system->service.state == KRILL_REUSE_KEEP))
         return "the program's preconditioner was kept or refreshed from earlier values, and a "
                "replay builds it anew";
-    if (system->plan.at > 0)
+    if (system->plan.at != system->plan.first)
         return "in the program auto had moved on from its first choice, where a replay starts";
     if (krill_needs_statistics(&system->plan.premises) && system->plan.records[0].has_new_values)
         return "in the program auto had chosen for earlier values, and a replay chooses anew";
@@ -109,17 +109,25 @@ static krill_status write_from_host(krill_context *context, const char *prefix,
     return status;
 }
 
-/* A column of nodes and one of directions, which count from 1 as the files' indices do. */
-static krill_status view_of_map(krill_context *context, const krill_node_map *map,
-                                krill_array *view) {
-    if (map->rows == 0) return KRILL_SUCCESS;
-    double *numbers = krill_borrow_on_host(context, 2 * map->rows, sizeof *numbers);
+/* Columns of whole numbers, with `shift` added. */
+static krill_status view_of_numbers(krill_context *context, const int32_t *given, int64_t rows,
+                                    int64_t columns, int32_t shift, krill_array *view) {
+    if (rows == 0) return KRILL_SUCCESS;
+    double *numbers = krill_borrow_on_host(context, columns * rows, sizeof *numbers);
     if (!numbers) return KRILL_ERROR_MEMORY;
-    for (int64_t k = 0; k < 2 * map->rows; k++)
-        numbers[k] = (double)(map->numbers[k] - context->options.base + 1);
+    for (int64_t k = 0; k < columns * rows; k++) numbers[k] = given[k] + shift;
     const int64_t size = sizeof *numbers;
-    *view = (krill_array){numbers, KRILL_REAL64, 2, {map->rows, 2}, {size, size * map->rows}};
+    *view = (krill_array){numbers, KRILL_REAL64, 2, {rows, columns}, {size, size * rows}};
     return KRILL_SUCCESS;
+}
+
+/* One that no split has taken has not been checked either. */
+static bool is_well_formed(const krill_given_schur *schur, int32_t type) {
+    bool holds = schur->rows > 0 && schur->type == type;
+    for (int64_t k = 0; holds && k < schur->entries; k++)
+        holds = schur->columns[k] >= schur->row_start[0] &&
+                schur->columns[k] < schur->row_start[0] + schur->rows;
+    return holds;
 }
 
 static krill_status write_system(const krill_system *system, const char *prefix,
@@ -155,7 +163,21 @@ static krill_status write_system(const krill_system *system, const char *prefix,
     const krill_modes *modes = krill_modes_for(system, &system->plan);
     *(modes->are_coordinates ? &set.coordinates : &set.near_null_space) =
         krill_view_of_modes(modes);
-    KRILL_TRY(view_of_map(context, &modes->map, &set.nodes));
+    /* Nodes and directions count from 1, as the files' indices do. */
+    KRILL_TRY(view_of_numbers(context, modes->map.numbers, modes->map.rows, 2,
+                              1 - context->options.base, &set.nodes));
+    const krill_fields *fields = &system->hooks->fields;
+    if (fields->rows == n)
+        KRILL_TRY(view_of_numbers(context, fields->labels, n, 1, 0, &set.fields));
+    const krill_given_schur *schur = &fields->schur;
+    const krill_array schur_arrays[] = {
+        krill_array_of(schur->row_start, KRILL_INT64, schur->rows + 1),
+        krill_array_of(schur->columns, KRILL_INT64, schur->entries),
+        krill_array_of(schur->values, type, schur->entries)};
+    if (is_well_formed(schur, type))
+        set.schur = (krill_file_matrix){
+            schur->rows,      schur->rows,      schur->entries,  (int32_t)schur->row_start[0],
+            &schur_arrays[0], &schur_arrays[1], &schur_arrays[2]};
     return write_from_host(context, prefix, &set);
 }
 

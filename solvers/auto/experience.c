@@ -18,7 +18,7 @@ static void move_to(krill_plan *plan, const krill_options *options, int32_t at, 
     plan->records[plan->at].has_failed = false;
     plan->at = at;
     plan->is_settled = false;
-    if (at == 0) plan->trail[0] = '\0';
+    if (at == plan->first) plan->trail[0] = '\0';
 }
 
 static double gain_under_cap(const krill_choice_record *record) {
@@ -43,7 +43,7 @@ static bool learn_from_cap(krill_plan *plan, const krill_options *options,
     int32_t next = plan->at + 1;
     while (next < plan->count &&
            (plan->choices[next].precond == precond || plan->records[next].has_failed ||
-            plan->records[next].capped_iterations >= FEWEST_CAPPED))
+            next == plan->exact || plan->records[next].capped_iterations >= FEWEST_CAPPED))
         next++;
     if (best == plan->at && next < plan->count && !plan->choices[next].precond->is_diagonal) {
         const krill_preconditioner_kind *stronger = plan->choices[next].precond;
@@ -58,14 +58,23 @@ static bool learn_from_cap(krill_plan *plan, const krill_options *options,
     return true;
 }
 
+/* Its sweeps run on one thread, where the others may have many, so it must promise far more. */
+static double hope_for_exact(const krill_plan *plan, double digits) {
+    static const double MARGIN = 3;
+    const krill_precond_costs *costs = &plan->forecast.costs;
+    const double refresh = plan->records[plan->exact].has_new_values ? costs->refresh : 0;
+    return MARGIN * costs->iteration * (plan->forecast.iterations + refresh) / digits;
+}
+
 /* The work that another choice may be hoped to take for a digit, or infinity. One that has failed
  * may do for new values. */
-static double hope_for(const krill_plan *plan, int32_t at) {
+static double hope_for(const krill_plan *plan, int32_t at, double digits) {
     const krill_choice_record *record = &plan->records[at];
     const krill_choice choice = plan->choices[at];
     if (record->rate > 0) return record->rate;
     if (record->capped_iterations > 0 || record->lacks_memory) return HUGE_VAL;
-    if (record->has_failed) return at == 0 && record->has_new_values ? 0 : HUGE_VAL;
+    if (record->has_failed) return at == plan->first && record->has_new_values ? 0 : HUGE_VAL;
+    if (at == plan->exact) return record->departures == 0 ? hope_for_exact(plan, digits) : HUGE_VAL;
     const bool is_untried = record->departures == 0 && !choice.is_robust;
     return is_untried && choice.precond->costs.digit > 0 ? choice.precond->costs.digit : HUGE_VAL;
 }
@@ -74,8 +83,9 @@ static double hope_for(const krill_plan *plan, int32_t at) {
 static bool learn_from_cost(krill_plan *plan, const krill_options *options,
                             const krill_lesson *lesson) {
     const krill_preconditioner_kind *precond = krill_chosen(plan).precond;
-    const double work = precond->costs.iteration * ((double)lesson->iterations +
-                                                    lesson->was_refreshed * precond->costs.refresh);
+    const krill_precond_costs *costs = krill_costs_of(plan, precond);
+    const double work =
+        costs->iteration * ((double)lesson->iterations + lesson->was_refreshed * costs->refresh);
     krill_choice_record *own = &plan->records[plan->at];
     own->capped_iterations = own->capped_digits = 0;
     own->has_failed = false;
@@ -88,7 +98,9 @@ static bool learn_from_cost(krill_plan *plan, const krill_options *options,
         krill_choice_record *other = &plan->records[at];
         const krill_preconditioner_kind *its = plan->choices[at].precond;
         if (its == precond) continue;
-        other->regret = fmax(0, other->regret + work - lesson->digits * hope_for(plan, at));
+        other->regret =
+            fmax(0, other->regret + work - lesson->digits * hope_for(plan, at, lesson->digits));
+        if (at == plan->exact && plan->forecast.is_guess) continue;
         const double price = krill_cost_of_solve(plan, its) + krill_cost_of_solve(plan, precond);
         if (other->regret <= price / 2 * pow(WARINESS, fmax(other->departures - 1, 0))) continue;
         move_to(plan, options, at, "cost more over the last solves");

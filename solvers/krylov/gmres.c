@@ -4,6 +4,12 @@
 #include "solvers/krylov/operations.h"
 #include "src/distributed/ranks.h"
 
+static int64_t restart_for(const krill_iteration *it, const krill_options *options) {
+    enum { USUAL = 30 };
+    if (options->restart > 0) return options->restart;
+    return it->restart > USUAL ? it->restart : USUAL;
+}
+
 static bool allocate(krill_iteration *it, const krill_options *options,
                      bool diagonal_preconditioner) {
     krill_krylov_vectors *v = &it->vectors;
@@ -11,7 +17,8 @@ static bool allocate(krill_iteration *it, const krill_options *options,
            krill_keep_vector(&it->space, &v->q) &&
            (diagonal_preconditioner || krill_keep_vector(&it->space, &v->p)) &&
            (options->dxtol == 0 || krill_keep_vector(&it->space, &v->y)) &&
-           krill_need_basis(&it->space, options->restart, !diagonal_preconditioner, &it->basis);
+           krill_need_basis(&it->space, restart_for(it, options), !diagonal_preconditioner,
+                            &it->basis);
 }
 
 static const krill_gmres_kernels *kernels_of(krill_iteration *it) {

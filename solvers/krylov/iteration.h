@@ -67,6 +67,7 @@ struct krill_iteration {
     const krill_method *method;
     krill_operator matrix, preconditioner;
     krill_krylov_vectors vectors;
+    int64_t restart;     /* that suits the preconditioner, or 0 */
     krill_basis basis;   /* for GMRES */
     krill_krylov *state; /* in the back end's memory, as are the next two */
     krill_number *scalars;

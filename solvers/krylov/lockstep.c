@@ -5,10 +5,16 @@
 
 enum { VECTORS = sizeof(krill_krylov_vectors) / sizeof(void *) };
 
-bool krill_lockstep_pays(const krill_iteration *iteration) {
+static bool are_enough_for(const krill_operator *map, int32_t count) {
+    return map->many.takes_any_count ? count > 1
+                                     : krill_are_enough(map->space.context->backend, count);
+}
+
+bool krill_lockstep_pays(const krill_iteration *iteration, int32_t count) {
     const krill_operator *matrix = &iteration->matrix, *preconditioner = &iteration->preconditioner;
-    if (iteration->method->restarts || matrix->waits || preconditioner->waits) return false;
-    return preconditioner->is_diagonal ? matrix->many.pays : preconditioner->many.pays;
+    const krill_operator *dearest = preconditioner->is_diagonal ? matrix : preconditioner;
+    return !iteration->method->restarts && !matrix->waits && dearest->many.pays &&
+           are_enough_for(dearest, count);
 }
 
 static void list_vectors(krill_krylov_vectors *v, void **list[VECTORS]) {
@@ -65,7 +71,7 @@ static void apply_to_members(const krill_lockstep *lockstep, krill_columns colum
     const int64_t to_first = (lockstep->iterations - last) * lockstep->pitch;
     columns.x = (const char *)stage->x + to_first;
     columns.y = (char *)stage->y + to_first;
-    if (map->many.apply && krill_are_enough(map->space.context->backend, columns.count)) {
+    if (map->many.apply && are_enough_for(map, columns.count)) {
         map->many.apply(map, &columns, lockstep->room);
         return;
     }

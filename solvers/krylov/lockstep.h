@@ -23,7 +23,7 @@ typedef struct krill_lockstep {
 } krill_lockstep;
 
 /* Whether it gains over one recurrence after another. */
-bool krill_lockstep_pays(const krill_iteration *iteration);
+bool krill_lockstep_pays(const krill_iteration *iteration, int32_t count);
 
 /* Gives each member vectors like the iteration's, in one borrowed block. */
 krill_status krill_begin_lockstep(const krill_iteration *iteration, int32_t count,

@@ -42,7 +42,8 @@ static double way_left(const krill_pace *pace, const krill_krylov *state) {
 static bool is_too_slow(const krill_pace *pace, const krill_progress *progress,
                         const krill_krylov *state) {
     const int64_t now = state->iterations;
-    const int64_t allowed = least_of(pace->patience, progress->options->maxit - now);
+    const int64_t allowed =
+        least_of(pace->patience - pace->distrust * now, progress->options->maxit - now);
     const int64_t grace = state->indefinite ? pace->indefinite_grace : pace->definite_grace;
     return now - pace->began >= grace && pace->gain * (double)allowed < way_left(pace, state);
 }
@@ -61,8 +62,8 @@ krill_status krill_check_pace(krill_pace *pace, const krill_progress *progress, 
     *has_stalled = false;
     if (way_left(pace, state) > 0) {
         pace->gain = log(pace->before / pace->least) / (double)(now - pace->latest);
-        if (pace->appeal && is_too_slow(pace, progress, state))
-            KRILL_TRY(pace->appeal(pace->judge));
+        for (bool may_appeal = pace->appeal; may_appeal && is_too_slow(pace, progress, state);)
+            KRILL_TRY(pace->appeal(pace->judge, &may_appeal));
         *has_stalled = is_too_slow(pace, progress, state);
     }
     pace->before = pace->least;

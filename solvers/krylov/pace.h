@@ -12,10 +12,14 @@ typedef struct krill_pace {
         patience; /* it has stalled if it needs more iterations than this, or than maxit leaves */
     int64_t definite_grace;   /* the iterations that it gets all the same while CG meets one sign */
     int64_t indefinite_grace; /* and once CG has met both */
+    int64_t distrust;         /* each iteration of the solve takes so many from the patience */
     int64_t probation;        /* the iterations before its first check, or 0 for no checks */
 
-    /* Null, or what is called before it counts as stalled, and may raise those limits. */
-    krill_status (*appeal)(void *judge);
+    bool has_exact_next; /* which would also mend a lack of accuracy */
+    int32_t halvings;    /* by which that was brought forward */
+    /* Null, or what is called before it counts as stalled, for as long as it changes those limits.
+     */
+    krill_status (*appeal)(void *judge, bool *has_changed);
     void *judge;
 
     double target;

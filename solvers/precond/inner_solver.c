@@ -9,8 +9,11 @@ typedef struct inner_solver {
 static krill_status build(void *state, const krill_subject *subject) {
     inner_solver *self = state;
     self->calls = subject->nesting;
-    return self->calls->create(subject, "inner", &subject->space, &subject->assembly->pattern,
-                               subject->values, &self->solver);
+    const krill_nest nest = {.prefix = "inner",
+                             .space = subject->space,
+                             .pattern = &subject->assembly->pattern,
+                             .values = subject->values};
+    return self->calls->create(subject, &nest, &self->solver);
 }
 
 static krill_status refresh(void *state, const krill_subject *subject) {

@@ -6,6 +6,8 @@
     ROW(krill_ilu)                                                                                 \
     ROW(krill_ilut)                                                                                \
     ROW(krill_amg)                                                                                 \
+    ROW(krill_direct)                                                                              \
+    ROW(krill_split)                                                                               \
     ROW(krill_callers_preconditioner)                                                              \
     ROW(krill_inner_solver)
 

@@ -18,17 +18,14 @@ static int64_t highest_number(int64_t rows, int32_t which) {
 
 static krill_status copy_numbers(krill_context *context, const krill_array *array, int32_t which,
                                  krill_node_map *map) {
-    const bool is_wide = array->type == KRILL_INT64;
-    void *given = krill_borrow_on_host(context, map->rows, (size_t)krill_type_size(array->type));
+    int64_t *given = krill_borrow_on_host(context, map->rows, sizeof *given);
     if (!given) return KRILL_ERROR_MEMORY;
-    const krill_array copy = krill_array_of(given, array->type, map->rows);
-    KRILL_TRY(krill_transfer(context, map->rows, array, &copy));
-    KRILL_TRY(krill_wait(context));
+    KRILL_TRY(krill_fetch_integers(context, map->rows, array, given));
     const int64_t highest = highest_number(map->rows, which);
     const int64_t base = context->options.base;
     map->least[which] = INT32_MAX;
     for (int64_t row = 0; row < map->rows; row++) {
-        const int64_t number = is_wide ? ((int64_t *)given)[row] : ((int32_t *)given)[row];
+        const int64_t number = given[row];
         if (number < 0 || number > highest)
             return KRILL_FAIL(KRILL_ERROR_INDEX,
                               "the %s of row %" PRId64 " (counted from %" PRId64 ") is %" PRId64

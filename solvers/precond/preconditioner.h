@@ -3,6 +3,7 @@
 #define KRILL_SOLVERS_PRECOND_PRECONDITIONER_H
 
 #include "solvers/options.h"
+#include "solvers/precond/fields.h"
 #include "solvers/precond/near_null_space.h"
 #include "src/distributed/analysis.h"
 #include "src/distributed/callback.h"
@@ -15,6 +16,7 @@ typedef struct krill_subject {
     const void *values; /* finite, and in the pattern's order; they may be the caller's own */
     const krill_value_facts *facts;
     const krill_modes *modes;
+    const krill_fields *fields;
     bool is_definite; /* whether it must be Hermitian, and definite with the matrix's sign */
     bool is_robust;   /* it has failed before, so it should take its most robust form */
     const krill_prepared_matrix *matrix; /* for its layout; its values may be the old ones */
@@ -40,6 +42,8 @@ typedef enum krill_precond_purpose {
     KRILL_FOR_ELLIPTIC,
     KRILL_FOR_GENERAL,
     KRILL_FOR_HARD, /* it leaves few iterations, which suits a method that restarts */
+    KRILL_FOR_EXACT,
+    KRILL_FOR_FIELDS,
     KRILL_FOR_CALLBACK
 } krill_precond_purpose;
 
@@ -51,6 +55,16 @@ typedef struct krill_precond_costs {
     double iteration, solve, robust_solve, digit; /* in Jacobi iterations */
     double refresh, rebuild;                      /* in its own */
 } krill_precond_costs;
+
+/* The costs of one that depends on the pattern too much for fixed ones. A solve is infinite if it
+ * cannot be had. */
+typedef struct krill_forecast {
+    krill_precond_costs costs;
+    double iterations; /* of a solve */
+    bool is_guess;
+    bool rivals_ilut; /* in the time that both take on the host */
+    double factor_entries, flops;
+} krill_forecast;
 
 typedef struct krill_workspace {
     void *data;
@@ -75,6 +89,16 @@ typedef struct krill_preconditioner_kind {
     bool (*retries)(const krill_options *options, int32_t type);
     /* Whether it is no linear map. */
     bool (*varies)(const krill_options *options);
+
+    /* Null, or the restart of GMRES that suits it with so many rows on a rank, if that is longer.
+     */
+    int64_t (*restart)(const krill_options *options, int64_t rows);
+
+    /* Null, or for a subject with no values: about the least that it may cost with so many rows and
+     * entries on a rank, and what the pattern shows. The second takes time, and is collective. It
+     * may stop at a guess once that is above the bound. */
+    krill_forecast (*guess)(const krill_subject *subject, double rows, double entries);
+    krill_status (*forecast)(const krill_subject *subject, double bound, krill_forecast *forecast);
 
     /* If this is 0, as_operator is the only other member. */
     size_t state_size;

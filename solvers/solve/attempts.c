@@ -1,4 +1,5 @@
 #include "solvers/solve/attempts.h"
+#include "kernels/runtime/basics.h"
 
 #include "solvers/auto/experience.h"
 #include "solvers/solve/criteria.h"
@@ -32,9 +33,9 @@ typedef struct search {
 
     /* Of the choices that stalled, or -1: the one that gained most, and plain CG. */
     int32_t fastest, steadiest;
-    double its_gain;
-    bool would_do;    /* whether that gain would reach the tolerance within maxit */
-    bool is_on_trial; /* whether that one runs again, with plain CG still behind it */
+    double its_gain, its_work; /* for the rest of the way, in Jacobi iterations */
+    bool would_do;             /* whether that gain would reach the tolerance within maxit */
+    bool is_on_trial;          /* whether that one runs again, with plain CG still behind it */
 } search;
 
 /* What may be done for the preconditioner in use before it is given up; `keep` if nothing. */
@@ -45,42 +46,83 @@ static int32_t renewal(const krill_system *system) {
                : KRILL_REUSE_KEEP;
 }
 
-static int64_t definite_grace(const krill_system *system, int64_t patience) {
+static krill_status foresee(krill_system *system, krill_occasion occasion) {
+    const krill_numbers numbers = {.options = &system->options, .facts = &system->facts};
+    return krill_foresee_costs(system, &system->plan, &numbers, occasion);
+}
+
+static int64_t definite_grace(const krill_system *system, int32_t next, int64_t patience) {
     const krill_plan *plan = &system->plan;
     const krill_preconditioner_kind *precond = system->choice.precond;
     if (!krill_needs_definite(system->choice.method) || precond->purpose == KRILL_FOR_CALLBACK)
         return 0;
     /* With the same definite preconditioner, no method does better than CG. */
     if (patience == INT64_MAX) return krill_needs_statistics(&plan->premises) ? 0 : INT64_MAX;
-
     /* On a solid that bends, the residual can stand above its start for half of the solve while the
      * error falls. What follows a choice that scales is dear, so waiting for that costs little. */
-    if (!precond->is_scalable || plan->choices[krill_next_choice(plan)].precond == precond)
-        return 0;
+    if (!precond->is_scalable || plan->choices[next].precond == precond) return 0;
     return (int64_t)fmin((double)patience / 4, (double)system->options.maxit / 2);
 }
 
-static void set_patience(const krill_system *system, krill_pace *pace) {
-    pace->patience = krill_patience(&system->plan);
-    pace->definite_grace = definite_grace(system, pace->patience);
+static int64_t indefinite_grace(const krill_system *system) {
+    if (!krill_is_plain_definite(system->choice)) return 0;
+    const double probation = (double)krill_probation(&system->plan);
+    return (int64_t)fmax(LEAST_GRACE * probation,
+                         fmin(MOST_GRACE * probation, (double)system->options.maxit / 2));
 }
 
-/* A change of form restarts the method, so slowness alone is no reason for it. */
-static krill_status question_robust_form(void *judge) {
+/* The iterations that a choice gets before it is left for another iteration. */
+static int64_t usual_probation(const krill_plan *plan) {
+    return smaller(krill_probation(plan),
+                   krill_patience(plan, krill_next_iterative_choice(plan)) / 4);
+}
+
+/* Checks that come before the usual probation has ended count only for the exact choice. An early
+ * pace is erratic, so a part of that choice's cost is spent first. But on a structure it flatters a
+ * simple preconditioner, and a long solve must then go on to the rounding floor. */
+static void set_patience(const krill_system *system, krill_pace *pace) {
+    const krill_plan *plan = &system->plan;
+    const int32_t next = krill_next_choice(plan);
+    pace->patience = krill_patience(plan, next);
+    pace->definite_grace = definite_grace(system, next, pace->patience);
+    pace->indefinite_grace = indefinite_grace(system);
+    pace->distrust = 0;
+    pace->has_exact_next = next >= 0 && next == plan->exact;
+    if (pace->has_exact_next) {
+        const bool drags_on = plan->looks_like_structure && !system->choice.precond->is_scalable;
+        pace->distrust = drags_on ? 2 : 0;
+        pace->definite_grace = pace->indefinite_grace =
+            drags_on ? 0 : smaller(pace->patience / 3, system->options.maxit / 4);
+    } else if (pace->halvings > 0) {
+        const int64_t least = smaller(pace->probation << pace->halvings, system->options.maxit / 4);
+        pace->definite_grace = larger(pace->definite_grace, least);
+        pace->indefinite_grace = larger(pace->indefinite_grace, least);
+    }
+}
+
+/* The next choice may prove dearer than was guessed. A change of form restarts the method, so
+ * slowness alone is no reason for that. Another system in lockstep may have changed the plan too.
+ */
+static krill_status review_next_choice(void *judge, bool *has_changed) {
     krill_problem *problem = judge;
     krill_system *system = problem->system;
-    bool is_needed = true;
-    problem->pace.appeal = NULL;
-    if (krill_awaits_robust_form(&system->plan)) { /* another in lockstep may have asked */
+    const krill_pace before = problem->pace;
+    *has_changed = krill_needs_forecast(&system->plan, KRILL_AT_CHANGE);
+    if (*has_changed) {
+        KRILL_TRY(foresee(system, KRILL_AT_CHANGE));
+    } else if (krill_awaits_robust_form(&system->plan)) {
+        bool is_needed = true;
         KRILL_TRY(system->computed.kind->needs_robust_form(system->computed.state, &is_needed));
-        if (is_needed) return KRILL_SUCCESS;
-        krill_pass_over_robust_form(&system->plan);
+        if (!is_needed) krill_pass_over_robust_form(&system->plan);
+        *has_changed = !is_needed;
     }
     set_patience(system, &problem->pace);
+    *has_changed = *has_changed || problem->pace.patience != before.patience;
     return KRILL_SUCCESS;
 }
 
 static void set_pace(const search *s) {
+    enum { FEWEST_TO_JUDGE = 12 };
     const krill_system *system = s->system;
     const krill_plan *plan = &system->plan;
     krill_pace *pace = &s->problem->pace;
@@ -91,16 +133,13 @@ static void set_pace(const search *s) {
         pace->probation = pace->patience / 2 + 1;
     } else if (plan->is_settled ? s->is_on_trial && !s->has_run_out
                                 : krill_next_choice(plan) >= 0 || s->fastest >= 0) {
+        const int64_t patience = krill_patience(plan, krill_next_choice(plan));
+        for (pace->probation = usual_probation(plan);
+             pace->probation > larger(patience / 4, 2 * (int64_t)FEWEST_TO_JUDGE); pace->halvings++)
+            pace->probation /= 2;
         set_patience(system, pace);
-        pace->probation = krill_probation(plan);
-        if (pace->probation > pace->patience / 4) pace->probation = pace->patience / 4;
-        if (krill_awaits_robust_form(plan)) pace->appeal = question_robust_form;
+        pace->appeal = review_next_choice;
         pace->judge = s->problem;
-        const double probation = (double)krill_probation(plan);
-        if (krill_is_plain_definite(system->choice))
-            pace->indefinite_grace =
-                (int64_t)fmax(LEAST_GRACE * probation,
-                              fmin(MOST_GRACE * probation, (double)system->options.maxit / 2));
     }
 }
 
@@ -171,6 +210,8 @@ static const char *fate_of(const krill_verdict *verdict) {
 static bool step_plan(search *s) {
     krill_plan *plan = &s->system->plan;
     int32_t next = krill_next_choice(plan);
+    const bool is_last_resort = next == plan->exact && krill_next_iterative_choice(plan) < 0;
+    if (is_last_resort && s->would_do && s->its_work < plan->forecast.costs.solve) next = -1;
     plan->is_settled = next < 0;
     if (next < 0) {
         s->has_run_out =
@@ -190,6 +231,8 @@ static void note_stall(search *s) {
     const int64_t left = s->system->options.maxit - s->verdict->iterations;
     s->fastest = plan->at;
     s->its_gain = pace->gain;
+    s->its_work =
+        krill_chosen(plan).precond->costs.iteration * log(pace->least / pace->target) / pace->gain;
     s->would_do = pace->gain * (double)left >= log(pace->least / pace->target);
 }
 
@@ -214,7 +257,9 @@ static krill_status move_on(search *s, bool *goes_on) {
     bool repeats = s->verdict->reason == KRILL_REASON_INDEFINITE &&
                    krill_give_up_definite(plan, s->verdict->has_stalled);
     *goes_on = false;
-    while (!*goes_on && !s->has_run_out && (repeats || step_plan(s))) {
+    while (!*goes_on && !s->has_run_out) {
+        if (!repeats) KRILL_TRY(foresee(system, KRILL_AT_CHANGE));
+        if (!repeats && !step_plan(s)) break;
         repeats = false;
         status = krill_renew_choice(system, KRILL_REUSE_KEEP);
         if (status == KRILL_ERROR_DEVICE) return status;
@@ -379,9 +424,9 @@ krill_status krill_solve_system(krill_problem *problem, krill_system *original, 
     if (s.has_moved && !has_found) {
         system->plan = s.first;
         system->is_ready = false;
-    } else if (status == KRILL_SUCCESS && system->is_ready && has_lesson(&s) &&
-               krill_learn(&system->plan, &system->options, &s.lesson)) {
-        system->is_ready = false;
+    } else if (status == KRILL_SUCCESS && system->is_ready && has_lesson(&s)) {
+        KRILL_TRY(foresee(system, KRILL_AT_REVIEW));
+        system->is_ready = !krill_learn(&system->plan, &system->options, &s.lesson);
     }
     return status;
 }

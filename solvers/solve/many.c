@@ -20,8 +20,7 @@ typedef struct group {
 bool krill_gains_together(const krill_system *system, int32_t count) {
     const krill_progress progress = {.options = &system->options,
                                      .monitor = system->hooks->monitor};
-    return krill_are_enough(system->context->backend, count) && !krill_is_watched(&progress) &&
-           krill_lockstep_pays(&system->iteration);
+    return !krill_is_watched(&progress) && krill_lockstep_pays(&system->iteration, count);
 }
 
 static void use_vectors(krill_problem *problem, krill_iteration *iteration, void *saved_x) {

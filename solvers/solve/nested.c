@@ -16,30 +16,56 @@ enum { INNER_MAXIT = 100 };
 /* It owns the blocks that its system takes from the pools. */
 struct krill_nested {
     krill_system system;
-    const char *prefix;
+    krill_nest nest;    /* whose values are long gone */
+    krill_hooks hooks;  /* unless it shares the matrix: nothing but modes, which are not its own */
     bool shares_matrix; /* with the outer solver */
     bool is_alone;      /* whether it was made with no ranks */
-    int64_t modes_serial;
+    bool has_moved;     /* in an update */
+    int64_t modes_serial, fields_serial;
     krill_linear_map *callback;
 };
 
+/* A part sees no iterations, so it has nothing by which to judge a reuse. */
 static krill_status options_for(const krill_nested *nested, const krill_options *outer,
-                                krill_options *options) {
+                                krill_options *options, bool *iterates) {
+    const krill_nest *nest = &nested->nest;
     *options = krill_default_options();
     options->common = outer->common;
     options->common.log = KRILL_LOG_NONE;
     (void)snprintf(options->common.name, sizeof options->common.name, "%.48s%s%s",
-                   outer->common.name, outer->common.name[0] ? "_" : "", nested->prefix);
-    options->rtol = INNER_RTOL;
-    options->maxit = INNER_MAXIT;
+                   outer->common.name, outer->common.name[0] ? "_" : "",
+                   nest->prefix ? nest->prefix : "");
+    options->maxit = -1;
     options->guess = KRILL_GUESS_ZERO;
     options->test = KRILL_TEST_PLAIN;
+    options->ordering = outer->ordering;
+    options->factor_memory = outer->factor_memory;
+    if (nest->block > 0) options->block = nest->block;
     if (nested->shares_matrix) {
         options->block = outer->block;
         options->nullspace = outer->nullspace;
     }
-    KRILL_TRY(krill_read_nested_options(outer, nested->prefix, options));
+    KRILL_TRY(krill_read_nested_options(nest->defaults, outer, nest->prefix, options));
     if (options->common.is_quiet) options->common.log = KRILL_LOG_NONE;
+    *iterates = !nest->is_part || options->method != KRILL_AUTO || options->maxit >= 0 ||
+                options->rtol >= 0 || options->atol > 0;
+    if (options->rtol < 0) options->rtol = INNER_RTOL;
+    if (options->maxit < 0) options->maxit = INNER_MAXIT;
+    if (!*iterates && options->reuse == KRILL_AUTO) options->reuse = KRILL_REUSE_REFRESH;
+    return KRILL_SUCCESS;
+}
+
+/* Coordinates show how many unknowns a node has here. */
+static krill_status take_modes(krill_nested *nested, const krill_modes *modes) {
+    const krill_space *space = &nested->nest.space;
+    const bool shows_block = modes->are_coordinates && modes->count > 0 && modes->map.rows == 0;
+    int64_t block = shows_block ? space->length / modes->count : nested->nest.block;
+    KRILL_TRY(krill_max_over_ranks(space->context, 1, &block));
+    bool is_misfit = krill_check_modes(modes, space, block > 0 ? block : 1) != KRILL_SUCCESS;
+    KRILL_TRY(krill_on_any_rank(space->context, &is_misfit));
+    if (is_misfit) return KRILL_SUCCESS;
+    nested->nest.block = block;
+    nested->hooks.modes = *modes;
     return KRILL_SUCCESS;
 }
 
@@ -66,54 +92,79 @@ static krill_status build(krill_system *system, const krill_space *space, const 
     return krill_system_build(system, (krill_new_values){1, &array});
 }
 
-static krill_status create(const krill_subject *subject, const char *prefix,
-                           const krill_space *space, const krill_csr *pattern, const void *values,
+static krill_status create(const krill_subject *subject, const krill_nest *nest,
                            krill_nested **made) {
-    static const krill_hooks no_hooks;
-    krill_context *context = space->context;
+    krill_context *context = nest->space.context;
     krill_nested *nested = *made =
         krill_pool_take(&context->host.pool, 1, sizeof *nested, KRILL_BLOCK_KEPT);
     if (!nested) return KRILL_ERROR_MEMORY;
-    const bool shares_matrix = pattern == &subject->assembly->pattern;
-    const krill_hooks *hooks = shares_matrix ? subject->outer->hooks : &no_hooks;
+    const krill_hooks *outer = subject->outer->hooks;
     memset(nested, 0, sizeof *nested);
-    nested->system.context = context;
-    nested->system.hooks = hooks;
-    nested->system.nesting = subject->nesting;
-    nested->prefix = prefix;
-    nested->shares_matrix = shares_matrix;
+    nested->nest = *nest;
+    nested->shares_matrix = nest->pattern == &subject->assembly->pattern;
     nested->is_alone = !context->ranks;
-    nested->modes_serial = hooks->modes.serial;
-    nested->callback = hooks->preconditioner.function;
-    KRILL_TRY(options_for(nested, subject->options, &nested->system.options));
+    nested->modes_serial = outer->modes.serial;
+    nested->fields_serial = outer->fields.serial;
+    nested->callback = outer->preconditioner.function;
+    krill_system *system = &nested->system;
+    system->context = context;
+    system->hooks = nested->shares_matrix ? outer : &nested->hooks;
+    system->nesting = subject->nesting;
+    if (nest->takes_modes) KRILL_TRY(take_modes(nested, subject->modes));
+    bool iterates = true;
+    KRILL_TRY(options_for(nested, subject->options, &system->options, &iterates));
+    system->only_preconditions = !iterates;
 
     const void *owner = krill_set_owner(context, nested);
-    const krill_status status = build(&nested->system, space, pattern, values);
+    const krill_status status = build(system, &nest->space, nest->pattern, nest->values);
     krill_set_owner(context, owner);
-    if (status == KRILL_SUCCESS || status == KRILL_ERROR_MEMORY) return status;
-    return KRILL_FAIL(status, "in the %s solver: %s", prefix, krill_message());
+    if (status == KRILL_SUCCESS || status == KRILL_ERROR_MEMORY || !nest->prefix) return status;
+    return KRILL_FAIL(status, "in the %s solver: %s", nest->prefix, krill_message());
 }
 
+/* A graph of the outer iteration holds the addresses of one that only preconditions. */
 static krill_status update(krill_nested *nested, const void *values) {
     krill_system *system = &nested->system;
     const krill_array array =
         krill_array_of(values, system->iteration.space.type, system->assembly.pattern.entries);
+    const int64_t builds = system->computed.builds;
+    const krill_operator before = system->transform.preconditioner;
     const void *owner = krill_set_owner(system->context, nested);
     const krill_status status =
         krill_system_change(system, (krill_new_values){1, &array}, &system->options);
     krill_set_owner(system->context, owner);
+    const krill_operator *after = &system->transform.preconditioner;
+    nested->has_moved = system->only_preconditions && !(before.waits && after->waits) &&
+                        (system->computed.builds != builds || after->apply != before.apply ||
+                         after->diagonal != before.diagonal || after->uniform != before.uniform);
     return status;
 }
 
 static bool suits(const krill_nested *nested, const krill_subject *subject) {
-    const krill_hooks *hooks = nested->system.hooks;
+    const krill_system *system = &nested->system;
+    const krill_hooks *hooks = subject->outer->hooks;
     krill_options wanted;
+    bool iterates = true;
     char texts[2][KRILL_OPTIONS_TEXT_SIZE];
-    if (options_for(nested, subject->options, &wanted) != KRILL_SUCCESS) return false;
+    if (options_for(nested, subject->options, &wanted, &iterates) != KRILL_SUCCESS) return false;
     krill_options_text(&wanted, texts[0], sizeof texts[0]);
-    krill_options_text(&nested->system.options, texts[1], sizeof texts[1]);
-    return strcmp(texts[0], texts[1]) == 0 && nested->modes_serial == hooks->modes.serial &&
-           nested->callback == hooks->preconditioner.function;
+    krill_options_text(&system->options, texts[1], sizeof texts[1]);
+    if (strcmp(texts[0], texts[1]) != 0 || iterates == system->only_preconditions ||
+        nested->has_moved)
+        return false;
+    if ((nested->shares_matrix || nested->nest.takes_modes) &&
+        nested->modes_serial != hooks->modes.serial)
+        return false;
+    return !nested->shares_matrix || (nested->fields_serial == hooks->fields.serial &&
+                                      nested->callback == hooks->preconditioner.function);
+}
+
+static const krill_value_facts *facts(const krill_nested *nested) {
+    return &nested->system.facts;
+}
+
+static const krill_preconditioner_kind *precond(const krill_nested *nested) {
+    return nested->system.choice.precond;
 }
 
 static krill_status solve(krill_system *system, const void *b, void *x) {
@@ -148,6 +199,7 @@ static void apply(const krill_operator *self, const void *x, void *y) {
 }
 
 static krill_operator as_operator(krill_nested *nested) {
+    if (nested->system.only_preconditions) return nested->system.transform.preconditioner;
     return (krill_operator){
         .space = nested->system.iteration.space, .data = nested, .waits = true, .apply = apply};
 }
@@ -157,4 +209,5 @@ static void release(krill_nested *nested) {
     krill_give_back_owned(nested->system.context, nested, KRILL_BLOCK_KEPT);
 }
 
-const krill_nesting krill_nested_solvers = {create, update, suits, as_operator, release};
+const krill_nesting krill_nested_solvers = {create,  update,      suits,  facts,
+                                            precond, as_operator, release};

@@ -20,6 +20,9 @@ static const double PROGRESS_OF_RESTART = 1 - 1e-4;
 /* Only a scaled residual below the second makes up for an x that has grown by the first. */
 static const double VAST_GROWTH = 0x1p26, WORTH_GROWTH = 0.01;
 
+/* In roundings. From here a run that has claimed too much is still judged by its pace. */
+static const double FAR_FROM_FLOOR = 0x1p16;
+
 /* A solution that is so many times larger than an earlier one is looked at. */
 static const double GROWTH_OVER_SOLVES = 8;
 
@@ -168,7 +171,9 @@ static void plan_next_run(krill_problem *problem, krill_course *runs) {
         run->masks = needs_scaled_leg && (has_fields || runs->fruitless > 0 || run->masks);
     if (state->halt != KRILL_HALT_SMALL) return;
     run->is_cautious = true;
-    run->begins_leg = needs_scaled_leg && !problem->verdict.at_floor;
+    run->begins_leg = !problem->verdict.at_floor &&
+                      (needs_scaled_leg || (problem->pace.has_exact_next &&
+                                            !krill_is_near_floor(problem, FAR_FROM_FLOOR)));
     /* Otherwise the trouble is now accuracy, not speed. */
     problem->pace.next = INT64_MAX;
 }

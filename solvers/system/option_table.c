@@ -4,7 +4,9 @@
 #include "solvers/precond/amg/parts.h"
 #include "solvers/precond/kinds.h"
 
-const char *const krill_option_prefixes[] = {"inner", "coarse", NULL};
+const char *const krill_option_prefixes[] = {"inner",  "coarse", "field1", "field2",
+                                             "field3", "field4", "field5", "field6",
+                                             "field7", "field8", NULL};
 
 const char *const krill_backend_names[] = {"auto", "cpu", "gpu", NULL};
 static const char *const guess_names[] = {"x", "zero", NULL};
@@ -22,12 +24,17 @@ static const char *const trisolve_names[] = {"auto", "levels", "flags", NULL};
 static const char *const hierarchy_names[] = {"auto", "single", "double", NULL};
 static const char *const gpu_aware_names[] = {"auto", "yes", "no", NULL};
 static const char *const log_names[] = {"none", "summary", "iterations", "calls", NULL};
+static const char *const ordering_names[] = {"auto", "amf", "nd", NULL};
+static const char *const split_names[] = {"auto", "additive", "multiplicative", "schur", "saddle",
+                                          "cpr",  NULL};
+static const char *const schur_names[] = {"auto", "diagonal", "explicit", "lsc", "augmented", NULL};
 static const char *const cycle_names[] = {"v", "w", NULL};
 
 #define FIELD(field, key, kind, choices, by_default, traits, help)                                 \
     { offsetof(krill_options, field), {#key, choices, by_default, help}, kind, traits }
 #define ROW(key, ...) FIELD(key, key, __VA_ARGS__)
 #define COMMON(key, ...) FIELD(common.key, key, __VA_ARGS__)
+#define SPLIT(key, ...) FIELD(split.key, key, __VA_ARGS__)
 #define AMG(key, ...) FIELD(amg.key, key, __VA_ARGS__)
 
 const krill_option krill_option_table[] = {
@@ -59,11 +66,19 @@ const krill_option krill_option_table[] = {
         "What an update of the values does to the preconditioner"),
     ROW(recycle, KRILL_COUNT, NULL, NULL, KRILL_OUTERMOST,
         "The earlier solutions that improve a guess, up to 8; by default 4, or 0 with guess=zero"),
-    ROW(restart, KRILL_SIZE, NULL, "30", 0, "The iterations between restarts of GMRES"),
+    ROW(restart, KRILL_SIZE, NULL, NULL, 0,
+        "The iterations between restarts of GMRES; by default 30, or up to 100 with split"),
     ROW(modified, KRILL_FRACTION, NULL, "0", 0,
         "For ilu, the share of the dropped fill that goes to the diagonal, from 0 to 1"),
     ROW(fill, KRILL_TOLERANCE, NULL, "10", 0,
         "For ilut, the most entries in the factors, as a multiple of the matrix's"),
+    ROW(drop, KRILL_FRACTION, NULL, NULL, 0,
+        "For ilut, the size under which entries of the scaled factors are dropped; usually 0.01"),
+    ROW(ordering, KRILL_CHOICE, ordering_names, "auto", 0,
+        "For direct, approximate minimum fill or nested dissection; auto takes the second where it "
+        "pays"),
+    ROW(factor_memory, KRILL_COUNT, NULL, NULL, 0,
+        "For direct, the most MiB of host memory on a rank; 0 keeps auto from choosing it"),
     COMMON(trisolve, KRILL_CHOICE, trisolve_names, "auto", 0,
            "How a triangular solve orders its rows: level by level, or by waiting on flags"),
     AMG(hierarchy, KRILL_CHOICE, hierarchy_names, "auto", 0,
@@ -80,6 +95,12 @@ const krill_option krill_option_table[] = {
     AMG(coarsest, KRILL_SIZE, NULL, "100", 0, "The rows at which amg stops coarsening"),
     AMG(coarse, KRILL_CHOICE, krill_coarse_solve_names, "direct", 0,
         "How that level is solved; solver takes the options that start with coarse_"),
+    SPLIT(split, KRILL_CHOICE, split_names, "auto", 0,
+          "How precond=split joins its fields, whose solvers take the options that start with "
+          "field1_ and so on"),
+    SPLIT(schur, KRILL_CHOICE, schur_names, "auto", 0, "Its approximation of the Schur complement"),
+    SPLIT(fields, KRILL_SIZE, NULL, NULL, KRILL_BY_LEVEL | KRILL_OF_DATA,
+          "The field of each unknown of a node, as in 1/1/1/2"),
     ROW(block, KRILL_SIZE, NULL, NULL, KRILL_OF_DATA,
         "The unknowns per node, interleaved; by default 1, or for amg what the pattern shows"),
     ROW(nullspace, KRILL_CHOICE, nullspace_names, "none", KRILL_OF_DATA,

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LIST_SIZE = 400 };
+enum { LIST_SIZE = 480 };
 
 /* Adds an item to a list of `size` bytes. Returns whether it fits. */
 static bool add_to_list(char *list, size_t size, const char *separator, const char *item) {
@@ -91,7 +91,7 @@ static krill_status read_list(const krill_option *row, const char *words, krill_
         KRILL_TRY(read_value(row, word, &list->values[list->count++]));
         if (!*words) return KRILL_SUCCESS;
     }
-    return KRILL_FAIL(KRILL_ERROR_OPTION, "%s lists more than %d levels", row->about.key,
+    return KRILL_FAIL(KRILL_ERROR_OPTION, "%s lists more than %d values", row->about.key,
                       KRILL_LISTED_LEVELS);
 }
 
@@ -154,9 +154,10 @@ static krill_status apply_words(const char *text, const char *prefix, krill_opti
     return KRILL_SUCCESS;
 }
 
-krill_status krill_read_nested_options(const krill_options *outer, const char *prefix,
-                                       krill_options *nested) {
-    return apply_words(outer->nested, prefix, nested);
+krill_status krill_read_nested_options(const char *defaults, const krill_options *outer,
+                                       const char *prefix, krill_options *nested) {
+    KRILL_TRY(apply_words(defaults, NULL, nested));
+    return prefix ? apply_words(outer->nested, prefix, nested) : KRILL_SUCCESS;
 }
 
 /* Applies the settings for every solver, or else those for solvers called `name`. Those for other

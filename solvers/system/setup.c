@@ -1,10 +1,57 @@
 #include "solvers/system/setup.h"
+#include "src/distributed/ranks.h"
+#include "src/runtime/log.h"
 
 krill_status krill_need_values(krill_system *system, krill_numbers *numbers) {
     if (numbers->values) return KRILL_SUCCESS;
     void *values = NULL;
     KRILL_TRY(krill_unload_rank_values(system->context, &system->matrix, &values));
     numbers->values = values;
+    return KRILL_SUCCESS;
+}
+
+static krill_subject subject_for(const krill_system *system, const krill_plan *plan,
+                                 const krill_numbers *numbers) {
+    const krill_choice choice = krill_chosen(plan);
+    return (krill_subject){.space = system->iteration.space,
+                           .options = numbers->options,
+                           .assembly = &system->assembly,
+                           .values = numbers->values,
+                           .facts = numbers->facts,
+                           .modes = krill_modes_for(system, plan),
+                           .fields = &system->hooks->fields,
+                           .is_definite = choice.method->needs_hermitian,
+                           .is_robust = choice.is_robust,
+                           .matrix = &system->matrix.square,
+                           .nodes = numbers->nodes,
+                           .null_vectors = system->null_spaces.given.vectors,
+                           .null_count = system->null_spaces.serving,
+                           .nesting = system->nesting,
+                           .outer = system};
+}
+
+void krill_guess_costs(const krill_system *system, krill_plan *plan, const krill_numbers *numbers) {
+    if (plan->exact < 0) return;
+    const krill_subject subject = subject_for(system, plan, numbers);
+    const krill_forecast guess = plan->choices[plan->exact].precond->guess(
+        &subject, (double)plan->rows / krill_rank_count(system->context), (double)plan->entries);
+    krill_take_forecast(plan, numbers->options, &guess);
+}
+
+krill_status krill_foresee_costs(const krill_system *system, krill_plan *plan,
+                                 const krill_numbers *numbers, krill_occasion occasion) {
+    if (!krill_needs_forecast(plan, occasion)) return KRILL_SUCCESS;
+    const krill_subject subject = subject_for(system, plan, numbers);
+    krill_forecast forecast;
+    KRILL_TRY(plan->choices[plan->exact].precond->forecast(
+        &subject, occasion == KRILL_AT_START ? krill_cost_of_hard_solve(plan) : HUGE_VAL,
+        &forecast));
+    krill_take_forecast(plan, numbers->options, &forecast);
+    if (!forecast.is_guess && isfinite(plan->forecast.costs.solve))
+        krill_log(&numbers->options->common, KRILL_LOG_SUMMARY,
+                  "auto: complete factors would have %.2g entries and take %.2g flops, or as long "
+                  "as %.0f Jacobi iterations",
+                  forecast.factor_entries, forecast.flops, forecast.costs.solve);
     return KRILL_SUCCESS;
 }
 
@@ -18,22 +65,10 @@ static krill_status compute(krill_system *system, const krill_plan *plan, krill_
         krill_release_preconditioner(system->context, computed);
         return KRILL_SUCCESS;
     }
-    krill_subject subject = {.space = system->iteration.space,
-                             .options = options,
-                             .assembly = &system->assembly,
-                             .values = numbers->values,
-                             .facts = numbers->facts,
-                             .modes = krill_modes_for(system, plan),
-                             .is_definite = choice.method->needs_hermitian,
-                             .is_robust = choice.is_robust,
-                             .matrix = &system->matrix.square,
-                             .nodes = numbers->nodes,
-                             .null_vectors = system->null_spaces.given.vectors,
-                             .null_count = system->null_spaces.serving,
-                             .nesting = system->nesting,
-                             .outer = system};
-    if (computed->kind != kind || !kind->suits(computed->state, &subject))
-        reuse = KRILL_REUSE_REBUILD;
+    krill_subject subject = subject_for(system, plan, numbers);
+    bool is_unsuited = computed->kind != kind || !kind->suits(computed->state, &subject);
+    KRILL_TRY(krill_on_any_rank(system->context, &is_unsuited));
+    if (is_unsuited) reuse = KRILL_REUSE_REBUILD;
     if (reuse == KRILL_AUTO) reuse = krill_reuse_for_update(&system->service);
     if (reuse == KRILL_REUSE_KEEP) return KRILL_SUCCESS;
 
@@ -58,11 +93,12 @@ static krill_status try_choice(krill_system *system, const krill_plan *plan, kri
                                int32_t reuse) {
     const krill_choice choice = krill_chosen(plan);
     KRILL_TRY(compute(system, plan, numbers, reuse));
-    KRILL_TRY(
-        krill_iteration_reserve(&system->iteration, choice.method, numbers->options,
-                                krill_variant_of(choice.precond, numbers->options)->is_diagonal));
-    return krill_keep_vector(&system->iteration.space, &system->saved_x) ? KRILL_SUCCESS
-                                                                         : KRILL_ERROR_MEMORY;
+    if (system->only_preconditions) return KRILL_SUCCESS;
+    const int64_t rows = plan->rows / krill_rank_count(system->context);
+    system->iteration.restart =
+        choice.precond->restart ? choice.precond->restart(numbers->options, rows) : 0;
+    return krill_iteration_reserve(&system->iteration, choice.method, numbers->options,
+                                   krill_variant_of(choice.precond, numbers->options)->is_diagonal);
 }
 
 krill_status krill_set_up_choice(krill_system *system, krill_plan *plan, krill_numbers *numbers,
@@ -111,7 +147,8 @@ void krill_follow_transform(krill_system *system) {
                                       .norm = options->norm,
                                       .bounds_change = options->dxtol > 0,
                                       .terms = system->transform.terms};
-    if (!same_work(&work, &system->captured)) krill_capture_iterations(iteration);
+    if (!system->only_preconditions && !same_work(&work, &system->captured))
+        krill_capture_iterations(iteration);
     system->captured = work;
 }
 

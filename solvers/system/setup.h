@@ -15,6 +15,12 @@ typedef struct krill_numbers {
 
 krill_status krill_need_values(krill_system *system, krill_numbers *numbers);
 
+/* The first gives a new plan a guess of what its exact choice costs. The second gives it the
+ * forecast if it needs that on this occasion, and is collective. */
+void krill_guess_costs(const krill_system *system, krill_plan *plan, const krill_numbers *numbers);
+krill_status krill_foresee_costs(const krill_system *system, krill_plan *plan,
+                                 const krill_numbers *numbers, krill_occasion occasion);
+
 /* All that can fail. `reuse` is for a preconditioner that suits the
  * choice already. Moves on in the plan if auto's choice cannot be built. The system is not ready
  * afterwards, whatever the status. */

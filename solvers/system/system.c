@@ -40,7 +40,10 @@ krill_status krill_find_floating_in_force(krill_system *system, krill_null_space
 const krill_modes *krill_modes_for(const krill_system *system, const krill_plan *plan) {
     static const krill_modes none = {.count = 0};
     const krill_preconditioner_kind *named = plan->premises.precond;
-    return plan->premises.has_modes || (named && named->uses_modes) ? &system->hooks->modes : &none;
+    const bool may_suit_a_field = krill_chosen(plan).precond->purpose == KRILL_FOR_FIELDS;
+    return plan->premises.has_modes || may_suit_a_field || (named && named->uses_modes)
+               ? &system->hooks->modes
+               : &none;
 }
 
 void krill_release_system(krill_system *system) {

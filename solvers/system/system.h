@@ -21,6 +21,7 @@ typedef struct krill_hooks {
     krill_log_sink log;
     krill_callback preconditioner;
     krill_modes modes;
+    krill_fields fields;
     int64_t modes_seen;                  /* their serial when they last met a matrix */
     struct krill_connection *connection; /* to the other ranks, or null */
 } krill_hooks;
@@ -73,7 +74,8 @@ typedef struct krill_system {
     const struct krill_nesting *nesting;
     krill_options options; /* in force */
 
-    bool has_matrix; /* if not, it has a product and none of the matrix's parts */
+    bool only_preconditions; /* within another, so that it never iterates */
+    bool has_matrix;         /* if not, it has a product and none of the matrix's parts */
     krill_callback product;
     krill_assembly assembly;
     krill_distributed_matrix matrix;

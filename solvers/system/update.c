@@ -28,7 +28,6 @@ static krill_status examine(krill_system *system, krill_new_values values,
     if (!system->has_matrix)
         return KRILL_FAIL(KRILL_ERROR_STATE, "the solver has a product, and no values to update");
     const bool keep = options->reuse == KRILL_REUSE_KEEP && uses_diagonal(system);
-    if (!krill_keep_vector(space, &system->saved_x)) return KRILL_ERROR_MEMORY;
     if (!keep) next->inverse_diagonal = system->saved_x;
     KRILL_TRY(krill_take_in_values(context, &system->assembly, &system->matrix, values.count,
                                    values.parts, next->inverse_diagonal, &next->values,
@@ -92,12 +91,13 @@ static krill_status check_modes(const krill_system *system) {
 }
 
 /* Modes that do not fit, such as those of an earlier mesh, are as none. A rank with no rows holds
- * none. */
-static krill_status find_modes(const krill_system *system, bool *has_modes) {
+ * neither those nor labels of fields. */
+static krill_status find_hooks(const krill_system *system, bool *has_modes, bool *has_fields) {
     const krill_modes *modes = &system->hooks->modes;
     int64_t flags[] = {modes->count > 0 || modes->map.rows > 0,
-                       check_modes(system) != KRILL_SUCCESS};
-    KRILL_TRY(krill_max_over_ranks(system->context, 2, flags));
+                       check_modes(system) != KRILL_SUCCESS, *has_fields};
+    KRILL_TRY(krill_max_over_ranks(system->context, 3, flags));
+    *has_fields = flags[2];
     *has_modes = flags[0] && !flags[1];
     return KRILL_SUCCESS;
 }
@@ -110,15 +110,18 @@ static krill_status review_plan(krill_system *system, krill_numbers *numbers, bo
     const krill_space *space = &system->iteration.space;
     const krill_value_facts *facts = numbers->facts;
     bool has_modes = false;
-    KRILL_TRY(find_modes(system, &has_modes));
+    bool has_fields = krill_has_fields(&system->hooks->fields, numbers->options);
+    KRILL_TRY(find_hooks(system, &has_modes, &has_fields));
     krill_premises premises = {.has_matrix = system->has_matrix,
                                .has_callback = system->hooks->preconditioner.function != NULL,
                                .has_modes = has_modes,
+                               .has_fields = has_fields,
                                .is_hermitian = system->has_matrix &&
                                                krill_is_nearly_hermitian(space->type, facts),
                                .has_full_diagonal = facts->first_singular_row < 0,
                                .has_both_signs = facts->has_both_signs};
     krill_take_premises(numbers->options, space->type, &premises);
+    if (system->only_preconditions) premises.factor_memory = 0;
     plan->tried = 0;
     const bool holds = plan->count > 0 && krill_same_premises(&premises, &plan->premises);
     const bool is_unused = has_new_values && krill_needs_statistics(&premises) && !plan->has_served;
@@ -135,7 +138,12 @@ static krill_status review_plan(krill_system *system, krill_numbers *numbers, bo
     }
     *plan = krill_make_plan(&premises, numbers->options, krill_rows_in_all(space),
                             system->matrix.entries_in_all / krill_rank_count(context), &statistics);
-    return KRILL_SUCCESS;
+    /* New modes are meant for this matrix or its first field, so auto does not pass over them. */
+    if (system->has_matrix && system->activations == 0 && numbers->options->precond == KRILL_AUTO &&
+        system->hooks->modes.serial != system->hooks->modes_seen && !krill_splits(plan))
+        KRILL_TRY(check_modes(system));
+    krill_guess_costs(system, plan, numbers);
+    return krill_foresee_costs(system, plan, numbers, KRILL_AT_START);
 }
 
 /* What nullspace=constant stands for depends on the values. A transposed copy has its original's.
@@ -196,9 +204,11 @@ static krill_status change(krill_system *system, krill_new_values values,
                            const krill_options *options) {
     krill_context *context = system->context;
     candidate next = {.are_given = values.count > 0, .facts = system->facts};
+    if (!krill_keep_vector(&system->iteration.space, &system->saved_x)) return KRILL_ERROR_MEMORY;
     if (next.are_given) KRILL_TRY(examine(system, values, options, &next));
     KRILL_TRY(check_named(system, options, &next));
-    if (system->operation == KRILL_AS_IS) KRILL_TRY(prepare_history(system, options));
+    if (system->operation == KRILL_AS_IS && !system->only_preconditions)
+        KRILL_TRY(prepare_history(system, options));
 
     krill_numbers numbers = {.options = options, .facts = &next.facts, .values = next.values};
     const krill_status status = take(system, &next, &numbers);
@@ -229,10 +239,6 @@ krill_status krill_system_build(krill_system *system, krill_new_values values) {
     system->has_matrix = true;
     system->transform.matrix = krill_rank_operator(context, &system->matrix);
     system->iteration.space = system->transform.matrix.space;
-    /* New modes are meant for this matrix, so auto does not pass over them. */
-    if (system->options.precond == KRILL_AUTO &&
-        system->hooks->modes.serial != system->hooks->modes_seen)
-        KRILL_TRY(check_modes(system));
     if (!krill_keep_vector(&system->iteration.space, &system->inverse_diagonal))
         return KRILL_ERROR_MEMORY;
     return krill_system_change(system, values, &system->options);

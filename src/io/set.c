@@ -1,7 +1,6 @@
 #include "src/io/set.h"
 
 #include "src/io/failure.h"
-#include "src/io/write.h"
 #include "src/runtime/array.h"
 
 #include <stdio.h>
@@ -11,9 +10,10 @@
 enum { FORMAT_VERSION = 1 };
 
 /* In the order in which they take their names. */
-enum { MATRIX, RHS, GUESS, NULL_SPACE, MODES, COORDINATES, NODES, OPTIONS, MEMBERS };
+enum { MATRIX, RHS, GUESS, NULL_SPACE, MODES, COORDINATES, NODES, FIELDS, SCHUR, OPTIONS, MEMBERS };
 static const char *const suffixes[MEMBERS] = {".mtx",       "_b.mtx",   "_x.mtx",     "_null.mtx",
-                                              "_modes.mtx", "_xyz.mtx", "_nodes.mtx", ".options"};
+                                              "_modes.mtx", "_xyz.mtx", "_nodes.mtx", "_fields.mtx",
+                                              "_schur.mtx", ".options"};
 
 typedef struct member {
     char path[PATH_MAX];
@@ -25,6 +25,8 @@ static bool belongs(const krill_file_set *set, int which) {
     if (which == MODES) return set->near_null_space.extent[1] > 0;
     if (which == COORDINATES) return set->coordinates.extent[1] > 0;
     if (which == NODES) return set->nodes.extent[1] > 0;
+    if (which == FIELDS) return set->fields.extent[1] > 0;
+    if (which == SCHUR) return set->schur.rows > 0;
     return which != NULL_SPACE || set->null_vectors > 0;
 }
 
@@ -56,7 +58,9 @@ static krill_status print_member(krill_output *output, const krill_file_set *set
         [NULL_SPACE] = dense(n, set->null_vectors, &set->null_space),
         [MODES] = dense(modes->extent[0], modes->extent[1], modes),
         [COORDINATES] = dense(places->extent[0], places->extent[1], places),
-        [NODES] = dense(n, 2, &set->nodes)};
+        [NODES] = dense(n, 2, &set->nodes),
+        [FIELDS] = dense(n, 1, &set->fields),
+        [SCHUR] = set->schur};
     return which == OPTIONS ? print_options(output, set)
                             : krill_print_matrix(output, &matrices[which]);
 }

@@ -3,6 +3,8 @@
 #ifndef KRILL_SRC_IO_SET_H
 #define KRILL_SRC_IO_SET_H
 
+#include "src/io/write.h"
+
 #include <krill/array.h>
 #include <krill/status.h>
 
@@ -10,7 +12,9 @@
 typedef struct krill_file_set {
     int64_t rows, entries, null_vectors;
     krill_array row_start, columns, values, b, x, null_space;
-    krill_array near_null_space, coordinates, nodes; /* of rank 2; absent while extent[1] is 0 */
+    krill_array near_null_space, coordinates, nodes,
+        fields;              /* of rank 2; absent while extent[1] is 0 */
+    krill_file_matrix schur; /* absent while it has no rows */
     const char *backend;
     const char *note;    /* one line on what a replay cannot repeat, or null */
     const char *options; /* whole lines */

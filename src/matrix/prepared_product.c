@@ -204,7 +204,7 @@ static krill_for_many means_for_many(const krill_context *context,
     if (!krill_suits_bundles(matrix)) return (krill_for_many){.apply = NULL};
     return (krill_for_many){
         apply_to_many, krill_room_for(matrix->pattern.rows, (size_t)krill_type_size(matrix->type)),
-        outweighs_vectors(context, matrix)};
+        outweighs_vectors(context, matrix), false};
 }
 
 krill_operator krill_matrix_operator(krill_context *context, const krill_prepared_matrix *matrix) {

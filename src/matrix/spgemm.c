@@ -63,6 +63,20 @@ void krill_spgemm_recall(krill_context *context, const krill_csr *a, const krill
     krill_give_back(context, notes.found);
 }
 
+krill_status krill_make_product_pattern(krill_context *context, const krill_csr *a,
+                                        const krill_csr *b, krill_block_use use, krill_csr *c) {
+    *c = (krill_csr){.rows = a->rows,
+                     .cols = b->cols,
+                     .row_start = krill_new_indices(context, a->rows + 1, true, use)};
+    if (!c->row_start.data) return KRILL_ERROR_MEMORY;
+    krill_spgemm_notes notes = {.b_is_narrow = false};
+    KRILL_TRY(krill_spgemm_count(context, a, b, c, &notes));
+    c->columns = krill_new_indices(context, c->entries, false, use);
+    if (!c->columns.data) return KRILL_ERROR_MEMORY;
+    krill_spgemm_recall(context, a, b, c, notes);
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_spgemm_pattern(krill_context *context, const krill_csr *a, const krill_csr *b,
                                   const krill_csr *c, bool verify) {
     const krill_list_columns_args args = {*a, *b, *c, verify ? krill_zeroed_maxima(context) : NULL,

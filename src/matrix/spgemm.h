@@ -21,6 +21,10 @@ krill_status krill_spgemm_count(krill_context *context, const krill_csr *a, cons
 void krill_spgemm_recall(krill_context *context, const krill_csr *a, const krill_csr *b,
                          const krill_csr *c, krill_spgemm_notes notes);
 
+/* Both of those, in new 0-based arrays with 64-bit starts and 32-bit columns. */
+krill_status krill_make_product_pattern(krill_context *context, const krill_csr *a,
+                                        const krill_csr *b, krill_block_use use, krill_csr *c);
+
 /* Fills any columns. If `verify` is set, waits and refuses row starts that were not counted. */
 krill_status krill_spgemm_pattern(krill_context *context, const krill_csr *a, const krill_csr *b,
                                   const krill_csr *c, bool verify);

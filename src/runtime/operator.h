@@ -14,7 +14,8 @@ typedef struct krill_for_many {
      * krill_width_bits_for counts them. */
     void (*apply)(const krill_operator *self, const krill_columns *columns, void *room);
     size_t bytes;
-    bool pays; /* even for the vectors' extra passes, if nothing else gains */
+    bool pays;            /* even for the vectors' extra passes, if nothing else gains */
+    bool takes_any_count; /* if not, the columns must fill most of their room */
 } krill_for_many;
 
 struct krill_operator {

@@ -47,6 +47,20 @@ krill_status krill_transfer(krill_context *context, int64_t count, const krill_a
     return KRILL_SUCCESS;
 }
 
+/* Narrow ones are widened in place, from the end. */
+krill_status krill_fetch_integers(krill_context *context, int64_t count, const krill_array *from,
+                                  int64_t *to) {
+    const krill_array copy = krill_array_of(to, from->type, count);
+    KRILL_TRY(krill_transfer(context, count, from, &copy));
+    KRILL_TRY(krill_wait(context));
+    for (int64_t k = count - 1; from->type == KRILL_INT32 && k >= 0; k--) {
+        int32_t narrow = 0;
+        __builtin_memcpy(&narrow, (const char *)to + (size_t)k * sizeof narrow, sizeof narrow);
+        to[k] = narrow;
+    }
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_is_at_home(krill_context *context, const krill_array *array, bool *at_home) {
     krill_side *side = NULL;
     KRILL_TRY(krill_side_of(context, array->data, &side));

@@ -8,6 +8,10 @@
 krill_status krill_transfer(krill_context *context, int64_t count, const krill_array *from,
                             const krill_array *to);
 
+/* Waits for `count` elements of an array of either integer type, in the host's memory. */
+krill_status krill_fetch_integers(krill_context *context, int64_t count, const krill_array *from,
+                                  int64_t *to);
+
 /* Whether an array with elements is where the back end's kernels can work on it, and aligned for
  * them. */
 krill_status krill_is_at_home(krill_context *context, const krill_array *array, bool *at_home);

@@ -93,6 +93,17 @@ static void special_vectors(krill_solver *solver) {
     EXPECT(ARE(x, -1, 0, 1));
 }
 
+static void fields(krill_solver *solver) {
+    const int32_t field[] = {1, 1, 2}, sizes[] = {2, 1}, start[] = {0, 1};
+    CALL(krill_solver_set_fields(solver, 3, ALL(field)));
+    set_up(solver, "split=schur field1_precond=jacobi");
+    EXPECT(solves(solver));
+    CALL(krill_solver_set_field_sizes(solver, 2, ALL(sizes)));
+    CALL(krill_solver_set_schur(solver, 1, ALL(start), ALL(start), ALL(ones)));
+    EXPECT(solves(solver));
+    CALL(krill_solver_set_schur(solver, 0, krill_no_array(), krill_no_array(), krill_no_array()));
+}
+
 /* Each callback counts its calls in `user`. */
 static krill_linear_map product, halve;
 static krill_monitor monitor;
@@ -181,7 +192,8 @@ static void files(void) {
 }
 
 int main(void) {
-    void (*const parts[])(krill_solver *) = {life_cycle, storage_forms, special_vectors, hooks};
+    void (*const parts[])(krill_solver *) = {life_cycle, storage_forms, special_vectors, fields,
+                                             hooks};
     for (size_t p = 0; p < sizeof parts / sizeof *parts; p++) {
         krill_solver *solver = NULL;
         CALL(krill_solver_create(&solver));

@@ -101,6 +101,7 @@ program solver_interface
   call life_cycle()
   call storage_forms()
   call special_vectors()
+  call fields()
   call hooks()
   call other_types()
   call files()
@@ -214,6 +215,18 @@ contains
     call expect('set_null_space', near(x, [-1, 0, 1]))
     call solver%destroy()
   end subroutine special_vectors
+
+  subroutine fields()
+    call solver%set_fields(field=[1, 1, 2], stat=s, errmsg=e, n=3)
+    call solver%setup(ia, ja, a, 'split=schur field1_precond=jacobi')
+    call expect_solution('set_fields')
+    call solver%set_field_sizes(sizes=[2, 1], stat=s, errmsg=e)
+    call expect_solution('set_field_sizes')
+    call solver%set_schur(ia=[1, 2], ja=[1], a=ones, stat=s, errmsg=e, n=1)
+    call expect_solution('set_schur')
+    call solver%set_schur()
+    call solver%destroy()
+  end subroutine fields
 
   subroutine hooks()
     procedure(krill_real64_map), pointer :: product

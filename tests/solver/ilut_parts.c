@@ -1,6 +1,6 @@
 /* The steps of ILUT's set-up, which all run on the host, against brute force and dense algebra. */
+#include "solvers/precond/host/ordering.h"
 #include "solvers/precond/ilut/mc64.h"
-#include "solvers/precond/ilut/ordering.h"
 #include "solvers/precond/ilut/search.h"
 #include "solvers/precond/ilut/thinning.h"
 #include "tests/support/scratch.h"

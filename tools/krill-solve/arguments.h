@@ -18,7 +18,7 @@ typedef struct arguments {
     bool json, info, compare, quiet, help, version;
 
     /* Only a replay sets these. */
-    const char *null_space, *modes, *coordinates, *nodes;
+    const char *null_space, *modes, *coordinates, *nodes, *fields, *schur;
     const char *typed_options; /* those of the command line alone */
     bool single;
 } arguments;

@@ -16,8 +16,9 @@
 #define LOSING_FACTOR 3
 #define GRACE_SECONDS 0.1
 
-/* ILUT's set-up cannot be stopped, and on a large matrix takes far more memory than the others. */
-enum { MOST_ENTRIES_FOR_ILUT = 1000000, MOST_TRIALS = 16, MOST_TIMINGS = 5 };
+/* A set-up on the host cannot be stopped, and on a large matrix takes far more memory than the
+ * others. */
+enum { MOST_ENTRIES_ON_HOST = 1000000, MOST_TRIALS = 24, MOST_TIMINGS = 5 };
 
 typedef struct trial {
     char options[64];
@@ -82,7 +83,8 @@ static void try_choice(contest *c, const char *method, const char *precond) {
     snprintf(t->options, sizeof t->options, "%s%s%s%s%s", method ? "method=" : "",
              method ? method : "", method && precond ? " " : "", precond ? "precond=" : "",
              precond ? precond : "");
-    if (precond && is(precond, "ilut") && c->best && c->system->entries > MOST_ENTRIES_FOR_ILUT) {
+    if ((is(precond, "ilut") || is(precond, "direct")) && c->best &&
+        c->system->entries > MOST_ENTRIES_ON_HOST) {
         t->outcome = "skipped";
         t->report.residual = NAN;
         return;
@@ -106,7 +108,7 @@ static void try_choice(contest *c, const char *method, const char *precond) {
 
 /* Returns whether any converged. */
 static bool try_method(contest *c, const char *method) {
-    static const char *const preconds[] = {"amg", "ilu", "jacobi", "none", "ilut"};
+    static const char *const preconds[] = {"amg", "ilu", "jacobi", "none", "ilut", "direct"};
     const bool is_fixed = is_key_set(c->command, "precond");
     bool converged = false;
     for (size_t p = 0; p < (is_fixed ? 1 : sizeof preconds / sizeof *preconds); p++) {
@@ -117,7 +119,7 @@ static bool try_method(contest *c, const char *method) {
 }
 
 /* Where CG works it beats the others, which do more in each iteration. */
-static void try_all(contest *c, bool suits_cg) {
+static void try_all(contest *c, bool suits_cg, bool is_hollow) {
     const bool has_method = is_key_set(c->command, "method");
     try_choice(c, has_method ? NULL : "auto", is_key_set(c->command, "precond") ? NULL : "auto");
     if (has_method) {
@@ -125,6 +127,7 @@ static void try_all(contest *c, bool suits_cg) {
     } else if (!suits_cg || !try_method(c, "cg")) {
         try_method(c, "bicgstab");
         try_method(c, "gmres");
+        if (is_hollow && !is_key_set(c->command, "precond")) try_choice(c, "gmres", "split");
     }
 }
 
@@ -194,7 +197,8 @@ exit_status compare(const arguments *command, linear_system *system) {
                  .x = allocate(system->rows, system->type),
                  .line = {.is_on = is_watched(command)}};
     if (!c.x) return BAD_INPUT;
-    try_all(&c, facts_of(system).suits_cg);
+    const matrix_facts facts = facts_of(system);
+    try_all(&c, facts.suits_cg, facts.missing_diagonals + facts.zero_diagonals > 0);
     progress_clear(&c.line);
     free(c.x);
     print_contest(&c);

@@ -84,6 +84,20 @@ static bool load_matrix(const arguments *command, krill_file **file, linear_syst
                                         krill_array_of(system->values, system->type, entries)));
 }
 
+static bool load_schur(const char *path, const krill_file *file, linear_system *system) {
+    if (!file) return true;
+    const int64_t rows = krill_file_rows(file), entries = krill_file_entries(file);
+    if (rows != krill_file_cols(file) || rows > system->rows)
+        return FAILURE("%s must be square, and smaller than the matrix", path);
+    csr_matrix *schur = &system->schur;
+    *schur = (csr_matrix){rows, entries, allocate(rows + 1, KRILL_INT64),
+                          allocate(entries, KRILL_INT32), allocate(entries, system->type)};
+    return schur->row_start && schur->columns && schur->values &&
+           succeeded(krill_file_get_csr(file, 1, KRILL_ARRAY(schur->row_start, rows + 1),
+                                        KRILL_ARRAY(schur->columns, entries),
+                                        krill_array_of(schur->values, system->type, entries)));
+}
+
 static bool check_solvable(const char *name, const linear_system *system) {
     /* A few empty rows can be solved for. Millions are a wrong header, and would fill memory. */
     const int64_t most_empty_rows = 1 << 22;
@@ -116,6 +130,8 @@ static bool make_single(linear_system *system) {
     system->type = linear_system_is_complex(system) ? KRILL_COMPLEX64 : KRILL_REAL32;
     system->null_space.type = system->type;
     return round_to_single("the matrix", &system->values, parts * system->entries) &&
+           round_to_single("the Schur matrix", &system->schur.values,
+                           parts * system->schur.entries) &&
            round_to_single("b", &system->b, length) &&
            round_to_single("the guess", &system->x, length) &&
            round_to_single("a null vector", &system->null_space.values,
@@ -129,13 +145,16 @@ static bool load(const arguments *command, input_files *files, linear_system *sy
         !open_part(command, command->null_space, &files->null_space, system) ||
         !open_file(command, command->modes, &files->modes) ||
         !open_file(command, command->coordinates, &files->coordinates) ||
-        !open_file(command, command->nodes, &files->nodes))
+        !open_file(command, command->nodes, &files->nodes) ||
+        !open_file(command, command->fields, &files->fields) ||
+        !open_part(command, command->schur, &files->schur, system))
         return false;
     const bool loaded = !command->replay && model_problem_is_named(command->matrix)
                             ? load_model(command, system)
                             : load_matrix(command, &files->matrix, system);
     if (!loaded || command->info) return loaded;
-    return check_solvable(command->matrix, system) && load_vectors(command, files, system);
+    return check_solvable(command->matrix, system) && load_vectors(command, files, system) &&
+           load_schur(command->schur, files->schur, system);
 }
 
 bool linear_system_load(const arguments *command, linear_system *system) {
@@ -149,5 +168,7 @@ bool linear_system_load(const arguments *command, linear_system *system) {
     krill_file_close(&files.modes);
     krill_file_close(&files.coordinates);
     krill_file_close(&files.nodes);
+    krill_file_close(&files.fields);
+    krill_file_close(&files.schur);
     return loaded && (!command->single || command->info || make_single(system));
 }

@@ -12,8 +12,9 @@
 
 enum { LONGEST_OPTIONS_FILE = 1 << 14 };
 
-static const char *const suffixes[SET_FILES] = {".mtx",       "_b.mtx",   "_x.mtx",     "_null.mtx",
-                                                "_modes.mtx", "_xyz.mtx", "_nodes.mtx", ".options"};
+static const char *const suffixes[SET_FILES] = {
+    ".mtx",     "_b.mtx",     "_x.mtx",      "_null.mtx",  "_modes.mtx",
+    "_xyz.mtx", "_nodes.mtx", "_fields.mtx", "_schur.mtx", ".options"};
 
 /* The parts of an options file. A comment line that is absent is "". */
 typedef struct description {
@@ -77,7 +78,7 @@ static bool parse(const char *path, char *text, description *found) {
         return FAILURE("%s needs the line '# precision: single' or '# precision: double'", path);
     if (!lists_known_files(found->files))
         return FAILURE("%s needs the line '# files: " USUAL_FILES "', which may add _null.mtx, "
-                       "_modes.mtx, _xyz.mtx and _nodes.mtx",
+                       "_modes.mtx, _xyz.mtx, _nodes.mtx, _fields.mtx and _schur.mtx",
                        path);
     return true;
 }
@@ -128,6 +129,8 @@ static bool complete_command(const arguments *given, const description *saved, r
     if (strstr(saved->files, suffixes[SET_COORDINATES]))
         command->coordinates = set->paths[SET_COORDINATES];
     if (strstr(saved->files, suffixes[SET_NODES])) command->nodes = set->paths[SET_NODES];
+    if (strstr(saved->files, suffixes[SET_FIELDS])) command->fields = set->paths[SET_FIELDS];
+    if (strstr(saved->files, suffixes[SET_SCHUR])) command->schur = set->paths[SET_SCHUR];
     if (*saved->note) print_message("%s: %s", path, saved->note);
     command->options = new_text("%s\n%s\n%s\n%s", choose_backend(given, path, saved->backend),
                                 saved->options, given->guess ? "guess=x" : "", given->options);

@@ -12,6 +12,8 @@ enum {
     SET_MODES,
     SET_COORDINATES,
     SET_NODES,
+    SET_FIELDS,
+    SET_SCHUR,
     SET_OPTIONS,
     SET_FILES
 };

@@ -16,6 +16,19 @@ static krill_array view_of(const vector_set *set) {
     return view;
 }
 
+static krill_status give_fields(krill_solver *solver, const linear_system *system) {
+    const int32_t *fields = system->fields.values;
+    const csr_matrix *schur = &system->schur;
+    const krill_status status =
+        fields ? krill_solver_set_fields(solver, system->rows, KRILL_ARRAY(fields, system->rows))
+               : KRILL_SUCCESS;
+    if (status != KRILL_SUCCESS || schur->rows == 0) return status;
+    return krill_solver_set_schur(solver, schur->rows,
+                                  KRILL_ARRAY(schur->row_start, schur->rows + 1),
+                                  KRILL_ARRAY(schur->columns, schur->entries),
+                                  krill_array_of(schur->values, system->type, schur->entries));
+}
+
 static krill_status set_up(krill_solver *solver, const linear_system *system, const char *options) {
     const vector_set *modes = &system->modes, *places = &system->coordinates;
     krill_status status = KRILL_SUCCESS;
@@ -30,6 +43,7 @@ static krill_status set_up(krill_solver *solver, const linear_system *system, co
     if (status == KRILL_SUCCESS && nodes)
         status =
             krill_solver_set_nodes(solver, n, KRILL_ARRAY(nodes, n), KRILL_ARRAY(nodes + n, n));
+    if (status == KRILL_SUCCESS) status = give_fields(solver, system);
     if (status != KRILL_SUCCESS) return status;
     const krill_array columns = KRILL_ARRAY(system->columns, entries);
     const krill_array values = krill_array_of(system->values, system->type, entries);

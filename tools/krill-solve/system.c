@@ -20,6 +20,10 @@ void linear_system_free(linear_system *system) {
     free(system->modes.values);
     free(system->coordinates.values);
     free(system->nodes.values);
+    free(system->fields.values);
+    free(system->schur.row_start);
+    free(system->schur.columns);
+    free(system->schur.values);
 }
 
 double complex linear_system_value(const linear_system *system, int64_t entry) {

@@ -15,6 +15,13 @@ typedef struct vector_set {
     int64_t length, count;
 } vector_set;
 
+typedef struct csr_matrix {
+    int64_t rows, entries;
+    int64_t *row_start;
+    int32_t *columns;
+    void *values;
+} csr_matrix;
+
 /* Indices count from 1, so that the library's messages number rows as files do. A model problem is
  * CSR. A file is COO, whose size follows the entries however many rows the file claims. Both are
  * sorted, with no duplicates. */
@@ -27,7 +34,8 @@ typedef struct linear_system {
     void *values, *b, *x;
     void *solution;         /* the one that came with b, or null */
     int64_t file_rhs_count; /* the right-hand sides that came with the matrix */
-    vector_set null_space, modes, coordinates, nodes;
+    vector_set null_space, modes, coordinates, nodes, fields;
+    csr_matrix schur;    /* absent while it has no rows */
     const char *options; /* those that the system itself calls for */
 } linear_system;
 

@@ -99,21 +99,22 @@ static bool load_set(const char *path, const krill_file *file, int32_t type, int
            succeeded(krill_file_get_dense(file, krill_array_of(set->values, type, rows * cols)));
 }
 
-static bool load_nodes(const char *path, const krill_file *file, linear_system *system) {
-    const int64_t n = system->rows;
+static bool load_numbers(const char *path, const krill_file *file, int64_t n, int64_t columns,
+                         vector_set *set) {
     if (!file) return true;
-    if (krill_file_rows(file) != n || krill_file_cols(file) != 2)
-        return FAILURE("%s must have two columns of %" PRId64 " numbers", path, n);
-    vector_set *set = &system->nodes;
-    if (!load_set(path, file, KRILL_REAL64, 2 * n, set)) return false;
+    if (krill_file_rows(file) != n || krill_file_cols(file) != columns)
+        return FAILURE("%s must have %s of %" PRId64 " numbers", path,
+                       columns == 1 ? "a column" : "two columns", n);
+    if (!load_set(path, file, KRILL_REAL64, columns * n, set)) return false;
     double *given = set->values;
-    int32_t *numbers = set->values = allocate(2 * n, set->type = KRILL_INT32);
+    int32_t *numbers = set->values = allocate(columns * n, set->type = KRILL_INT32);
     int64_t k = 0;
-    for (; numbers && k < 2 * n && given[k] >= 1 && given[k] <= INT32_MAX; k++)
+    for (; numbers && k < columns * n && given[k] >= 1 && given[k] <= INT32_MAX; k++)
         if ((numbers[k] = (int32_t)given[k]) != given[k]) break;
     free(given);
-    return numbers && (k == 2 * n || FAILURE("%s: row %" PRId64 " has no whole number from 1 up",
-                                             path, k % n + 1));
+    return numbers &&
+           (k == columns * n ||
+            FAILURE("%s: row %" PRId64 " has no whole number from 1 up", path, k % n + 1));
 }
 
 static bool load_sets(const arguments *command, const input_files *files, linear_system *system) {
@@ -131,7 +132,8 @@ static bool load_sets(const arguments *command, const input_files *files, linear
                     &system->modes) &&
            load_set(command->coordinates, files->coordinates, KRILL_REAL64, most,
                     &system->coordinates) &&
-           load_nodes(command->nodes, files->nodes, system);
+           load_numbers(command->nodes, files->nodes, n, 2, &system->nodes) &&
+           load_numbers(command->fields, files->fields, n, 1, &system->fields);
 }
 
 bool load_vectors(const arguments *command, const input_files *files, linear_system *system) {

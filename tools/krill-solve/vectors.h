@@ -6,7 +6,7 @@
 
 /* Each is null if the command names none. */
 typedef struct input_files {
-    krill_file *matrix, *rhs, *guess, *null_space, *modes, *coordinates, *nodes;
+    krill_file *matrix, *rhs, *guess, *null_space, *modes, *coordinates, *nodes, *fields, *schur;
 } input_files;
 
 /* Gives a system that has its matrix all its vectors. Prints why and returns false if it cannot. */

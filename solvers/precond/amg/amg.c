@@ -239,7 +239,7 @@ static krill_status check(const krill_options *options) {
     for (int32_t l = 0; l < KRILL_LISTED_LEVELS; l++)
         if (krill_at_level(&options->amg.degree, l, 1) > KRILL_MOST_DEGREE)
             return KRILL_FAIL(KRILL_ERROR_OPTION, "degree may be at most %d", KRILL_MOST_DEGREE);
-    return krill_check_coarse_options(&options->amg);
+    return KRILL_SUCCESS;
 }
 
 /* The robust form has its cycle in double precision. That costs more at every later step too, and

@@ -98,17 +98,30 @@ static bool can_nest(const krill_hierarchy *hierarchy, const krill_level *level)
     return !krill_has_zero_ghosts(level);
 }
 
+static krill_status fill_nested(krill_hierarchy *hierarchy, krill_level *level,
+                                const krill_subject *subject, krill_nest nest) {
+    nest.pattern = &level->matrix.pattern;
+    nest.space =
+        (krill_space){hierarchy->context, hierarchy->cycle_type, nest.pattern->rows, level->halo};
+    KRILL_TRY(krill_fill_matrix(hierarchy, level, &nest.values));
+    krill_set_weights(hierarchy, level, no_smoothing);
+    if (hierarchy->nested) return hierarchy->nesting->update(hierarchy->nested, nest.values);
+    return hierarchy->nesting->create(subject, &nest, &hierarchy->nested);
+}
+
 static krill_status fill_solver(krill_hierarchy *hierarchy, krill_level *level,
                                 const krill_subject *subject) {
-    const krill_csr *pattern = &level->matrix.pattern;
-    const krill_space space = {hierarchy->context, hierarchy->cycle_type, pattern->rows,
-                               level->halo};
-    const void *values = NULL;
-    KRILL_TRY(krill_fill_matrix(hierarchy, level, &values));
-    krill_set_weights(hierarchy, level, no_smoothing);
-    if (hierarchy->nested) return hierarchy->nesting->update(hierarchy->nested, values);
-    return hierarchy->nesting->create(subject, "coarse", &space, pattern, values,
-                                      &hierarchy->nested);
+    return fill_nested(hierarchy, level, subject, (krill_nest){.prefix = "coarse"});
+}
+
+static bool can_factor(const krill_hierarchy *hierarchy, const krill_level *level) {
+    return can_invert(hierarchy, level) && can_nest(hierarchy, level);
+}
+
+static krill_status factor(krill_hierarchy *hierarchy, krill_level *level,
+                           const krill_subject *subject) {
+    return fill_nested(hierarchy, level, subject,
+                       (krill_nest){.defaults = "precond=direct", .is_part = true});
 }
 
 static void *run_solver(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
@@ -119,31 +132,35 @@ static void *run_solver(const krill_pass *pass, const krill_level *level, void *
     return krill_end_with(pass, level, level->x, leaves);
 }
 
-enum { DIRECT, SMOOTHER, SOLVER };
+enum { DIRECT, SMOOTHER, SOLVER, SPARSE_DIRECT };
 const char *const krill_coarse_solve_names[] = {"direct", "smoother", "solver", NULL};
 static const krill_coarse_solve solves[] = {
     [DIRECT] = {", solved directly", false, can_invert, invert, apply_inverse, true},
     [SMOOTHER] = {"", true, can_smooth, fill_smoother, smooth_twice, false},
-    [SOLVER] = {", solved by the coarse solver", true, can_nest, fill_solver, run_solver, true}};
+    [SOLVER] = {", solved by the coarse solver", true, can_nest, fill_solver, run_solver, true},
+    [SPARSE_DIRECT] = {", solved by sparse factors", true, can_factor, factor, run_solver, true}};
+
+static const krill_coarse_solve *named_for(const krill_hierarchy *hierarchy,
+                                           const krill_level *level) {
+    const int32_t named = hierarchy->recipe.options.coarse;
+    return &solves[named == DIRECT && level->rows_in_all > KRILL_LARGEST_INVERSE ? SPARSE_DIRECT
+                                                                                 : named];
+}
 
 const krill_coarse_solve *krill_coarse_solve_for(const krill_hierarchy *hierarchy,
                                                  const krill_level *level) {
-    const krill_coarse_solve *named = &solves[hierarchy->recipe.options.coarse];
+    const krill_coarse_solve *named = named_for(hierarchy, level);
     return named->takes(hierarchy, level) ? named : &solves[SMOOTHER];
 }
 
 bool krill_is_coarse_enough(const krill_hierarchy *hierarchy, const krill_level *level) {
-    const krill_multigrid_options *options = &hierarchy->recipe.options;
-    return level->rows_in_all <= options->coarsest &&
-           solves[options->coarse].takes(hierarchy, level);
+    return level->rows_in_all <= hierarchy->recipe.options.coarsest &&
+           named_for(hierarchy, level)->takes(hierarchy, level);
 }
 
-krill_status krill_check_coarse_options(const krill_multigrid_options *options) {
-    if (options->coarse != DIRECT || options->coarsest <= KRILL_LARGEST_INVERSE)
-        return KRILL_SUCCESS;
-    return KRILL_FAIL(KRILL_ERROR_OPTION,
-                      "coarsest may be at most %d with coarse=direct; coarse=solver takes any size",
-                      KRILL_LARGEST_INVERSE);
+int64_t krill_most_rows_solved_whole(const krill_hierarchy *hierarchy) {
+    const krill_multigrid_options *options = &hierarchy->recipe.options;
+    return options->coarse == DIRECT ? options->coarsest : 0;
 }
 
 bool krill_coarse_solve_varies(const krill_options *options) {

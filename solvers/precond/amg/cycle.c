@@ -104,7 +104,8 @@ static krill_for_many means_for_many(const krill_hierarchy *hierarchy) {
     if (!suits) return (krill_for_many){.apply = NULL};
     return (krill_for_many){apply_to_many, krill_end_of_bundles(hierarchy, end - 1),
                             context->backend->device != KRILL_ON_HOST ||
-                                finest->entries >= LEAST_MEAN_ROW_ON_CPU * finest->rows};
+                                finest->entries >= LEAST_MEAN_ROW_ON_CPU * finest->rows,
+                            false};
 }
 
 krill_operator krill_cycle_operator(const void *hierarchy, const krill_space *space) {

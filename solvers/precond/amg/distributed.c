@@ -17,15 +17,16 @@ static bool has_coarse_halo(const krill_level *level) {
     return level->halo && !level->down.gathers;
 }
 
-krill_status krill_place_coarse_rows(krill_context *context, krill_level *level, int64_t rows,
-                                     int32_t coarse_block, int64_t *total) {
+krill_status krill_place_coarse_rows(const krill_hierarchy *hierarchy, krill_level *level,
+                                     int64_t rows, int32_t coarse_block, int64_t *total) {
+    krill_context *context = hierarchy->context;
     krill_transfer_operators *down = &level->down;
     *total = rows;
     if (!level->halo) return KRILL_SUCCESS;
     KRILL_TRY(krill_make_partition(context, rows, &down->partition));
     *total = down->partition.total;
     down->gathers =
-        *total <= MOST_GATHERED_ROWS ||
+        *total <= MOST_GATHERED_ROWS || *total <= krill_most_rows_solved_whole(hierarchy) ||
         *total / coarse_block < (int64_t)FEWEST_NODES_FOR_A_RANK * krill_rank_count(context);
     down->offset = down->gathers ? (int32_t)down->partition.first : 0;
     return KRILL_SUCCESS;

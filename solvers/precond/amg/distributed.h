@@ -10,8 +10,8 @@
 #include "src/runtime/error.h"
 
 /* Given this rank's coarse unknowns, counts those of all ranks, and decides whether to gather. */
-krill_status krill_place_coarse_rows(krill_context *context, krill_level *level, int64_t rows,
-                                     int32_t coarse_block, int64_t *total);
+krill_status krill_place_coarse_rows(const krill_hierarchy *hierarchy, krill_level *level,
+                                     int64_t rows, int32_t coarse_block, int64_t *total);
 
 /* Fills the ghosts' first columns in T, and gives the number of coarse columns so far. */
 krill_status krill_fetch_ghost_columns(krill_context *context, krill_level *level,

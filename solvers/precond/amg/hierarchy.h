@@ -278,7 +278,8 @@ const krill_coarse_solve *krill_coarse_solve_for(const krill_hierarchy *hierarch
 /* Whether the level is to be the last. */
 bool krill_is_coarse_enough(const krill_hierarchy *hierarchy, const krill_level *level);
 
-krill_status krill_check_coarse_options(const krill_multigrid_options *options);
+/* Up to this size, every rank is to hold all of the last level. */
+int64_t krill_most_rows_solved_whole(const krill_hierarchy *hierarchy);
 bool krill_coarse_solve_varies(const krill_options *options);
 
 /* scale.c */

@@ -140,7 +140,7 @@ static krill_status plan(krill_hierarchy *hierarchy, krill_level *level, krill_l
     const int32_t block = hierarchy->has_modes ? modes->count : matrix->nodes.block;
     const int64_t rows = found.count * block;
     int64_t total = 0;
-    KRILL_TRY(krill_place_coarse_rows(context, level, rows, block, &total));
+    KRILL_TRY(krill_place_coarse_rows(hierarchy, level, rows, block, &total));
     const bool is_slow = (double)total * matrix->nodes.block >
                          SLOWEST_COARSENING * (double)level->rows_in_all * block;
     if (total == 0 || (is_slow && !down->gathers && !has_lines)) {

@@ -1,8 +1,12 @@
 /* Incomplete factorization with no fill, in the caller's ordering: ILU(0), and for CG its Hermitian
  * form IC(0), which factors the upper triangle alone. If a pivot fails, it starts again with a
- * larger shift of the diagonal. The last shift makes every row dominant, which cannot fail. */
+ * larger shift of the diagonal. The last shift makes every row dominant, which cannot fail.
+ *
+ * With `block` it is block ILU(0), which is ILU(0) of the decoupled matrix: that has full blocks,
+ * and identities on its diagonal. Definite blocks need no pivoting, so for CG they are only filled.
+ */
 #include "kernels/factor/ilu.h"
-#include "solvers/precond/preconditioner.h"
+#include "solvers/precond/ilu/decouple.h"
 #include "src/matrix/transpose.h"
 #include "src/matrix/triangular.h"
 #include "src/runtime/error.h"
@@ -14,9 +18,11 @@ static const double first_shift = 0x1p-10, robust_shift = 0x1p-4, last_shift = 4
 
 typedef struct ilu {
     bool is_hermitian, is_robust;
+    bool has_lost_scaling; /* in a refresh */
     int32_t trisolve;
     double weight;
 
+    krill_decoupling decoupling;
     krill_factors factors;
     krill_indices lower_source, upper_source; /* of their values, in the assembly */
 
@@ -24,20 +30,20 @@ typedef struct ilu {
     int64_t raised_row; /* the first, in the caller's base, or -1 */
 } ilu;
 
-static krill_status try_shift(const ilu *self, const krill_subject *subject, void *upper_sums,
-                              krill_maxima *found) {
+static krill_status try_shift(const ilu *self, const krill_subject *subject, const void *values,
+                              void *upper_sums, krill_maxima *found) {
     const krill_space *space = &subject->space;
     krill_context *context = space->context;
     const krill_triangle *lower = &self->factors.lower;
     const krill_triangle *upper = &self->factors.upper;
-    krill_gather_triangle(upper, self->upper_source, subject->values);
-    krill_gather_triangle(lower, self->lower_source, subject->values);
+    krill_gather_triangle(upper, self->upper_source, values);
+    krill_gather_triangle(lower, self->lower_source, values);
 
     /* The tolerance is near epsilon^(2/3): a pivot that should be zero holds the rounding errors of
      * all the rows before it. */
     const krill_factor_rows_args args = {
-        .pattern = subject->assembly->pattern,
-        .values = subject->values,
+        .pattern = self->decoupling.pattern,
+        .values = values,
         .lower = lower->pattern,
         .upper = upper->pattern,
         .schedule = lower->tiled.schedule,
@@ -49,15 +55,15 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, voi
         .upper_sums = upper_sums,
         .shift = self->shift,
         .tolerance = krill_is_single(space->type) ? 0x1p-16 : 0x1p-35,
-        .largest = subject->facts->largest > 0 ? subject->facts->largest : 1,
+        .largest =
+            subject->facts->largest > 0 && !self->decoupling.inverses ? subject->facts->largest : 1,
         .may_stop = self->shift < last_shift,
         .maxima = krill_zeroed_maxima(context)};
     context->backend->ilu[space->type].factor_rows(context->backend, lower->pattern.rows, &args);
     return krill_fetch(context, found, args.maxima, sizeof *found);
 }
 
-static krill_status refresh(void *state, const krill_subject *subject) {
-    ilu *self = state;
+static krill_status factor(ilu *self, const krill_subject *subject, const void *values) {
     const krill_space *space = &subject->space;
     const int32_t base = subject->options->common.base;
     void *upper_sums = krill_borrow(space->context, self->weight > 0 ? space->length : 0,
@@ -67,7 +73,7 @@ static krill_status refresh(void *state, const krill_subject *subject) {
     krill_maxima found;
     self->shift = self->is_robust ? robust_shift : 0;
     for (;;) {
-        KRILL_TRY(try_shift(self, subject, upper_sums, &found));
+        KRILL_TRY(try_shift(self, subject, values, upper_sums, &found));
         const int64_t bad_row = krill_first_noted(found.slot[KRILL_FIRST_BAD_PIVOT]);
         if (bad_row < 0) break;
         if (self->shift >= last_shift)
@@ -85,14 +91,35 @@ static krill_status refresh(void *state, const krill_subject *subject) {
     return KRILL_SUCCESS;
 }
 
+/* If a diagonal block is singular, a shift must do in place of the scaling. */
+static krill_status refresh(void *state, const krill_subject *subject) {
+    ilu *self = state;
+    const void *values = NULL;
+    krill_status status = krill_decouple(&self->decoupling, subject, &values);
+    if (status == KRILL_ERROR_VALUE) {
+        self->has_lost_scaling = true;
+        self->decoupling.inverses = NULL;
+        status = krill_decouple(&self->decoupling, subject, &values);
+    }
+    KRILL_TRY(status);
+    KRILL_TRY(factor(self, subject, values));
+    if (values != subject->values) krill_give_back(subject->space.context, values);
+    return KRILL_SUCCESS;
+}
+
 static krill_status build(void *state, const krill_subject *subject) {
     ilu *self = state;
     krill_context *context = subject->space.context;
-    const krill_csr *pattern = &subject->assembly->pattern;
+    const krill_csr *pattern = &self->decoupling.pattern;
+    const int64_t block = krill_block_of(subject->options);
     *self = (ilu){.is_hermitian = subject->is_definite,
                   .is_robust = subject->is_robust,
                   .trisolve = subject->options->common.trisolve,
                   .weight = subject->options->modified};
+    self->decoupling.pattern = subject->assembly->pattern;
+    if (block > 1 && block <= KRILL_LARGEST_DECOUPLED_NODE && subject->space.length % block == 0)
+        KRILL_TRY(
+            krill_plan_decoupling(subject, (int32_t)block, !self->is_hermitian, &self->decoupling));
     krill_csr lower;
     krill_csr upper;
     KRILL_TRY(krill_extract_triangle(context, pattern, true, &upper, &self->upper_source));
@@ -104,23 +131,27 @@ static krill_status build(void *state, const krill_subject *subject) {
     }
     KRILL_TRY(
         krill_analyse_factors(&subject->space, &lower, &upper, self->trisolve, &self->factors));
-    return refresh(self, subject);
+    KRILL_TRY(refresh(self, subject));
+    self->has_lost_scaling = false;
+    return KRILL_SUCCESS;
 }
 
 static bool suits(const void *state, const krill_subject *subject) {
     const ilu *self = state;
     return self->is_hermitian == subject->is_definite && self->is_robust == subject->is_robust &&
            self->trisolve == subject->options->common.trisolve &&
-           self->weight == subject->options->modified;
+           self->weight == subject->options->modified && !self->has_lost_scaling;
 }
 
-static void apply(const krill_operator *self, const void *x, void *y) {
-    krill_solve_factors(self->data, x, y, self->skip);
+static void apply(const krill_operator *m, const void *x, void *y) {
+    const ilu *self = m->data;
+    krill_solve_factors(&self->factors,
+                        krill_decouple_vector(&self->decoupling, &m->space, x, m->skip), y,
+                        m->skip);
 }
 
 static krill_operator as_operator(const void *state, const krill_space *space) {
-    const ilu *self = state;
-    return (krill_operator){.space = *space, .data = &self->factors, .apply = apply};
+    return (krill_operator){.space = *space, .data = state, .apply = apply};
 }
 
 static void remark(const void *state, char *text, size_t size) {

@@ -1,6 +1,6 @@
 #include "solvers/precond/ilut/arrangement.h"
 
-#include "solvers/precond/ilut/ordering.h"
+#include "solvers/precond/host/ordering.h"
 #include "src/runtime/error.h"
 #include "src/runtime/vector.h"
 
@@ -23,8 +23,8 @@ static double sign_of(const krill_host_matrix *a) {
 }
 
 static krill_status make_input(krill_arena *arena, const krill_host_matrix *a,
-                               const krill_arrangement *arrangement, const krill_pivots *pivots,
-                               krill_crout_input *input) {
+                               const krill_arrangement *arrangement, krill_crout_input *input) {
+    const krill_pivots *pivots = &arrangement->pivots;
     *input = (krill_crout_input){.sign = arrangement->is_hermitian ? sign_of(a) : 0,
                                  .epsilon = krill_epsilon(arrangement->type)};
     krill_arena work = {.pool = arena->pool};
@@ -75,19 +75,16 @@ static bool defer_weak_pivots(krill_arena *arena, const krill_host_matrix *a, co
 }
 
 /* Pivots in the rows `row_of`. `partner_of` is null, or the matching for weak ones to wait on. */
-static krill_status propose(krill_arena *arena, const krill_host_matrix *a,
-                            const krill_arrangement *arrangement, const int32_t *row_of,
-                            const int32_t *partner_of, krill_proposals *proposals) {
-    krill_pivots *pivots = &proposals->pivots[proposals->count];
-    pivots->row_at = krill_arena_take(arena, a->rows, sizeof *pivots->row_at);
-    pivots->column_at = krill_arena_take(arena, a->rows, sizeof *pivots->column_at);
-    if (arena->ran_out) return KRILL_ERROR_MEMORY;
-    KRILL_TRY(krill_order_pivots(arena->pool, a, row_of, pivots->column_at));
+static krill_status choose_pivots(krill_arena *arena, const krill_host_matrix *a,
+                                  const int32_t *row_of, const int32_t *partner_of,
+                                  krill_arrangement *arrangement) {
+    const krill_pivots *pivots = &arrangement->pivots;
+    KRILL_TRY(krill_order_pivots(arena->pool, a, row_of, pivots->column_at, &arrangement->fill));
     if (partner_of && !defer_weak_pivots(arena, a, partner_of, pivots->column_at))
         return KRILL_ERROR_MEMORY;
     for (int32_t k = 0; k < a->rows; k++)
         pivots->row_at[k] = row_of ? row_of[pivots->column_at[k]] : pivots->column_at[k];
-    return make_input(arena, a, arrangement, pivots, &proposals->inputs[proposals->count++]);
+    return KRILL_SUCCESS;
 }
 
 static bool allocate(krill_pool *pool, int64_t n, krill_arrangement *arrangement) {
@@ -103,7 +100,7 @@ static bool allocate(krill_pool *pool, int64_t n, krill_arrangement *arrangement
 }
 
 krill_status krill_arrange(krill_arena *arena, krill_host_matrix *a, krill_arrangement *arrangement,
-                           krill_proposals *proposals) {
+                           krill_crout_input *input) {
     krill_scaling *scaling = &arrangement->scaling;
     if (!allocate(arena->pool, a->rows, arrangement)) return KRILL_ERROR_MEMORY;
     KRILL_TRY(krill_equilibrate(arena->pool, a, scaling));
@@ -115,23 +112,22 @@ krill_status krill_arrange(krill_arena *arena, krill_host_matrix *a, krill_arran
     }
     krill_apply_scaling(scaling, a);
 
-    proposals->count = 0;
-    if (row_of && might_keep_diagonal(a, row_of))
-        KRILL_TRY(propose(arena, a, arrangement, NULL, row_of, proposals));
-    return propose(arena, a, arrangement, row_of, NULL, proposals);
+    const bool keeps_diagonal = row_of && might_keep_diagonal(a, row_of);
+    KRILL_TRY(choose_pivots(arena, a, keeps_diagonal ? NULL : row_of,
+                            keeps_diagonal ? row_of : NULL, arrangement));
+    return make_input(arena, a, arrangement, input);
 }
 
-void krill_adopt_pivots(krill_arrangement *arrangement, const krill_pivots *proposed,
-                        const krill_host_factors *factors) {
-    for (int32_t k = 0; k < factors->entries.rows; k++) {
-        arrangement->pivots.row_at[k] = proposed->row_at[k];
-        arrangement->pivots.column_at[k] = proposed->column_at[factors->column_at[k]];
-    }
+void krill_adopt_pivots(krill_arrangement *arrangement, const krill_host_factors *factors) {
+    int32_t *column_at = arrangement->pivots.column_at;
+    for (int32_t k = 0; k < factors->lower.rows; k++)
+        factors->column_at[k] = column_at[factors->column_at[k]];
+    memcpy(column_at, factors->column_at, (size_t)factors->lower.rows * sizeof *column_at);
 }
 
 krill_status krill_rearrange(krill_arena *arena, krill_host_matrix *a,
                              krill_arrangement *arrangement, krill_crout_input *input) {
     KRILL_TRY(krill_equilibrate(arena->pool, a, &arrangement->scaling));
     krill_apply_scaling(&arrangement->scaling, a);
-    return make_input(arena, a, arrangement, &arrangement->pivots, input);
+    return make_input(arena, a, arrangement, input);
 }

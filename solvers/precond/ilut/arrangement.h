@@ -2,6 +2,7 @@
 #ifndef KRILL_SOLVERS_PRECOND_ILUT_ARRANGEMENT_H
 #define KRILL_SOLVERS_PRECOND_ILUT_ARRANGEMENT_H
 
+#include "solvers/precond/host/amd.h"
 #include "solvers/precond/ilut/crout.h"
 #include "solvers/precond/ilut/scaling.h"
 
@@ -16,24 +17,16 @@ typedef struct krill_arrangement {
     krill_scaling scaling;
     int32_t missing; /* the deficiency in structural rank */
     krill_pivots pivots;
+    krill_fill fill; /* of complete factors in that order */
 } krill_arrangement;
 
-/* Sequences of pivots that are worth a try, the likeliest first, and the matrix in each order. */
-enum { KRILL_MOST_PROPOSALS = 2 };
-typedef struct krill_proposals {
-    int32_t count;
-    krill_pivots pivots[KRILL_MOST_PROPOSALS];
-    krill_crout_input inputs[KRILL_MOST_PROPOSALS];
-} krill_proposals;
-
 /* Scales `a` in place. The arrangement comes with its type and is_hermitian, and its arrays are
- * kept in the arena's pool for the current owner. Its pivots are left for krill_adopt_pivots. */
+ * kept in the arena's pool for the current owner. */
 krill_status krill_arrange(krill_arena *arena, krill_host_matrix *a, krill_arrangement *arrangement,
-                           krill_proposals *proposals);
+                           krill_crout_input *input);
 
-/* Takes a proposal, with the exchanges of columns that its factorization made. */
-void krill_adopt_pivots(krill_arrangement *arrangement, const krill_pivots *proposed,
-                        const krill_host_factors *factors);
+/* Takes in the exchanges of columns that a factorization has made. It overwrites their list. */
+void krill_adopt_pivots(krill_arrangement *arrangement, const krill_host_factors *factors);
 
 /* Scales new values in place, with new factors if need be, and puts them in the pivots' order. */
 krill_status krill_rearrange(krill_arena *arena, krill_host_matrix *a,

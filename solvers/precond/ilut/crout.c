@@ -4,6 +4,7 @@
 #include "solvers/precond/ilut/crout.h"
 
 #include "solvers/precond/ilut/lines.h"
+#include "src/runtime/error.h"
 
 #include <float.h>
 
@@ -100,19 +101,27 @@ static int64_t entries_so_far(const elimination *e) {
     return e->input->by_rows.rows + e->upper.count + e->lower->count;
 }
 
-static krill_crout_end eliminate(elimination *e) {
+/* Twice an even share of the room that is left, which is what the first line of a dense triangle
+ * needs. */
+static int64_t longest_line(const elimination *e, int32_t step) {
+    const int64_t left = (e->plan->room - entries_so_far(e)) / 2;
+    return smaller(left, 2 * (left / (e->input->by_rows.rows - step)) + 1);
+}
+
+/* Returns false on a breakdown, or if memory ran out. The tolerance is for the entries of L
+ * D^(1/2), so that L and U count alike in the error L D U - A. */
+static bool eliminate(elimination *e) {
     const bool is_hermitian = e->lower == &e->upper;
     for (int32_t step = 0; step < e->input->by_rows.rows; step++) {
-        if (!(is_hermitian ? find_definite_pivot : find_pivot)(e, step))
-            return KRILL_CROUT_BREAKDOWN;
-        const krill_number pivot = e->pivot[step], inverse = inverse_pivot(e, step);
-        const double least = e->plan->threshold * modulus(pivot) / krill_drop_weight(pivot);
-        if (!krill_append_line(&e->upper, step, e->column_at[step], inverse, least) ||
-            !(is_hermitian || krill_append_line(e->lower, step, step, inverse, least)) ||
-            entries_so_far(e) > e->plan->room)
-            return KRILL_CROUT_NO_ROOM;
+        if (!(is_hermitian ? find_definite_pivot : find_pivot)(e, step)) return false;
+        const krill_number inverse = inverse_pivot(e, step);
+        const double least = e->plan->threshold * sqrt(modulus(e->pivot[step]));
+        const int64_t most = longest_line(e, step);
+        if (!krill_append_line(&e->upper, step, e->column_at[step], inverse, least, most) ||
+            !(is_hermitian || krill_append_line(e->lower, step, step, inverse, least, most)))
+            return false;
     }
-    return KRILL_CROUT_DONE;
+    return true;
 }
 
 /* Puts an entry before those that its row has so far. */
@@ -122,29 +131,23 @@ static void prepend(krill_host_matrix *f, int32_t row, int32_t column, krill_num
     set_number(f->values, f->width, at, value);
 }
 
-static krill_number linked_entry(const elimination *e, const krill_lines *t, int64_t k) {
-    const krill_number entry = number_at(t->linked_value, t->matrix->width, k);
-    return number_times(entry, inverse_pivot(e, t->link[k].step));
-}
-
-/* The chains run across the lines and backwards, so rows come out sorted. */
-static void write_rows(const elimination *e, krill_host_matrix *f) {
-    const krill_lines *upper = &e->upper, *lower = e->lower;
-    for (int64_t k = 0; k < upper->count; k++) f->start[upper->link[k].step]++;
-    for (int32_t i = 0; i < f->rows; i++) {
-        for (int64_t k = lower->head[i]; k >= 0; k = lower->link[k].next) f->start[i]++;
-        f->start[i + 1] += ++f->start[i];
+/* A factor by sorted rows that run across its lines, with its entries divided by their pivots.
+ * `row_of` is null, or gives the row for each index. */
+static bool gather_across(krill_arena *arena, const elimination *e, const krill_lines *t,
+                          const int32_t *row_of, krill_host_matrix *f) {
+    const int32_t width = t->matrix->width;
+    if (!krill_new_host_matrix(arena, t->matrix->rows, width, t->count, f)) return false;
+    for (int64_t k = 0; k < t->count; k++)
+        f->start[row_of ? row_of[t->link[k].index] : t->link[k].index]++;
+    for (int32_t i = 0; i < f->rows; i++) f->start[i + 1] += f->start[i];
+    for (int64_t k = t->count - 1; k >= 0;) {
+        const int32_t step = t->link[k].step;
+        const krill_number inverse = inverse_pivot(e, step);
+        for (; k >= 0 && t->link[k].step == step; k--)
+            prepend(f, row_of ? row_of[t->link[k].index] : t->link[k].index, step,
+                    number_times(number_at(t->linked_value, width, k), inverse));
     }
-    for (int32_t step = f->rows - 1; step >= 0; step--) {
-        for (int64_t k = upper->head[e->column_at[step]]; k >= 0; k = upper->link[k].next)
-            prepend(f, upper->link[k].step, step, linked_entry(e, upper, k));
-        prepend(f, step, step, e->pivot[step]);
-        for (int64_t k = lower->head[step]; k >= 0; k = lower->link[k].next) {
-            krill_number entry = linked_entry(e, lower, k);
-            if (lower == upper) entry.im = -entry.im;
-            prepend(f, step, lower->link[k].step, entry);
-        }
-    }
+    return true;
 }
 
 static bool begin(krill_arena *work, elimination *e) {
@@ -163,22 +166,38 @@ static bool begin(krill_arena *work, elimination *e) {
     return true;
 }
 
-static bool finish(krill_arena *arena, const elimination *e, krill_host_factors *factors) {
+static bool finish(krill_arena *arena, krill_arena *work, const elimination *e,
+                   krill_host_factors *factors) {
     const krill_host_matrix *a = &e->input->by_rows;
+    const bool is_hermitian = e->lower == &e->upper;
+    krill_host_matrix *lower = &factors->lower, *upper = &factors->upper, by_columns;
     factors->replaced = e->replaced;
     factors->column_at = krill_arena_copy(arena, e->column_at, a->rows, sizeof *e->column_at);
-    if (!krill_new_host_matrix(arena, a->rows, a->width, entries_so_far(e), &factors->entries))
+    factors->pivots = krill_arena_copy(arena, e->pivot, a->rows, sizeof *e->pivot);
+    if (!gather_across(arena, e, e->lower, NULL, lower)) return false;
+    by_columns = *lower;
+    if (!(is_hermitian || gather_across(work, e, &e->upper, e->step_of_column, &by_columns)) ||
+        !krill_host_transpose(arena, &by_columns, NULL, upper))
         return false;
-    write_rows(e, &factors->entries);
+    for (int64_t k = 0; is_hermitian && a->width == 2 && k < e->upper.count; k++)
+        lower->values[2 * k + 1] *= -1;
+    for (int32_t i = 0; i < a->rows; i++)
+        for (int64_t k = upper->start[i]; k < upper->start[i + 1]; k++)
+            set_number(upper->values, a->width, k,
+                       number_times(e->pivot[i], number_at(upper->values, a->width, k)));
     return true;
 }
 
-krill_status krill_crout(krill_arena *arena, const krill_crout_input *input,
-                         const krill_crout_plan *plan, krill_host_factors *factors,
-                         krill_crout_end *end) {
-    krill_arena work = {.pool = arena->pool};
-    elimination e = {.input = input, .plan = plan};
-    *end = begin(&work, &e) ? eliminate(&e) : KRILL_CROUT_NO_ROOM;
-    const bool failed = *end == KRILL_CROUT_DONE && !finish(arena, &e, factors);
-    return krill_arena_close(&work, failed ? KRILL_ERROR_MEMORY : KRILL_SUCCESS);
+/* A large enough shift makes the diagonal dominant, so this ends. */
+krill_status krill_crout(krill_arena *arena, const krill_crout_input *input, krill_crout_plan *plan,
+                         krill_host_factors *factors) {
+    for (;;) {
+        krill_arena work = {.pool = arena->pool};
+        elimination e = {.input = input, .plan = plan};
+        const bool is_done = begin(&work, &e) && eliminate(&e);
+        const bool lacks_memory = is_done && !finish(arena, &work, &e, factors);
+        KRILL_TRY(krill_arena_close(&work, lacks_memory ? KRILL_ERROR_MEMORY : KRILL_SUCCESS));
+        if (is_done) return KRILL_SUCCESS;
+        plan->shift = fmax(8 * plan->shift, fmax(plan->threshold / 4, sqrt(input->epsilon)));
+    }
 }

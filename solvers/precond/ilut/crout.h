@@ -1,8 +1,8 @@
-/* One Crout ILU factorization, with a fixed drop tolerance. */
+/* The Crout ILU factorization, with a drop tolerance and a bound on its fill. */
 #ifndef KRILL_SOLVERS_PRECOND_ILUT_CROUT_H
 #define KRILL_SOLVERS_PRECOND_ILUT_CROUT_H
 
-#include "solvers/precond/ilut/host_matrix.h"
+#include "solvers/precond/host/host_matrix.h"
 
 /* A pivot serves if it is this fraction of the largest entry in its row, or in its column: either
  * bounds the growth of that step. */
@@ -22,28 +22,17 @@ typedef struct krill_crout_plan {
     bool may_pivot;
 } krill_crout_plan;
 
-/* (I + L) D (I + U), where the three share a matrix with sorted rows and a full diagonal. */
+/* (I + L) (D + U), where the two triangles have sorted rows. */
 typedef struct krill_host_factors {
-    krill_host_matrix entries;
+    krill_host_matrix lower, upper;
+    krill_number *pivots;
     int32_t *column_at; /* the input's column at each step */
     int32_t replaced;   /* pivots that were too small */
 } krill_host_factors;
 
-typedef enum krill_crout_end {
-    KRILL_CROUT_DONE,
-    KRILL_CROUT_NO_ROOM,
-    KRILL_CROUT_BREAKDOWN /* entries grew past the limit, or a pivot had the wrong sign */
-} krill_crout_end;
-
-/* The weight in the dropping rule of an entry of L or U, in the column or row of `pivot`. It makes
- * that an entry of L D^(1/2), so that L and U count alike in the error L D U - A. */
-static inline double krill_drop_weight(krill_number pivot) {
-    return sqrt(modulus(pivot));
-}
-
-/* The factors are taken from `arena`, and only if the pass ends as done. */
-krill_status krill_crout(krill_arena *arena, const krill_crout_input *input,
-                         const krill_crout_plan *plan, krill_host_factors *factors,
-                         krill_crout_end *end);
+/* Raises the plan's shift until no entry grows past all use, and no pivot has the wrong sign. The
+ * factors are taken from `arena`. */
+krill_status krill_crout(krill_arena *arena, const krill_crout_input *input, krill_crout_plan *plan,
+                         krill_host_factors *factors);
 
 #endif

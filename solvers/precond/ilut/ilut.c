@@ -2,7 +2,6 @@
  * up on the host, and applied on the back end as M = C Q U^-1 L^-1 P R. */
 #include "kernels/factor/block_jacobi.h"
 #include "solvers/precond/ilut/arrangement.h"
-#include "solvers/precond/ilut/search.h"
 #include "solvers/precond/ilut/transfer.h"
 #include "src/runtime/error.h"
 #include "src/runtime/gather.h"
@@ -12,7 +11,7 @@
 
 typedef struct ilut {
     /* What it was built for. */
-    double fill;
+    double fill, drop;
     int32_t trisolve;
     bool is_robust;
 
@@ -41,12 +40,12 @@ static krill_status send_scale(krill_arena *arena, const krill_space *space, int
 static krill_status send_values(krill_arena *arena, ilut *self, const krill_space *space,
                                 const krill_crout_plan *plan, const krill_host_factors *factors) {
     const krill_scaling *scaling = &self->arrangement.scaling;
-    const int32_t width = factors->entries.width;
+    const int32_t width = factors->lower.width;
     self->shift = plan->shift;
     self->replaced = factors->replaced;
     KRILL_TRY(send_scale(arena, space, width, scaling, scaling->row, self->row_scale));
     KRILL_TRY(send_scale(arena, space, width, scaling, scaling->column, self->column_scale));
-    return krill_send_factor_values(&factors->entries, &self->factors);
+    return krill_send_factor_values(arena, factors, &self->factors);
 }
 
 static krill_status send_structure(krill_arena *arena, ilut *self, const krill_space *space,
@@ -64,7 +63,7 @@ static krill_status send_structure(krill_arena *arena, ilut *self, const krill_s
     for (int32_t k = 0; k < n; k++) step_of[pivots->column_at[k]] = k;
     KRILL_TRY(krill_keep_copy(context, pivots->row_at, n, sizeof(int32_t), &self->row_at));
     KRILL_TRY(krill_keep_copy(context, step_of, n, sizeof *step_of, &self->step_of_column));
-    return krill_send_factor_pattern(space, &factors->entries, self->trisolve, &self->factors);
+    return krill_send_factor_pattern(space, factors, self->trisolve, &self->factors);
 }
 
 /* The factors always have their diagonal. */
@@ -73,45 +72,55 @@ static int64_t bound_for(const krill_host_matrix *a, double fill) {
     return larger((int64_t)fmin(wanted, 0x1p62), a->rows);
 }
 
-static krill_status build_in(krill_arena *arena, krill_arena *factors_arena, ilut *self,
-                             const krill_subject *subject) {
+/* Unless told otherwise, it drops nothing from factors that take little work in any case. */
+static double tolerance_for(const ilut *self, const krill_host_matrix *a) {
+    static const double USUAL = 0.01, FLOPS_THAT_ARE_FEW = 150; /* for an entry of the matrix */
+    if (self->is_robust) return 0;
+    if (self->drop >= 0) return self->drop;
+    const krill_fill *fill = &self->arrangement.fill;
+    const bool is_cheap = fill->squares <= FLOPS_THAT_ARE_FEW * (double)krill_entries_of(a) &&
+                          2 * fill->entries <= (double)bound_for(a, self->fill);
+    return is_cheap ? 0 : USUAL;
+}
+
+static krill_status build_in(krill_arena *arena, ilut *self, const krill_subject *subject) {
     const krill_space *space = &subject->space;
     krill_host_matrix a;
-    krill_proposals proposals;
-    krill_best_factors best;
+    krill_crout_input input;
+    krill_host_factors factors;
     KRILL_TRY(krill_fetch_host_matrix(arena, subject, &a));
-    KRILL_TRY(krill_arrange(arena, &a, &self->arrangement, &proposals));
-    KRILL_TRY(krill_search_factors(factors_arena, &proposals, bound_for(&a, self->fill),
-                                   self->is_robust, &best));
-    self->plan = best.plan;
-    krill_adopt_pivots(&self->arrangement, &proposals.pivots[best.proposal], &best.factors);
-    KRILL_TRY(send_structure(arena, self, space, &best.factors));
-    return send_values(arena, self, space, &best.plan, &best.factors);
+    KRILL_TRY(krill_arrange(arena, &a, &self->arrangement, &input));
+    self->plan = (krill_crout_plan){tolerance_for(self, &a), 0, bound_for(&a, self->fill), true};
+    KRILL_TRY(krill_crout(arena, &input, &self->plan, &factors));
+    krill_adopt_pivots(&self->arrangement, &factors);
+    KRILL_TRY(send_structure(arena, self, space, &factors));
+    return send_values(arena, self, space, &self->plan, &factors);
 }
 
 static krill_status build(void *state, const krill_subject *subject) {
     ilut *self = state;
     self->fill = subject->options->fill;
+    self->drop = subject->options->drop;
     self->trisolve = subject->options->common.trisolve;
     self->is_robust = subject->is_robust;
     self->arrangement =
         (krill_arrangement){.type = subject->space.type, .is_hermitian = subject->is_definite};
-    krill_pool *host = &subject->space.context->host.pool;
-    krill_arena arena = {.pool = host}, factors_arena = {.pool = host};
-    const krill_status status = build_in(&arena, &factors_arena, self, subject);
-    return krill_arena_close(&arena, krill_arena_close(&factors_arena, status));
+    krill_arena arena = {.pool = &subject->space.context->host.pool};
+    return krill_arena_close(&arena, build_in(&arena, self, subject));
 }
 
 static krill_status refresh_in(krill_arena *arena, ilut *self, const krill_subject *subject) {
     const krill_space *space = &subject->space;
     krill_host_matrix a;
     krill_crout_input input;
-    krill_host_factors factors = {.replaced = 0};
+    krill_host_factors factors;
     krill_crout_plan plan = self->plan;
+    plan.may_pivot = false;
     KRILL_TRY(krill_fetch_host_matrix(arena, subject, &a));
     KRILL_TRY(krill_rearrange(arena, &a, &self->arrangement, &input));
-    KRILL_TRY(krill_fetch_factor_pattern(arena, &self->factors, &factors.entries));
-    KRILL_TRY(krill_refactor(arena->pool, &input, &plan, &factors));
+    KRILL_TRY(krill_crout(arena, &input, &plan, &factors));
+    KRILL_TRY(krill_fit_to_triangle(arena, &self->factors.lower, &factors.lower));
+    KRILL_TRY(krill_fit_to_triangle(arena, &self->factors.upper, &factors.upper));
     if (factors.replaced == 0) self->arrangement.missing = 0;
     return send_values(arena, self, space, &plan, &factors);
 }
@@ -123,7 +132,7 @@ static krill_status refresh(void *state, const krill_subject *subject) {
 
 static bool suits(const void *state, const krill_subject *subject) {
     const ilut *self = state;
-    return self->fill == subject->options->fill &&
+    return self->fill == subject->options->fill && self->drop == subject->options->drop &&
            self->trisolve == subject->options->common.trisolve &&
            self->arrangement.is_hermitian == subject->is_definite &&
            (self->is_robust || !subject->is_robust);
@@ -168,6 +177,12 @@ static void remark(const void *state, char *text, size_t size) {
                    replaced, shifted);
 }
 
+/* The robust form drops only what `fill` forces it to. */
+static bool retries(const krill_options *options, int32_t type) {
+    (void)type;
+    return options->drop != 0;
+}
+
 /* Its set-up is serial, and may take a kilobyte of host memory for each entry. */
 const krill_preconditioner_kind krill_ilut = {
     .name = "ilut",
@@ -175,6 +190,7 @@ const krill_preconditioner_kind krill_ilut = {
     .costs = {.iteration = 8, .solve = 2000, .robust_solve = 2000, .refresh = 30, .rebuild = 100},
     .most_entries = 10000000,
     .needs_matrix = true,
+    .retries = retries,
     .state_size = sizeof(ilut),
     .build = build,
     .refresh = refresh,

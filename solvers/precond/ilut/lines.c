@@ -12,6 +12,7 @@ bool krill_open_lines(krill_arena *arena, const krill_host_matrix *matrix, int64
     t->sum = krill_arena_take(arena, n * matrix->width, sizeof *t->sum);
     t->state = krill_arena_take(arena, n, sizeof *t->state);
     t->touched = krill_arena_take(arena, n, sizeof *t->touched);
+    t->sizes = krill_arena_take(arena, n, sizeof *t->sizes);
     if (arena->ran_out) return false;
     for (int64_t i = 0; i < n; i++) t->head[i] = -1;
     return true;
@@ -119,19 +120,55 @@ static bool make_room_for_line(krill_lines *t, int32_t step) {
     return !arena->ran_out;
 }
 
+/* The number that would be at `place` if they were in falling order, by Hoare's selection. */
+static double select_largest(double *sizes, int64_t count, int64_t place) {
+    for (int64_t low = 0, high = count - 1; low < high;) {
+        const double middle = sizes[place];
+        int64_t i = low, j = high;
+        while (i <= j) {
+            while (sizes[i] > middle) i++;
+            while (sizes[j] < middle) j--;
+            if (i > j) break;
+            const double moved = sizes[i];
+            sizes[i++] = sizes[j];
+            sizes[j--] = moved;
+        }
+        if (j < place) low = i;
+        if (place < i) high = j;
+    }
+    return sizes[place];
+}
+
+/* Raises `least` until at most so many entries are above it, and gives how many that equal it may
+ * be kept too. */
+static int64_t find_cut(const krill_lines *t, int32_t at, int64_t most, double *least) {
+    if (t->length <= most) return most;
+    int64_t count = 0;
+    for (int32_t k = 0; k < t->length; k++) {
+        t->sizes[count] = modulus(krill_line_at(t, t->touched[k]));
+        count += t->touched[k] != at && t->sizes[count] >= *least;
+    }
+    if (count <= most) return most;
+    *least = select_largest(t->sizes, count, most);
+    for (int64_t k = 0; k < count; k++) most -= t->sizes[k] > *least;
+    return most;
+}
+
 bool krill_append_line(krill_lines *t, int32_t step, int32_t at, krill_number inverse_pivot,
-                       double least) {
+                       double least, int64_t most) {
     if (!make_room_for_line(t, step)) return false;
     const int32_t width = t->matrix->width;
+    int64_t ties = find_cut(t, at, most, &least);
     t->state[at] = ELIMINATED;
     t->begin[step] = t->used;
     for (int32_t k = 0; k < t->length; k++) {
         const int32_t j = t->touched[k];
         const krill_number entry = krill_line_at(t, j);
-        if (j == at || modulus(entry) < least) continue;
+        const double size = modulus(entry);
+        if (j == at || !(size >= least) || (size == least && ties-- <= 0)) continue;
         t->index[t->used] = j;
         set_number(t->value, width, t->used++, number_times(entry, inverse_pivot));
-        t->link[t->count] = (krill_link){t->head[j], step};
+        t->link[t->count] = (krill_link){t->head[j], step, j};
         set_number(t->linked_value, width, t->count, entry);
         t->head[j] = t->count++;
     }

@@ -4,12 +4,12 @@
 #ifndef KRILL_SOLVERS_PRECOND_ILUT_LINES_H
 #define KRILL_SOLVERS_PRECOND_ILUT_LINES_H
 
-#include "solvers/precond/ilut/host_matrix.h"
+#include "solvers/precond/host/host_matrix.h"
 
 /* The entries of one index are chained from the latest step to the first. */
 typedef struct krill_link {
     int64_t next; /* or -1 */
-    int32_t step;
+    int32_t step, index;
 } krill_link;
 
 typedef struct krill_lines {
@@ -34,6 +34,7 @@ typedef struct krill_lines {
     double *sum;
     uint8_t *state;
     int32_t *touched, length;
+    double *sizes; /* scratch, for choosing among those */
 } krill_lines;
 
 /* This and krill_append_line return false if memory ran out. */
@@ -44,10 +45,10 @@ bool krill_open_lines(krill_arena *arena, const krill_host_matrix *matrix, int64
  * factor, or `t` itself if that is its conjugate transpose. Returns the largest magnitude. */
 double krill_form_line(krill_lines *t, int32_t number, const krill_lines *other);
 
-/* Eliminates the index `at`, and keeps those other entries of the line that are at least `least`.
- */
+/* Eliminates the index `at`. Of those other entries of the line that are at least `least`, it keeps
+ * the `most` largest. */
 bool krill_append_line(krill_lines *t, int32_t step, int32_t at, krill_number inverse_pivot,
-                       double least);
+                       double least, int64_t most);
 
 static inline krill_number krill_line_at(const krill_lines *t, int32_t index) {
     return number_at(t->sum, t->matrix->width, index);

@@ -2,7 +2,7 @@
 #ifndef KRILL_SOLVERS_PRECOND_ILUT_MC64_H
 #define KRILL_SOLVERS_PRECOND_ILUT_MC64_H
 
-#include "solvers/precond/ilut/host_matrix.h"
+#include "solvers/precond/host/host_matrix.h"
 
 typedef struct krill_matching {
     int32_t *row_of; /* by column: always a permutation */

@@ -2,7 +2,7 @@
 #ifndef KRILL_SOLVERS_PRECOND_ILUT_SCALING_H
 #define KRILL_SOLVERS_PRECOND_ILUT_SCALING_H
 
-#include "solvers/precond/ilut/host_matrix.h"
+#include "solvers/precond/host/host_matrix.h"
 
 /* The factors are held as logarithms to base 2, so that nothing can overflow. They are rounded to
  * powers of two where they are used, which makes scaling exact. */

@@ -2,13 +2,9 @@
 #ifndef KRILL_SOLVERS_PRECOND_ILUT_TRANSFER_H
 #define KRILL_SOLVERS_PRECOND_ILUT_TRANSFER_H
 
-#include "solvers/precond/ilut/host_matrix.h"
-#include "solvers/precond/preconditioner.h"
+#include "solvers/precond/host/fetch.h"
+#include "solvers/precond/ilut/crout.h"
 #include "src/matrix/triangular.h"
-
-/* The subject's matrix, without the columns that belong to other ranks. */
-krill_status krill_fetch_host_matrix(krill_arena *arena, const krill_subject *subject,
-                                     krill_host_matrix *a);
 
 /* A copy that is kept on the back end. */
 krill_status krill_keep_copy(krill_context *context, const void *from, int64_t count, size_t size,
@@ -18,15 +14,15 @@ krill_status krill_keep_copy(krill_context *context, const void *from, int64_t c
 krill_status krill_send_values(const krill_space *space, const double *values, int64_t count,
                                void *to);
 
-/* Makes the triangles for the pattern of (I + L) D (I + U). */
-krill_status krill_send_factor_pattern(const krill_space *space, const krill_host_matrix *entries,
+/* Makes the triangles for the pattern of those factors. */
+krill_status krill_send_factor_pattern(const krill_space *space, const krill_host_factors *made,
                                        int32_t trisolve, krill_factors *factors);
 
-/* The pattern that they were made for, with values of zero. */
-krill_status krill_fetch_factor_pattern(krill_arena *arena, const krill_factors *factors,
-                                        krill_host_matrix *entries);
+/* Gives a factor the pattern of a triangle that was made earlier, with zeros for what it lacks. */
+krill_status krill_fit_to_triangle(krill_arena *arena, const krill_triangle *triangle,
+                                   krill_host_matrix *part);
 
-krill_status krill_send_factor_values(const krill_host_matrix *entries,
+krill_status krill_send_factor_values(krill_arena *arena, const krill_host_factors *made,
                                       const krill_factors *factors);
 
 #endif

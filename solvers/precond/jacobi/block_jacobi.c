@@ -1,6 +1,6 @@
 /* Block Jacobi: multiplies by the inverses of the diagonal blocks. */
 #include "kernels/factor/block_jacobi.h"
-#include "solvers/precond/preconditioner.h"
+#include "solvers/precond/jacobi/block_jacobi.h"
 #include "src/runtime/error.h"
 
 #include <inttypes.h>
@@ -27,20 +27,19 @@ static void invert(const krill_space *space, krill_take_blocks_args args) {
     kernels->undo_exchanges(backend, rows, &args);
 }
 
-static krill_status refresh(void *state, const krill_subject *subject) {
-    const block_jacobi *self = state;
+krill_status krill_invert_blocks(const krill_subject *subject, int32_t block, void *inverses) {
     const krill_space *space = &subject->space;
     krill_context *context = space->context;
     if (space->length == 0) return KRILL_SUCCESS;
     const krill_take_blocks_args args = {
         .pattern = subject->assembly->pattern,
         .values = subject->values,
-        .block = self->block,
-        .blocks = self->inverses,
+        .block = block,
+        .blocks = inverses,
         .row_sizes = krill_borrow(context, space->length, sizeof(double)),
         .column_sizes = krill_borrow(context, space->length, sizeof(double)),
         .exchanges = krill_borrow(context, space->length, sizeof(int32_t)),
-        .tolerance = 2.0 * self->block * krill_epsilon(space->type),
+        .tolerance = 2.0 * block * krill_epsilon(space->type),
         .maxima = krill_zeroed_maxima(context)};
     if (!args.row_sizes || !args.column_sizes || !args.exchanges) return KRILL_ERROR_MEMORY;
     invert(space, args);
@@ -55,8 +54,13 @@ static krill_status refresh(void *state, const krill_subject *subject) {
     const int64_t named = first + subject->options->common.base;
     return KRILL_FAIL(KRILL_ERROR_VALUE,
                       "the diagonal block of rows %" PRId64 " to %" PRId64
-                      " is singular, so precond=jacobi cannot be used with block=%" PRId32,
-                      named, named + self->block - 1, self->block);
+                      " is singular, so the nodes of block=%" PRId32 " cannot be inverted",
+                      named, named + block - 1, block);
+}
+
+static krill_status refresh(void *state, const krill_subject *subject) {
+    const block_jacobi *self = state;
+    return krill_invert_blocks(subject, self->block, self->inverses);
 }
 
 static krill_status build(void *state, const krill_subject *subject) {

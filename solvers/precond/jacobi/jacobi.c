@@ -1,4 +1,5 @@
 #include "solvers/precond/jacobi/jacobi.h"
+#include "solvers/precond/jacobi/block_jacobi.h"
 
 #include "src/runtime/error.h"
 

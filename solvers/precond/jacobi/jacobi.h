@@ -7,6 +7,4 @@
 /* Multiplies by `diagonal`, which it refers to. */
 krill_operator krill_diagonal_operator(const krill_space *space, const void *diagonal);
 
-extern const krill_preconditioner_kind krill_block_jacobi;
-
 #endif

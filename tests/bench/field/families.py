@@ -21,6 +21,7 @@ from meshes import (
     refine,
     wall_stretched,
 )
+from reservoirs import reservoir, twophase
 from schemes import (
     Batch,
     Faces,
@@ -153,35 +154,6 @@ def bubbles(unknowns: int, rng: Generator) -> System:
     return System(
         faces.matrix(np.zeros(gas.size)), -faces.outflow(tension - gravity, gas.size), singular=True
     )
-
-
-def reservoir(unknowns: int, rng: Generator) -> System:
-    """SPE10-like two-point flux: layers and channels over 7 decades, flat cells, five wells in the
-    last rows"""
-    shape = layers, length, width = grid_shape((85, 220, 60), unknowns)
-    sizes = np.array([170, 2200, 1200]) / shape
-    noise = random_field(shape, np.array([2, 150, 150]) / sizes, rng)
-    fluvial = (np.arange(layers) >= 0.41 * layers)[:, None, None]
-    sand = fluvial & (
-        np.abs(random_field(shape, np.array([2, 400, 100]) / sizes, rng, decay=3)) < 0.45
-    )
-    bedded = 1 + 0.7 * rng.standard_normal((layers, 1, 1)) + noise
-    horizontal = 10 ** np.clip(
-        np.where(sand, 2.8 + 0.5 * noise, np.where(fluvial, noise - 1, bedded)), -3, 4.3
-    )
-    vertical = horizontal * np.where(sand | (~fluvial & (horizontal > 30)), 0.3, 1e-3)
-    widths = [np.full(count, size) for count, size in zip(shape, sizes)]
-    faces = reduce(add, grid_faces(widths, np.stack([vertical, horizontal, horizontal], axis=-1)))
-    cells, peaceman = horizontal.size, 2 * np.pi * sizes[0] / np.log(
-        0.14 * np.hypot(*sizes[1:]) / 0.3
-    )
-    for well, (y, x) in enumerate([(length // 2, width // 2), (0, 0), (0, -1), (-1, 0), (-1, -1)]):
-        perforations = np.arange(cells).reshape(shape)[:, y, x]
-        faces += Faces(perforations, np.full(layers, cells + well), peaceman * horizontal[:, y, x])
-    tubing, rhs = np.zeros(cells + 5), np.zeros(cells + 5)
-    tubing[-4:] = 1e5  # four producers flow to fixed pressures, and one injector has a fixed rate
-    rhs[-5:] = 4.4e6, *(tubing[-4:] * rng.uniform(-20, 0, 4))
-    return System(faces.matrix(tubing), rhs)
 
 
 def polyhedra(unknowns: int, rng: Generator) -> System:
@@ -398,4 +370,5 @@ FAMILIES: dict[str, Callable[[int, Generator], System]] = {
     "plasma": plasma,
     "icesheet": icesheet,
     "stokes": stokes,
+    "twophase": twophase,
 }
