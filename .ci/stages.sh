@@ -22,6 +22,10 @@ need_mpi() {
     need libopenmpi-dev openmpi-bin
 }
 
+need_mumps() {
+    need libmumps-seq-dev libmetis-dev libopenblas-dev
+}
+
 need_petsc() {
     need_mpi
     need petsc-dev pkgconf
@@ -29,6 +33,7 @@ need_petsc() {
 
 configure() {
     need autoconf automake libtool make gcc g++ gfortran libc6-dev zlib1g-dev
+    need_mumps
     "$source_dir/configure" --enable-werror "$@"
 }
 
@@ -50,6 +55,7 @@ stage_format() {
 stage_tidy() {
     need clang-tidy g++ gfortran libomp-dev zlib1g-dev
     need_cuda
+    need_mumps
     need_petsc
     "$source_dir/.ci/tidy"
 }
@@ -61,7 +67,7 @@ stage_cuda() {
     copy_tree .
     git init --quiet
     git add .
-    build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90 --with-mpi
+    build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90 --with-mpi --with-mumps
     build-aux/quickstart demo
     make bench bench-cpu bench-mpi bench-steps tests/file/bench
     check_exports

@@ -54,8 +54,8 @@ typedef struct krill_options {
     int32_t method, precond; /* KRILL_AUTO, or a place in the list of their descriptors */
     int32_t guess, norm, relative_to, test, require, reuse, nullspace, ordering;
     double rtol; /* negative until set: the default depends on the precision */
-    double atol, dxtol, divtol, fill, modified;
-    double drop; /* negative until set */
+    double atol, dxtol, divtol, modified;
+    double fill, drop; /* negative until set */
     int64_t minit, maxit;
     int64_t restart, block, recycle, factor_memory; /* negative until set */
     krill_multigrid_options amg;
@@ -66,7 +66,7 @@ typedef struct krill_options {
 static inline krill_options krill_default_options(void) {
     return (krill_options){.common = {.device = -1},
                            .rtol = -1,
-                           .fill = 10,
+                           .fill = -1,
                            .drop = -1,
                            .maxit = 10000,
                            .restart = -1,

@@ -21,6 +21,9 @@ typedef struct krill_nest {
 } krill_nest;
 
 typedef struct krill_nesting {
+    /* Whether the caller's options leave a part free to be one cycle of multigrid. */
+    bool (*may_be_cycle)(const krill_options *outer, const char *prefix);
+
     /* *made is to be released, after a failure too. */
     krill_status (*create)(const krill_subject *subject, const krill_nest *nest,
                            krill_nested **made);

@@ -25,6 +25,20 @@ struct krill_nested {
     krill_linear_map *callback;
 };
 
+static bool asks_to_iterate(const krill_options *options) {
+    return options->method != KRILL_AUTO || options->maxit >= 0 || options->rtol >= 0 ||
+           options->atol > 0;
+}
+
+static bool may_be_cycle(const krill_options *outer, const char *prefix) {
+    krill_options options = krill_default_options();
+    options.maxit = -1;
+    return krill_read_nested_options(NULL, outer, prefix, &options) == KRILL_SUCCESS &&
+           !asks_to_iterate(&options) &&
+           (options.precond == KRILL_AUTO ||
+            krill_precond_at(options.precond)->purpose == KRILL_FOR_ELLIPTIC);
+}
+
 /* A part sees no iterations, so it has nothing by which to judge a reuse. */
 static krill_status options_for(const krill_nested *nested, const krill_options *outer,
                                 krill_options *options, bool *iterates) {
@@ -47,8 +61,7 @@ static krill_status options_for(const krill_nested *nested, const krill_options 
     }
     KRILL_TRY(krill_read_nested_options(nest->defaults, outer, nest->prefix, options));
     if (options->common.is_quiet) options->common.log = KRILL_LOG_NONE;
-    *iterates = !nest->is_part || options->method != KRILL_AUTO || options->maxit >= 0 ||
-                options->rtol >= 0 || options->atol > 0;
+    *iterates = !nest->is_part || asks_to_iterate(options);
     if (options->rtol < 0) options->rtol = INNER_RTOL;
     if (options->maxit < 0) options->maxit = INNER_MAXIT;
     if (!*iterates && options->reuse == KRILL_AUTO) options->reuse = KRILL_REUSE_REFRESH;
@@ -209,5 +222,5 @@ static void release(krill_nested *nested) {
     krill_give_back_owned(nested->system.context, nested, KRILL_BLOCK_KEPT);
 }
 
-const krill_nesting krill_nested_solvers = {create,  update,      suits,  facts,
-                                            precond, as_operator, release};
+const krill_nesting krill_nested_solvers = {may_be_cycle, create,  update,      suits,
+                                            facts,        precond, as_operator, release};

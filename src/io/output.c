@@ -23,7 +23,7 @@ static bool names_descriptor(const char *path) {
 }
 
 /* A link stays a link: it is the file at its end that is replaced or made. */
-static krill_status follow_links(krill_output *output, const char *path) {
+static krill_status follow_links(krill_output_file *output, const char *path) {
     enum { MAX_LINKS = 40 };
     char link[PATH_MAX];
     size_t kept = 0, length = strlen(path);
@@ -42,7 +42,7 @@ static krill_status follow_links(krill_output *output, const char *path) {
 }
 
 /* In the target's folder, since rename works within one file system. */
-static krill_status open_temporary(krill_output *output, mode_t mode) {
+static krill_status open_temporary(krill_output_file *output, mode_t mode) {
     int error = EEXIST;
     for (unsigned attempt = 0; error == EEXIST; attempt++) {
         const int length =
@@ -59,7 +59,7 @@ static krill_status open_temporary(krill_output *output, mode_t mode) {
     return KRILL_SYSTEM_FAIL("create a file in its folder", error);
 }
 
-static krill_status open_replacement(krill_output *output, const struct stat *old) {
+static krill_status open_replacement(krill_output_file *output, const struct stat *old) {
     if (faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS) != 0)
         return KRILL_SYSTEM_FAIL("write", errno);
     const mode_t mode = old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO);
@@ -76,13 +76,13 @@ static bool is_open_as(const struct stat *file, int descriptor) {
 }
 
 /* Sharing the stream's position keeps the text in order with what the program prints itself. */
-static krill_status share_stream(krill_output *output, FILE *stream) {
+static krill_status share_stream(krill_output_file *output, FILE *stream) {
     (void)fflush(stream);
     output->descriptor = fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0);
     return output->descriptor >= 0 ? KRILL_SUCCESS : KRILL_SYSTEM_FAIL("write", errno);
 }
 
-static krill_status open_descriptor(krill_output *output, const char *path) {
+static krill_status open_descriptor(krill_output_file *output, const char *path) {
     if (strcmp(path, "-") == 0) return share_stream(output, stdout);
     KRILL_TRY(follow_links(output, path));
     struct stat old;
@@ -96,8 +96,8 @@ static krill_status open_descriptor(krill_output *output, const char *path) {
     return output->descriptor >= 0 ? KRILL_SUCCESS : KRILL_SYSTEM_FAIL("write", errno);
 }
 
-krill_status krill_output_open(krill_output *output, const char *path) {
-    *output = (krill_output){.descriptor = -1};
+krill_status krill_output_open(krill_output_file *output, const char *path) {
+    *output = (krill_output_file){.descriptor = -1};
     KRILL_TRY(open_descriptor(output, path));
     /* zlib closes the descriptor that it is given, and fsync must come after that. */
     const int copy = fcntl(output->descriptor, F_DUPFD_CLOEXEC, 0);
@@ -109,7 +109,7 @@ krill_status krill_output_open(krill_output *output, const char *path) {
     return KRILL_FAIL(KRILL_ERROR_MEMORY, "no memory for a buffer");
 }
 
-krill_status krill_output_print(krill_output *output, const char *format, ...) {
+krill_status krill_output_print(krill_output_file *output, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const int written = gzvprintf(output->stream, format, arguments);
@@ -122,11 +122,11 @@ static krill_status after(krill_status status, bool succeeded) {
     return status != KRILL_SUCCESS || succeeded ? status : KRILL_SYSTEM_FAIL("write", errno);
 }
 
-static bool replaces(const krill_output *output) {
+static bool replaces(const krill_output_file *output) {
     return output->temporary[0] != '\0';
 }
 
-krill_status krill_output_finish(krill_output *output, krill_status status) {
+krill_status krill_output_finish(krill_output_file *output, krill_status status) {
     if (output->descriptor < 0) return status;
     if (output->stream) status = after(status, gzclose(output->stream) == Z_OK);
     if (replaces(output) && status == KRILL_SUCCESS)
@@ -137,12 +137,12 @@ krill_status krill_output_finish(krill_output *output, krill_status status) {
     return status;
 }
 
-krill_status krill_output_remove_old(const krill_output *output) {
+krill_status krill_output_remove_old(const krill_output_file *output) {
     if (!replaces(output) || unlink(output->target) == 0 || errno == ENOENT) return KRILL_SUCCESS;
     return KRILL_SYSTEM_FAIL("replace", errno);
 }
 
-krill_status krill_output_close(krill_output *output, krill_status status) {
+krill_status krill_output_close(krill_output_file *output, krill_status status) {
     status = krill_output_finish(output, status);
     if (replaces(output) && status == KRILL_SUCCESS)
         status = after(status, rename(output->temporary, output->target) == 0);

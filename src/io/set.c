@@ -17,7 +17,7 @@ static const char *const suffixes[MEMBERS] = {".mtx",       "_b.mtx",   "_x.mtx"
 
 typedef struct member {
     char path[PATH_MAX];
-    krill_output output;
+    krill_output_file output;
     bool is_open;
 } member;
 
@@ -30,7 +30,7 @@ static bool belongs(const krill_file_set *set, int which) {
     return which != NULL_SPACE || set->null_vectors > 0;
 }
 
-static krill_status print_options(krill_output *output, const krill_file_set *set) {
+static krill_status print_options(krill_output_file *output, const krill_file_set *set) {
     KRILL_TRY(krill_output_print(output, "# Krill system, format %d\n", FORMAT_VERSION));
     KRILL_TRY(krill_output_print(output, "# version: %s\n", krill_version()));
     KRILL_TRY(krill_output_print(output, "# backend: %s\n", set->backend));
@@ -48,7 +48,7 @@ static krill_file_matrix dense(int64_t rows, int64_t cols, const krill_array *va
         .rows = rows, .cols = cols, .entries = rows * cols, .values = values};
 }
 
-static krill_status print_member(krill_output *output, const krill_file_set *set, int which) {
+static krill_status print_member(krill_output_file *output, const krill_file_set *set, int which) {
     const int64_t n = set->rows;
     const krill_array *modes = &set->near_null_space, *places = &set->coordinates;
     const krill_file_matrix matrices[OPTIONS] = {

@@ -48,13 +48,13 @@ static krill_status check_columns(const krill_file_matrix *a) {
 }
 
 /* 17 digits identify a double. A float gets them too, so that it reads back alike in both types. */
-static krill_status print_value(krill_output *output, const krill_array *values, int64_t k) {
+static krill_status print_value(krill_output_file *output, const krill_array *values, int64_t k) {
     const double real = krill_view_part(values, k, 0);
     if (!krill_is_complex(values->type)) return krill_output_print(output, "%.17g\n", real);
     return krill_output_print(output, "%.17g %.17g\n", real, krill_view_part(values, k, 1));
 }
 
-static krill_status print_matrix(krill_output *output, const krill_file_matrix *a) {
+static krill_status print_matrix(krill_output_file *output, const krill_file_matrix *a) {
     const bool sparse = a->row_start != NULL;
     KRILL_TRY(krill_output_print(output, "%%%%MatrixMarket matrix %s %s general\n",
                                  sparse ? "coordinate" : "array",
@@ -73,7 +73,7 @@ static krill_status print_matrix(krill_output *output, const krill_file_matrix *
     return KRILL_SUCCESS;
 }
 
-krill_status krill_print_matrix(krill_output *output, const krill_file_matrix *a) {
+krill_status krill_print_matrix(krill_output_file *output, const krill_file_matrix *a) {
     locale_t callers_locale = krill_hold_locale();
     if (!callers_locale) return KRILL_FAIL(KRILL_ERROR_MEMORY, "no memory for the C locale");
     const fenv_t callers = krill_hold_fenv();
@@ -87,7 +87,7 @@ static krill_status write_matrix(const char *path, const krill_file_matrix *a) {
     KRILL_TRY(krill_check_size(a->entries, "the number of values"));
     KRILL_TRY(krill_check_values(a->values, a->entries, "values"));
     if (a->columns) KRILL_TRY(check_columns(a));
-    krill_output output;
+    krill_output_file output;
     krill_status status = krill_output_open(&output, path);
     if (status == KRILL_SUCCESS) status = krill_print_matrix(&output, a);
     status = krill_output_close(&output, status);

@@ -15,6 +15,6 @@ typedef struct krill_file_matrix {
 } krill_file_matrix;
 
 /* Prints a whole file from checked arrays, alike in any locale and floating-point environment. */
-krill_status krill_print_matrix(krill_output *output, const krill_file_matrix *a);
+krill_status krill_print_matrix(krill_output_file *output, const krill_file_matrix *a);
 
 #endif

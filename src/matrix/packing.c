@@ -6,17 +6,15 @@ static size_t stored_bytes(const krill_prepared_matrix *matrix, int32_t layout) 
     return (size_t)count * (size_t)krill_type_size(matrix->type);
 }
 
-/* From the first row that is not packed yet. */
-static void pack_until(krill_backend *backend, krill_prepared_matrix *matrix, const void *values,
-                       int64_t end) {
+static void pack_rows(krill_backend *backend, const krill_prepared_matrix *matrix,
+                      const void *values, int64_t begin, int64_t end) {
     const int32_t chunks = krill_chunks_in(matrix->in_use.width);
     const krill_pack_values_args args = {
         matrix->pattern,         values,
         matrix->in_use,          chunks,
-        krill_shapes_of(matrix), krill_count_chunks(matrix->early.rows, chunks)};
+        krill_shapes_of(matrix), krill_count_chunks(begin, chunks)};
     backend->prepare_values[matrix->type].pack_values(
         backend, krill_count_chunks(end, chunks) - args.first_item, &args);
-    matrix->early.rows = end;
 }
 
 static void end_early_packing(krill_context *context, krill_prepared_matrix *matrix) {
@@ -39,7 +37,8 @@ void krill_pack_early(krill_context *context, krill_prepared_matrix *matrix, con
     if (matrix->early.rows == 0)
         backend->runtime.copy(backend, matrix->early.old_values, matrix->in_use.values,
                               stored_bytes(matrix, matrix->in_use.layout));
-    pack_until(backend, matrix, values, end);
+    pack_rows(backend, matrix, values, matrix->early.rows, end);
+    matrix->early.rows = end;
 }
 
 void krill_undo_early_packing(krill_context *context, krill_prepared_matrix *matrix) {
@@ -66,7 +65,7 @@ krill_status krill_load_values(krill_context *context, krill_prepared_matrix *ma
         backend->runtime.copy(backend, matrix->in_use.values, values,
                               stored_bytes(matrix, wanted.layout));
     else
-        pack_until(backend, matrix, values, wanted.rows);
+        pack_rows(backend, matrix, values, matrix->early.rows, wanted.rows);
     end_early_packing(context, matrix);
     krill_move_long_rows(context, &matrix->pattern, matrix->type, &matrix->long_rows, false, values,
                          matrix->in_use.values);

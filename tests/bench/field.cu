@@ -8,7 +8,7 @@ namespace {
 
 // The other bars are in field/cases.inc.
 constexpr double most_setup_share = 0.5, most_refresh_share = 0.25, least_solve_ratio = 2;
-constexpr double most_growth = 1.5;
+constexpr double most_growth = 1.5, rtol = 1e-6;
 constexpr double other_scales[] = {0.1, 4};
 
 const char *const speed_caption =
@@ -39,12 +39,6 @@ const char *const size_caption =
     "Other sizes, with seed 1. Spread: of the iterations at this size and at the usual one, the\n"
     "larger count over the smaller.";
 
-// Adds a figure, the most that it may be, and the verdict. A bar of zero is none.
-void add_judged(Row &row, Judge &judge, const char *format, double value, double most) {
-    row.insert(row.end(), {cell(format, value), shown(most > 0, "%g", most),
-                           judge.verdict(most > 0, value <= most, "met", "MISSED")});
-}
-
 Row heading_of(const field_case &goal, double variant) {
     return {std::string(goal.family) + (goal.with_coordinates ? "+xyz" : ""), cell("%g", variant)};
 }
@@ -54,7 +48,11 @@ std::optional<FieldTimes> attempt(const Bench &bench, const field_case &goal,
                                   const field_source &source, const Table &table, Row heading,
                                   Judge &judge) {
     try {
-        return measure_field(bench, System(source), goal.with_coordinates);
+        const System system(source);
+        const std::string options =
+            goal.with_coordinates ? "precond=amg block=" + std::to_string(system.host->block) : "";
+        return measure_field(bench, system,
+                             {options, rtol, FIELD_MOST_ITERATIONS, goal.with_coordinates});
     } catch (const std::exception &error) {
         judge.passed = false;
         heading.push_back(std::string("MISSED: ") + error.what());

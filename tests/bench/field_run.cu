@@ -1,5 +1,4 @@
 #include "tests/bench/field_run.cuh"
-#include "tests/bench/table.cuh"
 
 #include <chrono>
 
@@ -7,11 +6,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr double rtol = 1e-6;
-
 // A run that is far beyond every bar is not repeated, and one beyond all use is stopped.
 constexpr double slow_milliseconds = 2000;
-constexpr std::chrono::seconds patience{10};
+constexpr std::chrono::seconds patience{30};
 
 // A refresh takes the matrix times this, which keeps its null and near-null vectors.
 constexpr double gain = 1.1;
@@ -23,21 +20,20 @@ std::vector<double> times_gain(std::vector<double> values) {
 
 class Trial {
   public:
-    Trial(const Bench &bench, const System &system, bool with_coordinates)
-        : bench_(bench), system_(system), with_coordinates_(with_coordinates), x_(system.rows) {}
+    Trial(const Bench &bench, const System &system, const FieldSetting &setting)
+        : bench_(bench), system_(system), setting_(setting), x_(system.rows) {}
 
     // Every run has a new solver, since a solve may change the preconditioner for the next.
     double set_up() {
         const Request &request = bench_.request;
-        const int64_t limit = std::min<int64_t>(iteration_limit(request), FIELD_MOST_ITERATIONS);
-        std::string options = cell("rtol=%g maxit=", rtol) + std::to_string(limit);
-        if (with_coordinates_)
-            options += " precond=amg block=" + std::to_string(system_.host->block);
-        options += request.krill_options;
+        const int64_t limit =
+            request.iteration_limit > 0 ? request.iteration_limit : setting_.most_iterations;
+        const std::string options = cell("rtol=%g maxit=", setting_.rtol) + std::to_string(limit) +
+                                    " " + setting_.options + request.krill_options;
         solver_.reset();
         return 1e3 * wall_seconds([&] {
                    solver_ = make_solver();
-                   if (with_coordinates_)
+                   if (setting_.with_coordinates)
                        check(field_set_coordinates(solver_.get(), system_.host.get()));
                    check(krill_solver_setup(solver_.get(), system_.rows, system_.rows,
                                             system_.row_start.view(), system_.columns.view(),
@@ -81,7 +77,7 @@ class Trial {
         if (!report_.converged) throw std::runtime_error(when + "unsolved: " + report_.message);
         const double residual =
             system_.true_residual(is_refreshed_ ? times_gain(x_.to_host()) : x_.to_host());
-        if (!(residual <= 1.02 * rtol))
+        if (!(residual <= 1.02 * setting_.rtol))
             throw std::runtime_error(when + cell("WRONG: the true residual is %.2e", residual));
     }
 
@@ -92,7 +88,7 @@ class Trial {
   private:
     const Bench &bench_;
     const System &system_;
-    const bool with_coordinates_;
+    const FieldSetting setting_;
     DeviceArray<double> x_;
     Clock::time_point deadline_;
     Owned<krill_solver *> solver_;
@@ -119,8 +115,13 @@ field_source usual_source(const Bench &bench, const field_case &goal) {
     return {bench.request.field_folder.c_str(), goal.family, goal.unknowns, 1};
 }
 
-FieldTimes measure_field(const Bench &bench, const System &system, bool with_coordinates) {
-    Trial trial(bench, system, with_coordinates);
+void add_judged(Row &row, Judge &judge, const char *format, double value, double most) {
+    row.insert(row.end(), {cell(format, value), shown(most > 0, "%g", most),
+                           judge.verdict(most > 0, value <= most, "met", "MISSED")});
+}
+
+FieldTimes measure_field(const Bench &bench, const System &system, const FieldSetting &setting) {
+    Trial trial(bench, system, setting);
     FieldTimes times{};
     times.setup = trial.set_up();
     times.solve = trial.solve_or_give_up();

@@ -4,6 +4,7 @@
 
 #include "tests/bench/groups.cuh"
 #include "tests/bench/system.cuh"
+#include "tests/bench/table.cuh"
 
 struct FieldTimes {
     double setup, solve, refresh; // Milliseconds.
@@ -11,8 +12,18 @@ struct FieldTimes {
     double peak; // The solver's memory over that of the CSR arrays.
 };
 
+struct FieldSetting {
+    std::string options;
+    double rtol;
+    int64_t most_iterations;
+    bool with_coordinates = false;
+};
+
 // Throws if Krill refuses the system, leaves it unsolved or gives a wrong answer.
-FieldTimes measure_field(const Bench &bench, const System &system, bool with_coordinates);
+FieldTimes measure_field(const Bench &bench, const System &system, const FieldSetting &setting);
+
+// Adds a figure, the most that it may be, and the verdict. A bar of zero is none.
+void add_judged(Row &row, Judge &judge, const char *format, double value, double most);
 
 // Those that the command line asks for: none if it names no folder.
 std::vector<field_case> wanted_field_cases(const Bench &bench);

@@ -76,6 +76,7 @@ inline krill_report run_solve(krill_solver *solver, krill_array b, krill_array x
 
 bool run_loop_group(const Bench &bench);
 bool run_field_group(const Bench &bench);
+bool run_coupled_group(const Bench &bench);
 bool run_solver_group(const Bench &bench);
 bool run_vector_group(const Bench &bench);
 bool run_conversion_group(const Bench &bench);

@@ -17,6 +17,7 @@ struct Group {
 const Group groups[] = {
     {"loop", "set-up, update, short solves and transfers", run_loop_group},
     {"field", "systems like those of real codes, beside hypre's times", run_field_group},
+    {"coupled", "Stokes flow, and CPR beside ILU", run_coupled_group},
     {"solvers", "Jacobi CG and BiCGStab beside cuSPARSE and cuBLAS", run_solver_group},
     {"vectors", "vector operations, scans and sorts", run_vector_group},
     {"conversions", "conversions between formats", run_conversion_group},
@@ -40,8 +41,8 @@ void print_usage() {
         "  key=value       an option for Krill\n"
         "  --repeats N     time exactly N runs of everything, after one that warms up\n"
         "  --iterations N  stop each solve after N iterations and judge nothing; for profilers\n"
-        "  --folder FOLDER the systems of `field`, and more for `many` and `choice`, which\n"
-        "                  tests/bench/field/generate.py writes\n"
+        "  --folder FOLDER the systems of `field` and `coupled`, and more for `many` and\n"
+        "                  `choice`, which tests/bench/field/generate.py writes\n"
         "  FAMILY          one of their families, such as icesheet, in place of all\n\n"
         "Exit status: 0 if every bar is met and all answers agree, 1 if not, 2 for bad usage or\n"
         "no usable GPU. The bars are for an H100.\n\n"

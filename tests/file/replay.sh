@@ -67,6 +67,7 @@ test_backend() {
     check "$backend: multigrid with coordinates repeats" \
         repeats 0 elasticity:7 double real placed 'precond=amg block=3'
     check "$backend: so it does with a map of the nodes" repeats 0 elasticity:7 double real mapped
+    check "$backend: fields and a Schur matrix repeat" repeats 0 diffusion7:6 double real split
     check "$backend: multigrid with a near-null vector repeats" \
         repeats 0 diffusion7:12 single complex moded precond=amg
     check "$backend: updated values repeat" repeats 0 diffusion7:$side double real updated

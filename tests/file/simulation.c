@@ -13,6 +13,7 @@
  *     watched   with a monitor
  *     placed    elasticity, with its coordinates
  *     mapped    the same, with a map of its nodes
+ *     split     with fields and a Schur matrix, in real double precision
  *     moded     with one near-null vector
  *     callback  with a preconditioner of its own, in real double precision */
 #include "examples/model_problems.h"
@@ -126,6 +127,22 @@ static void give_nodes(krill_solver *solver, int64_t n) {
     free(numbers.data);
 }
 
+/* Every third row is in the second field, whose Schur matrix is the identity. */
+static void give_fields(krill_solver *solver, int32_t type, int64_t n) {
+    const int64_t thirds = n / 3;
+    const krill_array labels = new_array(KRILL_INT32, n),
+                      steps = new_array(KRILL_INT32, thirds + 1);
+    const krill_array ones = new_array(type, thirds);
+    for (int32_t row = 0; row < n; row++) ((int32_t *)labels.data)[row] = 1 + (row % 3 == 2);
+    for (int32_t row = 0; row <= thirds; row++) ((int32_t *)steps.data)[row] = row;
+    for (int64_t row = 0; row < thirds; row++) ((double *)ones.data)[row] = 1;
+    require(krill_solver_set_fields(solver, n, labels));
+    require(krill_solver_set_schur(solver, thirds, steps, steps, ones));
+    free(labels.data);
+    free(steps.data);
+    free(ones.data);
+}
+
 static void set_up(krill_solver *solver, model_problem *a, int32_t type, const char *options) {
     if (is("closed") || is("halves")) close_walls(a);
     if (is("upper")) keep_upper_triangle(a);
@@ -134,6 +151,7 @@ static void set_up(krill_solver *solver, model_problem *a, int32_t type, const c
         require(krill_solver_set_preconditioner(solver, copy_vector, KRILL_HOST_MEMORY, NULL));
     const int64_t n = a->rows;
     if (is("mapped")) give_nodes(solver, n);
+    if (is("split")) give_fields(solver, type, n);
     if (is("placed") || is("mapped"))
         require(krill_solver_set_coordinates(solver, 3, n / 3, KRILL_ARRAY(a->coordinates, n)));
     if (is("moded"))

@@ -13,6 +13,7 @@ cd "$scratch" || exit
 count=0
 failures=0
 for example in cg_fortran bicgstab_fortran heat projection convection elasticity matrix_free \
+    stokes reservoir \
     fixed_form openacc blocks_fortran bubble/rising_bubble; do
     count=$((count + 1))
     output=$("$examples/$example" ${cells:+"$cells"} 2>&1)

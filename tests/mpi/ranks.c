@@ -19,8 +19,8 @@ int main(int argc, char **argv) {
     if (this_rank() > 0 && !freopen("/dev/null", "w", stdout)) return 1;
 
     enum { MOST_TESTS = 64 };
-    int (*const files[])(const test **) = {halo_tests, solve_tests, verdict_tests, failure_tests,
-                                           model_tests};
+    int (*const files[])(const test **) = {halo_tests,    solve_tests, verdict_tests,
+                                           failure_tests, model_tests, coupled_tests};
     test all[MOST_TESTS];
     int count = 0;
     for (int f = 0; f < COUNT(files); f++) {

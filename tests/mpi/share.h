@@ -68,6 +68,7 @@ int solve_tests(const test **tests);
 int verdict_tests(const test **tests);
 int failure_tests(const test **tests);
 int halo_tests(const test **tests);
+int coupled_tests(const test **tests);
 int model_tests(const test **tests);
 
 #endif

@@ -3,6 +3,7 @@
 #include "kernels/amg/invert.h"
 #include "solvers/system/system.h"
 #include "tests/safety/shortage.h"
+#include "tests/support/coupled.h"
 #include "tests/support/disguise.h"
 
 typedef struct pairing {
@@ -172,7 +173,7 @@ static void failed_fallback_can_be_repeated(const setting *s) {
     matrix *shift = empty_matrix(ROWS, ROWS);
     for (int64_t row = 0; row < ROWS; row++) add_entry(shift, row, (row + 7) % ROWS, 1 + row % 3);
     spare_the_host();
-    sweep_fallback(s, shift, "maxit=80 rtol=1e-3", "ilut");
+    sweep_fallback(s, shift, "maxit=80 rtol=1e-3 factor_memory=0", "ilut");
     spare_the_host();
     sweep_fallback(s, tridiagonal(ROWS_FOR_TWO_LEVELS, -1, 2, -1), "maxit=60 rtol=1e-3", "amg");
 }
@@ -221,20 +222,35 @@ static void failed_search_of_the_matrix_can_be_repeated(const setting *s) {
     }
 }
 
+static void sweep_each_call(const pairing *p) {
+    spare_the_host();
+    sweep_setup(p);
+    spare_the_host();
+    sweep_change(p, p->options, p->next, "reuse=refresh");
+    sweep_solve(&p->s, p->a, p->options, KRILL_AS_IS);
+}
+
 static void solvers_within_solvers_fail_cleanly(const setting *s) {
     static const char *const nestings[] = {"precond=solver inner_method=minres inner_precond=ilu",
                                            "precond=amg coarse=solver"};
     for (int k = 0; k < COUNT(nestings); k++) {
         const int precond = k == 0 ? 0 : MULTIGRID;
-        const pairing p = {*s, text("rtol=1e-3 %s", nestings[k]),
-                           matrix_for(precond, false, HERMITIAN, 1),
-                           matrix_for(precond, false, HERMITIAN, 2), true};
-        spare_the_host();
-        sweep_setup(&p);
-        spare_the_host();
-        sweep_change(&p, p.options, p.next, "reuse=refresh");
-        sweep_solve(s, p.a, p.options, KRILL_AS_IS);
+        sweep_each_call(&(pairing){*s, text("rtol=1e-3 %s", nestings[k]),
+                                   matrix_for(precond, false, HERMITIAN, 1),
+                                   matrix_for(precond, false, HERMITIAN, 2), true});
     }
+}
+
+static void splits_and_the_direct_solver_fail_cleanly(const setting *s) {
+    const matrix *flow = staggered_stokes(4, 1, 0), *flood = water_flood(4),
+                 *tied = tied_membranes(3);
+    const pairing all[] = {{*s, "rtol=1e-3 precond=split", flow, staggered_stokes(4, 8, 0), true},
+                           {*s, "rtol=1e-3 split=cpr block=2", flood, flood, true},
+                           {*s, "rtol=1e-3 precond=direct", flow, staggered_stokes(4, 8, 0), true},
+                           {*s, "rtol=1e-3 precond=split schur=lsc", flow, flow, true},
+                           {*s, "rtol=1e-3 precond=split schur=augmented", tied, tied, true}};
+    for (int k = 0; k < (tap_small() ? 3 : COUNT(all)); k++)
+        if (has_direct() || !mentions(all[k].options, "direct")) sweep_each_call(&all[k]);
 }
 
 /* Near-null vectors make `auto` start with multigrid. */
@@ -267,6 +283,7 @@ int main(void) {
         TEST(failed_fallback_can_be_repeated, ONE_SETTING),
         TEST(failed_search_of_the_matrix_can_be_repeated, ONE_SETTING),
         TEST(solvers_within_solvers_fail_cleanly, ONE_SETTING),
+        TEST(splits_and_the_direct_solver_fail_cleanly, ONE_SETTING),
         TEST(auto_takes_a_cheaper_choice, ONE_SETTING),
     };
     return run_starved_tests(tests, COUNT(tests));

@@ -191,7 +191,7 @@ static void cg_that_is_working_on_an_indefinite_matrix_stays(const setting *s) {
         skip_test("it takes thousands of iterations");
         return;
     }
-    trial *t = set_up(s, laplacian(star_grid_pattern(1500), -2.75), "rtol=1e-6");
+    trial *t = set_up(s, laplacian(star_grid_pattern(1500), -2.75), "rtol=1e-6 factor_memory=0");
     EXPECT(converges(t) && ran(t, "cg", "jacobi") && says(t, "auto chose this"));
     EXPECT(t->report.iterations > 1000);
 }
@@ -221,7 +221,7 @@ static void multigrid_stays_while_the_residual_of_a_bending_solid_rises(const se
         return;
     }
     const matrix *a = cantilever(500, 24);
-    trial *t = set_up(s, a, "rtol=1e-6 maxit=1000");
+    trial *t = set_up(s, a, "rtol=1e-6 maxit=1000 factor_memory=0");
     EXPECT(solve(t, constant_vector(a->n, 1), NULL) == KRILL_REASON_CONVERGED);
     EXPECT(ran(t, "cg", "amg") && says(t, "auto chose this"));
 }
@@ -231,7 +231,8 @@ static void when_all_are_slow_the_most_hopeful_takes_its_time(const setting *s) 
         skip_test("it takes thousands of iterations");
         return;
     }
-    trial *t = set_up(s, laplacian(star_grid_pattern(9000), -2.75), "fill=1 rtol=1e-6 maxit=40000");
+    trial *t = set_up(s, laplacian(star_grid_pattern(9000), -2.75),
+                      "fill=1 rtol=1e-6 maxit=40000 factor_memory=0");
     EXPECT(converges(t) && ran(t, "cg", "jacobi") && says(t, "bicgstab with robust ilut"));
     capture_begin();
     EXPECT_SUCCESS(try_configure(t, "log=summary"));

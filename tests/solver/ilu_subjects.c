@@ -1,6 +1,6 @@
 /* What only the solver asks of ILU and block Jacobi: to ignore the columns of other ranks, to do
  * nothing once an iteration has halted, and to take the most robust form. */
-#include "solvers/precond/jacobi/jacobi.h"
+#include "solvers/precond/jacobi/block_jacobi.h"
 #include "tests/support/trial.h"
 
 extern const krill_preconditioner_kind krill_ilu;

@@ -1,8 +1,7 @@
 /* The steps of ILUT's set-up, which all run on the host, against brute force and dense algebra. */
 #include "solvers/precond/host/ordering.h"
+#include "solvers/precond/ilut/arrangement.h"
 #include "solvers/precond/ilut/mc64.h"
-#include "solvers/precond/ilut/search.h"
-#include "solvers/precond/ilut/thinning.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tap.h"
 
@@ -124,12 +123,14 @@ static bool matching_is_optimal(void) {
     return singular > 0 && singular < ROUNDS / 2;
 }
 
-static krill_proposals arranged(krill_arena *arena, krill_host_matrix a, bool is_hermitian) {
+static krill_crout_input arranged(krill_arena *arena, krill_host_matrix a, bool is_hermitian,
+                                  const int32_t **order) {
     krill_arrangement arrangement = {.type = a.width == 2 ? KRILL_COMPLEX128 : KRILL_REAL64,
                                      .is_hermitian = is_hermitian};
-    krill_proposals proposals;
-    require(krill_arrange(arena, &a, &arrangement, &proposals));
-    return proposals;
+    krill_crout_input input;
+    require(krill_arrange(arena, &a, &arrangement, &input));
+    *order = arrangement.pivots.row_at;
+    return input;
 }
 
 /* Rounding the factors, the diagonal's bonus and the tolerance each allow a doubling or so. */
@@ -145,8 +146,9 @@ static bool scaling_makes_the_diagonal_large(void) {
         }
     }
     krill_arena arena = {.pool = pool};
-    const krill_proposals proposals = arranged(&arena, sparse(N, 2, full), false);
-    const krill_host_matrix *a = &proposals.inputs[proposals.count - 1].by_rows;
+    const int32_t *order = NULL;
+    const krill_crout_input input = arranged(&arena, sparse(N, 2, full), false, &order);
+    const krill_host_matrix *a = &input.by_rows;
     bool holds = true;
     for (int32_t k = 0; k < N * N; k++) {
         const double size = cabs(element_of(a, k / N, k % N));
@@ -174,7 +176,8 @@ static int64_t fill_of(int32_t n, const element *full, const int32_t *order) {
 static int64_t ordered_fill(int32_t n, const element *full) {
     const krill_host_matrix a = sparse(n, 1, full);
     int32_t *order = SCRATCH(int32_t, n);
-    require(krill_order_pivots(pool, &a, NULL, order));
+    krill_fill fill;
+    require(krill_order_pivots(pool, &a, NULL, order, &fill));
     return fill_of(n, full, order);
 }
 
@@ -209,23 +212,23 @@ static bool any_pattern_gets_an_order(void) {
 static bool fill_is_foreseen_exactly(void) {
     const element *full = grid(9, 1);
     const krill_host_matrix a = sparse(81, 1, full);
-    const int64_t fill = fill_of(81, full, NULL);
-    bool fits = false, fits_in_less = true;
-    require(krill_may_fit(pool, &a, fill, &fits));
-    require(krill_may_fit(pool, &a, fill - 1, &fits_in_less));
-    return fits && !fits_in_less;
+    int32_t order[81];
+    krill_fill fill;
+    require(krill_order_pivots(pool, &a, NULL, order, &fill));
+    return 2 * fill.entries - 81 == (double)fill_of(81, full, order) &&
+           81 * fill.squares > fill.entries * fill.entries;
 }
 
-/* The largest entry of (I + L) D (I + U) - A. */
-static double error_of(const krill_host_matrix *a, const krill_host_factors *factors) {
-    const krill_host_matrix *f = &factors->entries;
-    double error = is_permutation(a->rows, factors->column_at) ? 0 : HUGE_VAL;
+/* The largest entry of (I + L) (D + U) - A. */
+static double error_of(const krill_host_matrix *a, const krill_host_factors *f) {
+    double error = is_permutation(a->rows, f->column_at) ? 0 : HUGE_VAL;
     for (int32_t i = 0; i < a->rows; i++)
         for (int32_t j = 0; j < a->rows; j++) {
-            element sum = -element_of(a, i, factors->column_at[j]);
+            element sum = -element_of(a, i, f->column_at[j]);
             for (int32_t k = 0; k <= i && k <= j; k++)
-                sum += (k == i ? 1 : element_of(f, i, k)) * element_of(f, k, k) *
-                       (k == j ? 1 : element_of(f, k, j));
+                sum +=
+                    (k == i ? 1 : element_of(&f->lower, i, k)) *
+                    (k == j ? f->pivots[k].re + I * f->pivots[k].im : element_of(&f->upper, k, j));
             error = cabs(sum) <= error ? error : cabs(sum);
         }
     return error;
@@ -240,69 +243,59 @@ static bool pivoting_factors_a_zero_diagonal(void) {
         krill_arena arena = {.pool = pool};
         krill_crout_input input = {.by_rows = sparse(N, width, full), .epsilon = 0x1p-52};
         krill_host_factors factors;
-        krill_crout_end end = KRILL_CROUT_BREAKDOWN;
+        krill_crout_plan plan = {0, 0, 2 * (int64_t)N * N, true};
         holds = holds && krill_host_transpose(&arena, &input.by_rows, NULL, &input.by_columns);
-        require(krill_crout(&arena, &input, &(krill_crout_plan){0, 0, (int64_t)N * N, true},
-                            &factors, &end));
-        holds = holds && end == KRILL_CROUT_DONE && factors.replaced == 0 &&
+        require(krill_crout(&arena, &input, &plan, &factors));
+        holds = holds && plan.shift == 0 && factors.replaced == 0 &&
                 error_of(&input.by_rows, &factors) < 1e-10;
         require(krill_arena_close(&arena, KRILL_SUCCESS));
     }
     return holds;
 }
 
-static bool is_hermitian_and_definite(const krill_host_matrix *f) {
-    for (int32_t i = 0; i < f->rows; i++)
-        for (int64_t k = f->start[i]; k < f->start[i + 1]; k++)
-            if (element_of(f, i, f->columns[k]) != conj(element_of(f, f->columns[k], i)) ||
-                creal(element_of(f, i, i)) <= 0)
+static bool is_hermitian_and_definite(const krill_host_factors *f) {
+    for (int32_t i = 0; i < f->upper.rows; i++)
+        for (int32_t j = i; j < f->upper.rows; j++)
+            if (cabs(element_of(&f->upper, i, j) -
+                     f->pivots[i].re * conj(element_of(&f->lower, j, i))) > 1e-14 ||
+                f->pivots[i].re <= 0)
                 return false;
     return true;
 }
 
-/* The entries that the search finds within a bound, or -1 if the factors are not as they should be.
- */
-static int64_t searched(const krill_proposals *proposals, int64_t bound, bool is_robust,
+/* The entries within a bound, or -1 if the factors are not as they should be. */
+static int64_t factored(const krill_crout_input *input, double drop, int64_t bound,
                         bool should_be_exact) {
     krill_arena arena = {.pool = pool};
-    krill_best_factors best;
-    require(krill_search_factors(&arena, proposals, bound, is_robust, &best));
-    const krill_crout_input *input = &proposals->inputs[best.proposal];
-    const bool holds = (error_of(&input->by_rows, &best.factors) < 1e-12) == should_be_exact &&
-                       (input->sign == 0 || is_hermitian_and_definite(&best.factors.entries));
-    const int64_t entries = krill_entries_of(&best.factors.entries);
+    krill_host_factors f;
+    require(krill_crout(&arena, input, &(krill_crout_plan){drop, 0, bound, true}, &f));
+    const bool holds = (error_of(&input->by_rows, &f) < 1e-12) == should_be_exact &&
+                       (input->sign == 0 || is_hermitian_and_definite(&f));
+    const int64_t entries = f.lower.rows + krill_entries_of(&f.lower) + krill_entries_of(&f.upper);
     require(krill_arena_close(&arena, KRILL_SUCCESS));
     return holds ? entries : -1;
 }
 
-static bool factors_keep_the_bound_and_are_exact_if_they_fit(void) {
+static bool factors_keep_the_bound_and_are_exact_with_room(void) {
     enum { SIDE = 8, N = SIDE * SIDE };
     bool holds = true;
-    for (int32_t variant = 0; variant < 8; variant++) {
+    for (int32_t variant = 0; variant < 4; variant++) {
         const int32_t width = 1 + variant % 2;
-        const bool is_hermitian = variant / 2 % 2, is_robust = variant / 4;
         const element *full = grid(SIDE, width);
         krill_arena arena = {.pool = pool};
-        const krill_proposals proposals = arranged(&arena, sparse(N, width, full), is_hermitian);
-        const int64_t complete = fill_of(N, full, proposals.pivots[0].row_at);
-        holds = holds && searched(&proposals, complete, is_robust, true) == complete;
+        const int32_t *order = NULL;
+        const krill_crout_input input =
+            arranged(&arena, sparse(N, width, full), variant / 2, &order);
+        const int64_t complete = fill_of(N, full, order),
+                      dropped = factored(&input, 0.05, 2 * complete, false);
+        holds = holds && factored(&input, 0, 2 * complete, true) == complete && dropped > N &&
+                dropped < complete;
         for (int64_t bound = N; bound < complete; bound += (complete - N) / 3 - 1) {
-            const int64_t entries = searched(&proposals, bound, is_robust, false);
+            const int64_t entries = factored(&input, 0, bound, false);
             holds = holds && entries <= bound && 10 * entries >= 7 * bound;
         }
         require(krill_arena_close(&arena, KRILL_SUCCESS));
     }
-    return holds;
-}
-
-static bool thinning_keeps_what_is_worth_most(void) {
-    /* The first pivot is small, so its entries count for a hundredth. */
-    const element before[] = {1e-4, 5, 20, 5, 1, 0.1, 1, 0.5, 1};
-    const element after[] = {1e-4, 0, 20, 0, 1, 0, 0, 0.5, 1};
-    krill_host_matrix f = sparse(3, 1, before);
-    require(krill_thin(pool, &f, 5));
-    bool holds = krill_entries_of(&f) == 5;
-    for (int32_t k = 0; k < 9; k++) holds = holds && element_of(&f, k / 3, k % 3) == after[k];
     return holds;
 }
 
@@ -325,8 +318,7 @@ int main(void) {
     CHECK(any_pattern_gets_an_order);
     CHECK(fill_is_foreseen_exactly);
     CHECK(pivoting_factors_a_zero_diagonal);
-    CHECK(factors_keep_the_bound_and_are_exact_if_they_fit);
-    CHECK(thinning_keeps_what_is_worth_most);
+    CHECK(factors_keep_the_bound_and_are_exact_with_room);
     krill_pool_destroy(pool);
     host.runtime.close(&host);
     return tap_finish();

@@ -161,9 +161,11 @@ static void empty_rows_are_harmless_where_b_is_zero(const setting *s) {
         describe_step(text("pattern %d", k));
         matrix *a = filled(s, keeping(patterns[k](rows()), is_active), k % 2 ? GENERAL : HERMITIAN);
         a->n += 3;
-        trial *t = (k < 2 ? set_up : set_up_coo)(s, a, "rtol=1e-4 maxit=400");
-        EXPECT(solve(t, multiply(a, vector_for(s, a->n, 0)), NULL) == KRILL_REASON_CONVERGED);
+        trial *t = (k < 2 ? set_up : set_up_coo)(s, a, "rtol=1e-4 maxit=400 factor_memory=0");
+        const number *b = multiply(a, vector_for(s, a->n, 0));
+        EXPECT(solve(t, b, NULL) == KRILL_REASON_CONVERGED);
         EXPECT(mentions(t->report.precond, k % 2 ? "ilu" : "none"));
+        if (k == 2) EXPECT(solve(set_up(s, a, "rtol=1e-4"), b, NULL) == KRILL_REASON_CONVERGED);
     }
 }
 

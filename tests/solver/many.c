@@ -208,7 +208,7 @@ static void auto_moves_on_for_all(const setting *s) {
     for (int64_t i = 0; i < n; i++)
         for (int64_t j = i < REACH ? 0 : i - REACH; j <= i + REACH && j < n; j++)
             add_entry(a, i, j, llabs(i - j) < 3 ? bending[llabs(i - j)] : 0);
-    trial *t = set_up(s, a, "rtol=1e-11 maxit=500");
+    trial *t = set_up(s, a, "rtol=1e-11 maxit=500 factor_memory=0");
     columns all = columns_for(t, some(s));
     solve_all(t, &all);
     check_reports(t, &all);

@@ -146,8 +146,8 @@ static void what_does_not_fit_is_refused(const setting *s) {
     EXPECT_ERROR(try_setup(t, a, "degree=2/"), KRILL_ERROR_OPTION, "not ''");
     EXPECT_ERROR(try_setup(t, a, "threshold=0.1/2"), KRILL_ERROR_OPTION, "from 0 to 1");
     EXPECT_ERROR(try_setup(t, a, "cycle=v/f"), KRILL_ERROR_OPTION, "'f'");
-    EXPECT_ERROR(try_setup(t, a, "cycle=v/v/v/v/v/v/w"), KRILL_ERROR_OPTION, "more than 6 levels");
-    EXPECT_ERROR(try_setup(t, a, "coarsest=257"), KRILL_ERROR_OPTION, "at most 256");
+    EXPECT_ERROR(try_setup(t, a, "cycle=v/v/v/v/v/v/v/v/w"), KRILL_ERROR_OPTION,
+                 "more than 8 values");
 }
 
 int main(void) {

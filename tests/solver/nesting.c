@@ -2,6 +2,7 @@
 #include "tests/support/capture.h"
 #include "tests/support/trial.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static matrix *grid(number shift) {
@@ -93,12 +94,14 @@ static void bad_nested_options_are_named(const setting *s) {
                  "no backend of its own");
     EXPECT_ERROR(try_setup(t, hollow, "precond=solver inner_precond=jacobi"), KRILL_ERROR_VALUE,
                  "in the inner solver: row");
-    const char *many = "", *word = "rtol=1";
-    for (int depth = 0; depth < 15; depth++) {
+    const char *word = "rtol=1 ";
+    char many[2048] = "";
+    for (size_t used = 0; used < 1100;) {
         word = text("inner_%s", word);
-        many = text("%s %s", many, word);
+        used += (size_t)snprintf(many + used, sizeof many - used, "%s", word);
     }
-    EXPECT_ERROR(try_setup(t, hollow, many), KRILL_ERROR_OPTION, "pass 511 characters");
+    EXPECT_ERROR(krill_solver_configure(set_up(s, hollow, "")->solver, many), KRILL_ERROR_OPTION,
+                 "pass 1023 characters");
 }
 
 int main(void) {

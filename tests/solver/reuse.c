@@ -85,8 +85,8 @@ static bool was_renewed(const trial *t) {
 }
 
 static void auto_keeps_what_works_and_renews_what_does_not(const setting *s) {
-    trial *t = set_up(s, diffusion(2, 1), "method=cg precond=ilut");
-    trial *kept = set_up(s, t->a, "method=cg precond=ilut reuse=keep");
+    trial *t = set_up(s, diffusion(2, 1), "method=cg precond=ilut drop=0");
+    trial *kept = set_up(s, t->a, "method=cg precond=ilut drop=0 reuse=keep");
     EXPECT(converges(t));
     EXPECT_SUCCESS(try_update(t, diffusion(2.0625, 1), NULL));
     EXPECT_SUCCESS(try_update(kept, t->a, NULL));

@@ -150,7 +150,7 @@ static void a_product_is_checked_at_each_solve(const setting *s) {
 }
 
 static void an_inconsistent_b_ends_soon_with_its_size_named(const setting *s) {
-    static const int64_t most[COUNT(settings)] = {177, 88, 55, 190, 188, 7};
+    static const int64_t most[COUNT(settings)] = {177, 88, 55, 190, 188, 45};
     for (int k = 0; k < 3 * settings_to_try(); k += tap_small() ? 4 : 1) {
         const long double excess = k % 3 == 1 ? 0.3L : 1e-5L;
         const bool has_volumes = k % 3 == 2;

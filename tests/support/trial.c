@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *const pairings[PAIRINGS] = {"method=cg precond=none", "method=cg precond=jacobi",
                                         "method=bicgstab precond=none",
@@ -15,6 +16,18 @@ int next_pairing(int pairing) {
 
 bool on_gpu(const setting *s) {
     return strcmp(s->backend, "gpu") == 0;
+}
+
+bool has_direct(void) {
+    const char *folder = getenv("KRILL_DIRECT_FOLDER");
+    return folder && access(text("%s/krill-direct-real", folder), X_OK) == 0;
+}
+
+bool needs_direct(void) {
+    if (has_direct()) return true;
+    EXPECT(!getenv("KRILL_TEST_REQUIRE_DIRECT"));
+    skip_test("no direct solver");
+    return false;
 }
 
 krill_status after_traps(krill_status status) {

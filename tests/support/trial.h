@@ -40,6 +40,11 @@ int next_pairing(int pairing);
 
 bool on_gpu(const setting *s);
 
+/* Whether the build has the direct solver. If not, the second makes the current test a skip, or
+ * with KRILL_TEST_REQUIRE_DIRECT a failure. */
+bool has_direct(void);
+bool needs_direct(void);
+
 /* The status of a call made with traps on. Its arguments must need no floating-point arithmetic. */
 #define TRAPPED(call) (traps_on(), after_traps(call))
 krill_status after_traps(krill_status status);

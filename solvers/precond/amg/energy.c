@@ -17,9 +17,8 @@ enum { SAMPLE = 1024 };
 static krill_status is_undominated(const krill_hierarchy *hierarchy, const krill_level *level,
                                    bool *is) {
     krill_context *context = hierarchy->context;
-    krill_sample_dominance_args args = {
+    const krill_sample_dominance_args args = {
         level->matrix, level->down.prolongator, {.sums = context->results->sums[0]}};
-    args.prolongator.pattern = level->down.p.own;
     context->backend->prolong[hierarchy->type].sample_dominance(
         context->backend, level->matrix.pattern.rows > 0 ? SAMPLE : 0, &args);
     krill_results totals;

@@ -41,7 +41,6 @@ static krill_status thin_columns(const krill_hierarchy *hierarchy, krill_level *
     const int64_t rows = level->matrix.pattern.rows;
     *columns = krill_new_indices(context, p->entries, false, KRILL_BLOCK_BORROWED);
     prolongator->is_convective = krill_keep(context, rows, sizeof *prolongator->is_convective);
-    prolongator->pattern = level->down.p.own;
     if (!columns->data || !prolongator->is_convective) return KRILL_ERROR_MEMORY;
     krill_copy_indices(context, p->entries, p->columns, KRILL_IDENTITY, *columns);
     context->backend->prolong[hierarchy->type].find_convective(
@@ -156,7 +155,7 @@ static krill_status plan_products(krill_hierarchy *hierarchy, krill_level *level
     krill_csr ap;
     KRILL_TRY(plan_ap(hierarchy, level, &ap));
     KRILL_TRY(krill_extend_pattern(context, level, ap, &down->ap, &down->p));
-    down->prolongator.pattern = down->p.own;
+    down->prolongator.pattern.cols = down->p.own.cols;
 
     krill_spgemm_notes notes = {.b_is_narrow = false};
     KRILL_TRY(count_product(context, &down->r, &down->ap.all, &down->rap, &notes));

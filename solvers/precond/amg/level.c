@@ -45,6 +45,14 @@ krill_status krill_keep_scales(const krill_hierarchy *hierarchy, krill_level *le
     return keep_vectors(hierarchy, level, 2, (void **[]){&matrix->in.data, &matrix->out.data});
 }
 
+/* Only a level that smooths blocks needs the last of them. */
+static krill_status keep_cycle_vectors(const krill_hierarchy *hierarchy, krill_level *level) {
+    void **vectors[KRILL_LEVEL_VECTORS];
+    for (size_t v = 0; v < KRILL_LEVEL_VECTORS; v++) vectors[v] = krill_vector_of_level(level, v);
+    return keep_vectors(hierarchy, level, KRILL_LEVEL_VECTORS - !krill_smooths_blocks(level),
+                        vectors);
+}
+
 static krill_level_map map_of(const krill_csr *pattern, krill_block_shape shape, void *values) {
     return (krill_level_map){
         .packed = {.layout = KRILL_BY_ROWS, .values = values},
@@ -135,10 +143,7 @@ krill_status krill_allocate_level(krill_hierarchy *hierarchy, int32_t l,
     const bool multiplies = !is_last || hierarchy->coarse->multiplies;
     if (multiplies) KRILL_TRY(krill_keep_node_factors(hierarchy, level));
     if (l > 0) level->bundle_place = krill_end_of_bundles(hierarchy, level - 1);
-    if (l > 0 || krill_has_zero_ghosts(level))
-        KRILL_TRY(
-            keep_vectors(hierarchy, level, krill_smooths_blocks(level) ? 4 : 3,
-                         (void **[]){&level->b, &level->x, &level->spare, &level->block_spare}));
+    if (l > 0 || krill_has_zero_ghosts(level)) KRILL_TRY(keep_cycle_vectors(hierarchy, level));
     KRILL_TRY(is_last ? krill_reserve_workspace(hierarchy, level, 0)
                       : allocate_coarsening(hierarchy, level));
     if (!multiplies) return KRILL_SUCCESS;

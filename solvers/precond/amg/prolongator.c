@@ -170,6 +170,7 @@ static krill_status plan(krill_hierarchy *hierarchy, krill_level *level, krill_l
         .matrix = {.factor = 1, .nodes = {.block = block}, .is_hermitian = matrix->is_hermitian},
         .rows_in_all = total};
     KRILL_TRY(krill_extend_pattern(context, level, p, &down->p, NULL));
+    down->prolongator.pattern = down->p.own;
     const int32_t kind = level->coarsening->variant;
     return is_plain || kind == SMOOTHED ? KRILL_SUCCESS
                                         : krill_plan_energy_steps(hierarchy, level, kind == ENERGY);

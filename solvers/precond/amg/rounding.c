@@ -26,12 +26,12 @@ krill_status krill_suffers_from_rounding(const void *hierarchy, bool *suffers) {
     const krill_space space = {self->context, self->cycle_type,
                                measures ? finest->matrix.pattern.rows : 0, NULL};
     const krill_pass pass = {.hierarchy = self};
-    void *x = measures ? cycle_twice(&pass, &space, self->workspace.data) : finest->x;
+    void *x = measures ? cycle_twice(&pass, &space, krill_scratch_vector(self)) : finest->x;
     void *product = krill_other_vector(&pass, finest, x);
     krill_number signal, noise;
     KRILL_TRY(krill_fetch_dot(&space, x, finest->b, &signal));
     if (measures) {
-        krill_run_axpy(&space, (krill_number){-3, 0}, self->workspace.data, x);
+        krill_run_axpy(&space, (krill_number){-3, 0}, krill_scratch_vector(self), x);
         krill_run_step(&pass, &finest->map, finest, x,
                        krill_step_with(&pass, finest, &finest->map, KRILL_STEP_PRODUCT, product));
     }

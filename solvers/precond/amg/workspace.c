@@ -7,13 +7,16 @@
 #include "src/runtime/error.h"
 #include "src/runtime/scratch.h"
 
-/* Room for one more vector comes before them. */
+/* The first place is left for krill_scratch_vector. */
 static void place_finest_vectors(krill_hierarchy *hierarchy) {
     krill_level *finest = hierarchy->levels;
     const size_t pitch = krill_vector_bytes(hierarchy, finest);
-    void **const vectors[] = {&finest->b, &finest->x, &finest->spare, &finest->block_spare};
-    for (size_t v = 0; v < sizeof vectors / sizeof *vectors; v++)
-        *vectors[v] = (char *)hierarchy->workspace.data + (v + 1) * pitch;
+    for (size_t v = 0; v < KRILL_LEVEL_VECTORS; v++)
+        *krill_vector_of_level(finest, v) = (char *)hierarchy->workspace.data + (v + 1) * pitch;
+}
+
+void *krill_scratch_vector(const krill_hierarchy *hierarchy) {
+    return hierarchy->workspace.data;
 }
 
 static krill_status grow(krill_hierarchy *hierarchy, size_t bytes) {
@@ -30,9 +33,8 @@ static krill_status grow(krill_hierarchy *hierarchy, size_t bytes) {
 
 /* The matrix's values in full precision, or the finest level's vectors and one more. */
 static size_t least_front(const krill_hierarchy *hierarchy) {
-    enum { VECTORS = 5 };
     const krill_level *finest = hierarchy->levels;
-    const size_t vectors = VECTORS * krill_vector_bytes(hierarchy, finest);
+    const size_t vectors = (1 + KRILL_LEVEL_VECTORS) * krill_vector_bytes(hierarchy, finest);
     const size_t values =
         krill_room_for(finest->matrix.pattern.entries, (size_t)krill_type_size(hierarchy->type));
     return values > vectors ? values : vectors;

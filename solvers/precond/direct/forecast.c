@@ -32,7 +32,7 @@ static double jacobi_seconds(const krill_subject *subject, sizes of) {
 /* On several ranks the factors leave out what couples those, so some iterations remain. */
 static krill_forecast forecast_for(const krill_subject *subject, sizes of) {
     enum { ITERATIONS_ACROSS_RANKS = 50 };
-    static const double SECONDS_OF_ILUT_FOR_AN_ENTRY = 10e-6; /* with its iterations, at worst */
+    static const double SECONDS_OF_ILUT_FOR_AN_ENTRY = 5e-6; /* with its iterations, at worst */
     const double width = doubles_in_value(subject), unit = jacobi_seconds(subject, of);
     const double matching = subject->facts->first_singular_row >= 0 ? 8 : 1;
     const double analysis = 7e-3 + 0.4e-6 * of.rows + matching * 20e-9 * of.entries;
@@ -47,7 +47,7 @@ static krill_forecast forecast_for(const krill_subject *subject, sizes of) {
                                       .refresh = factoring / sweep},
                             .iterations = sweeps,
                             .rivals_ilut =
-                                factoring < 1 + SECONDS_OF_ILUT_FOR_AN_ENTRY * of.entries};
+                                factoring < 0.5 + SECONDS_OF_ILUT_FOR_AN_ENTRY * of.entries};
 }
 
 /* A thin mesh in two dimensions. */
@@ -125,6 +125,14 @@ static double width_of_levels(krill_arena *arena, const krill_host_matrix *graph
     return squares / count;
 }
 
+/* An unsymmetric matrix finds the pivots that its diagonal lacks in other rows. Each then has the
+ * neighbours of two, which widens the separators by up to that factor. */
+static double widening_by_matching(const krill_host_matrix *graph) {
+    int32_t missing = 0;
+    for (int32_t i = 0; i < graph->rows; i++) missing += krill_diagonal_of(graph, i) < 0;
+    return 1 + missing / fmax(graph->rows, 1);
+}
+
 /* Where the work is large, nested dissection takes AMD's place, and saves up to a third of the
  * entries and half of the work. It leaves `is_rough` set if the separators alone pass the bound. */
 static krill_status count_fill(krill_arena *arena, const krill_subject *subject, double bound,
@@ -133,9 +141,10 @@ static krill_status count_fill(krill_arena *arena, const krill_subject *subject,
     static const double LENGTHS_OF_HUB = 10;       /* over that of the mean row */
     krill_host_matrix graph;
     KRILL_TRY(fetch_node_graph(arena, subject, &graph));
-    const double block = graph.rows > 0 ? of->rows / graph.rows : 1;
     const bool is_symmetric = !krill_is_complex(subject->space.type) &&
                               krill_is_nearly_hermitian(subject->space.type, subject->facts);
+    const double block = (graph.rows > 0 ? of->rows / graph.rows : 1) *
+                         (is_symmetric ? 1 : widening_by_matching(&graph));
     const double factors = is_symmetric ? 1 : 2;
     if (isfinite(bound) &&
         (double)subject->assembly->longest_row * of->rows < LENGTHS_OF_HUB * of->entries) {

@@ -95,8 +95,9 @@ krill_status krill_order_pivots(krill_pool *pool, const krill_host_matrix *a, co
     o.left[0] = krill_arena_take(&arena, o.n, sizeof(int32_t));
     o.left[1] = krill_arena_take(&arena, o.n, sizeof(int32_t));
     o.is_placed = krill_arena_take(&arena, o.n, sizeof(bool));
+    o.side[0] = pattern;
     if (!krill_host_transpose(&arena, &pattern, row_of, &o.side[1]) ||
-        !krill_host_transpose(&arena, &o.side[1], NULL, &o.side[0]))
+        (row_of && !krill_host_transpose(&arena, &o.side[1], NULL, &o.side[0])))
         return krill_arena_close(&arena, KRILL_ERROR_MEMORY);
     place_singletons(&o);
     place_dense(&o);

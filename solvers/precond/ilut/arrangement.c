@@ -22,15 +22,30 @@ static double sign_of(const krill_host_matrix *a) {
     return votes < 0 ? -1 : 1;
 }
 
+/* The rows are left unsorted. */
+static bool permute(krill_arena *arena, const krill_host_matrix *a, const int32_t *row_at,
+                    const int32_t *step_of, krill_host_matrix *to) {
+    if (!krill_new_host_matrix(arena, a->rows, a->width, krill_entries_of(a), to)) return false;
+    for (int32_t i = 0; i < a->rows; i++) {
+        const int64_t from = a->start[row_at[i]], length = a->start[row_at[i] + 1] - from,
+                      at = to->start[i];
+        for (int64_t k = 0; k < length; k++) to->columns[at + k] = step_of[a->columns[from + k]];
+        memcpy(to->values + at * a->width, a->values + from * a->width,
+               (size_t)(length * a->width) * sizeof *a->values);
+        to->start[i + 1] = at + length;
+    }
+    return true;
+}
+
 static krill_status make_input(krill_arena *arena, const krill_host_matrix *a,
                                const krill_arrangement *arrangement, krill_crout_input *input) {
     const krill_pivots *pivots = &arrangement->pivots;
     *input = (krill_crout_input){.sign = arrangement->is_hermitian ? sign_of(a) : 0,
                                  .epsilon = krill_epsilon(arrangement->type)};
     krill_arena work = {.pool = arena->pool};
-    krill_host_matrix columns;
-    const bool made = krill_host_transpose(&work, a, pivots->row_at, &columns) &&
-                      krill_host_transpose(arena, &columns, pivots->column_at, &input->by_rows) &&
+    int32_t *step_of = krill_arena_take(&work, a->rows, sizeof *step_of);
+    for (int32_t k = 0; step_of && k < a->rows; k++) step_of[pivots->column_at[k]] = k;
+    const bool made = step_of && permute(arena, a, pivots->row_at, step_of, &input->by_rows) &&
                       (arrangement->is_hermitian ||
                        krill_host_transpose(arena, &input->by_rows, NULL, &input->by_columns));
     return krill_arena_close(&work, made ? KRILL_SUCCESS : KRILL_ERROR_MEMORY);

@@ -68,19 +68,22 @@ static krill_status send_structure(krill_arena *arena, ilut *self, const krill_s
 
 /* The factors always have their diagonal. */
 static int64_t bound_for(const krill_host_matrix *a, double fill) {
-    const double wanted = fmin(fill, a->rows) * (double)krill_entries_of(a);
+    static const double USUAL = 10;
+    const double wanted = fmin(fill < 0 ? USUAL : fill, a->rows) * (double)krill_entries_of(a);
     return larger((int64_t)fmin(wanted, 0x1p62), a->rows);
 }
 
-/* Unless told otherwise, it drops nothing from factors that take little work in any case. */
+/* Unless told otherwise, it drops nothing from factors that fit, if they take little work or the
+ * caller has named their bound. */
 static double tolerance_for(const ilut *self, const krill_host_matrix *a) {
     static const double USUAL = 0.01, FLOPS_THAT_ARE_FEW = 150; /* for an entry of the matrix */
     if (self->is_robust) return 0;
     if (self->drop >= 0) return self->drop;
     const krill_fill *fill = &self->arrangement.fill;
-    const bool is_cheap = fill->squares <= FLOPS_THAT_ARE_FEW * (double)krill_entries_of(a) &&
-                          2 * fill->entries <= (double)bound_for(a, self->fill);
-    return is_cheap ? 0 : USUAL;
+    const bool is_cheap = fill->squares <= FLOPS_THAT_ARE_FEW * (double)krill_entries_of(a);
+    return (is_cheap || self->fill >= 0) && 2 * fill->entries <= (double)bound_for(a, self->fill)
+               ? 0
+               : USUAL;
 }
 
 static krill_status build_in(krill_arena *arena, ilut *self, const krill_subject *subject) {

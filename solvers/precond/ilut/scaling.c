@@ -86,11 +86,29 @@ static void equilibrate(const magnitudes *b, krill_scaling *scaling) {
     ruiz_sweeps(b, scaling, BALANCED);
 }
 
+/* That is what Ruiz's iteration tends to on a definite matrix. Returns whether it has arrived. */
+static bool scale_by_diagonal(const krill_host_matrix *a, krill_scaling *scaling, double *roots) {
+    for (int32_t i = 0; i < a->rows; i++) {
+        const int64_t k = krill_diagonal_of(a, i);
+        roots[i] = k < 0 ? 0 : sqrt(modulus(number_at(a->values, a->width, k)));
+        if (!(fabs(log2(roots[i])) < scaling->limit)) return false;
+    }
+    for (int32_t i = 0; i < a->rows; i++)
+        for (int64_t k = a->start[i]; k < a->start[i + 1]; k++)
+            if (modulus(number_at(a->values, a->width, k)) > 2 * roots[i] * roots[a->columns[k]])
+                return false;
+    for (int32_t i = 0; i < a->rows; i++) scaling->row[i] = -log2(roots[i]);
+    return true;
+}
+
 krill_status krill_equilibrate(krill_pool *pool, const krill_host_matrix *a,
                                krill_scaling *scaling) {
     krill_arena arena = {.pool = pool};
     magnitudes b;
-    if (measure(&arena, a, scaling, &b)) equilibrate(&b, scaling);
+    double *roots =
+        scaling->row == scaling->column ? krill_arena_take(&arena, a->rows, sizeof *roots) : NULL;
+    if (!(roots && scale_by_diagonal(a, scaling, roots)) && measure(&arena, a, scaling, &b))
+        equilibrate(&b, scaling);
     return krill_arena_close(&arena, KRILL_SUCCESS);
 }
 

@@ -70,13 +70,14 @@ typedef struct krill_split_state {
     int64_t serial;
     bool is_definite;
 
-    int32_t form, schur;   /* values of the options, which are not auto */
-    int32_t count;         /* of fields */
-    double sign;           /* of most of the diagonal */
-    bool is_alone;         /* it leaves out what ties it to other ranks */
-    krill_labelled matrix; /* with values only in a set-up */
-    uint8_t *is_crossing;  /* null, or as crossings.h finds it */
-    void *factors;         /* for each row: the inverse of a diagonal that stands for its block */
+    int32_t form, schur;          /* values of the options, which are not auto */
+    int32_t count;                /* of fields */
+    double sign;                  /* of most of the diagonal */
+    double first_sign, last_sign; /* of a Schur form's fields, when it was built */
+    bool is_alone;                /* it leaves out what ties it to other ranks */
+    krill_labelled matrix;        /* with values only in a set-up */
+    uint8_t *is_crossing;         /* null, or as crossings.h finds it */
+    void *factors; /* for each row: the inverse of a diagonal that stands for its block */
 
     int32_t set_count, block_count, stage_count;
     krill_row_set sets[KRILL_MOST_FIELDS + 1];

@@ -79,7 +79,8 @@ static krill_status add_commutator(krill_split_state *self, krill_split_stage la
 
 /* The inverse of [A B; 0 S], or for a method that needs a definite one, of [A 0; 0 +-S]. One cycle
  * falls short of A^-1, which a smaller weight for S^-1 makes up for. A first field that lacks its
- * crossing entries gets a second step, with the residual of all of them. */
+ * crossing entries gets a second step, with the residual of all of them, unless the result must be
+ * definite. */
 static krill_status add_stages(krill_split_state *self, double sign) {
     static const double WEIGHT_OF_DIAGONAL = 0.35, WEIGHT_OF_SECOND_STEP = 0.9;
     const bool is_augmented = self->schur == KRILL_SCHUR_AUGMENTED;
@@ -97,8 +98,8 @@ static krill_status add_stages(krill_split_state *self, double sign) {
                                              is_augmented && self->count == 2 ? 2 : 1};
         KRILL_TRY(krill_add_stage(self, krill_just(field), coupled, stage));
     }
-    if (!self->is_crossing) return KRILL_SUCCESS;
-    return krill_add_stage(self, krill_just(1), krill_up_to(self->is_definite ? 1 : 2),
+    if (!self->is_crossing || self->is_definite) return KRILL_SUCCESS;
+    return krill_add_stage(self, krill_just(1), krill_up_to(2),
                            (krill_split_stage){.solver = &self->solvers[1],
                                                .weight = WEIGHT_OF_SECOND_STEP,
                                                .adds = true});
@@ -122,7 +123,9 @@ krill_status krill_build_schur(krill_split_state *self, const krill_subject *sub
     if (self->schur == KRILL_AUTO && !is_given)
         KRILL_TRY(choose_for_saddle(self, subject, statistics));
     const bool is_augmented = self->schur == KRILL_SCHUR_AUGMENTED;
-    if (is_preset && last == 2 && !is_augmented) KRILL_TRY(krill_find_crossings(self));
+    if (is_preset && last == 2 && !is_augmented &&
+        self->nesting->may_be_cycle(subject->options, "field1"))
+        KRILL_TRY(krill_find_crossings(self));
     for (int32_t field = 1; field < last; field++)
         KRILL_TRY(krill_plan_field(self, subject, field,
                                    is_augmented ? KRILL_ELIMINATED : KRILL_OWN_BLOCK,
@@ -130,9 +133,16 @@ krill_status krill_build_schur(krill_split_state *self, const krill_subject *sub
     KRILL_TRY(
         krill_plan_field(self, subject, last, source_of_schur(self->schur), primal_fields(self)));
     KRILL_TRY(krill_refresh_schur(self, subject));
-    double wanted = sign_of(self, self->is_definite ? 1 : last);
+    self->first_sign = sign_of(self, 1);
+    self->last_sign = sign_of(self, last);
+    double wanted = self->is_definite ? self->first_sign : self->last_sign;
     /* Codes differ in whether C is B^T or -B^T, and mostly give a positive matrix for S. */
     if (self->schur == KRILL_AUTO && !self->is_definite)
         KRILL_TRY(krill_sign_of_elimination(self, primal_fields(self), &wanted));
-    return add_stages(self, wanted * sign_of(self, last));
+    return add_stages(self, wanted * self->last_sign);
+}
+
+bool krill_schur_suits(const krill_split_state *self, const krill_subject *subject) {
+    return self->first_sign == sign_of(self, 1) && self->last_sign == sign_of(self, self->count) &&
+           (!self->is_crossing || self->nesting->may_be_cycle(subject->options, "field1"));
 }

@@ -11,4 +11,7 @@ krill_status krill_build_schur(krill_split_state *self, const krill_subject *sub
 
 krill_status krill_refresh_schur(krill_split_state *self, const krill_subject *subject);
 
+/* Whether the choices of the build still hold, for these options and the latest values. */
+bool krill_schur_suits(const krill_split_state *self, const krill_subject *subject);
+
 #endif

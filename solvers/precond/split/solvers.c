@@ -311,6 +311,7 @@ static krill_nest nest_for(const krill_split_state *self, const krill_subject *s
                        .takes_modes = field == 1 && !is_cpr};
     if (field == 0) nest.block = unknowns_of_cell(subject->options);
     if (is_cpr) nest.defaults = field == 0 ? "precond=ilu" : "precond=amg";
+    if (field == 1 && self->is_crossing) nest.defaults = "precond=amg";
     if (solver->source == KRILL_DIAGONAL_OF_ELIMINATED) nest.defaults = "precond=jacobi";
     return nest;
 }

@@ -153,7 +153,7 @@ static bool suits(const void *state, const krill_subject *subject) {
         const krill_nested *nested = self->solvers[field].nested;
         holds = holds && (!nested || self->nesting->suits(nested, subject));
     }
-    return holds;
+    return holds && (!is_schur_form(self) || krill_schur_suits(self, subject));
 }
 
 static void release(void *state) {

@@ -10,24 +10,6 @@ static const double LEAST_RATIO = 1, LEAST_MEAN = 2;
 /* A peer that stops here counts with the time that it has taken, which can only favour it. */
 enum { PEER_ITERATIONS = 500 };
 
-static double total_of(const timing *taken) {
-    return taken->setup + taken->solve;
-}
-
-typedef struct contender {
-    task work;
-    timing best;
-    const char *failure; /* once set, it runs no more */
-} contender;
-
-static void take_turn(contender *own, bool is_krill) {
-    if (own->failure) return;
-    timing taken = NEVER;
-    own->failure = time_and_check(&own->work, is_krill, &taken);
-    const bool counts = !own->failure || (!is_krill && taken.iterations >= PEER_ITERATIONS);
-    if (counts && total_of(&taken) < total_of(&own->best)) own->best = taken;
-}
-
 static contender enter(task work, precond kind, int64_t most_iterations) {
     work.precond = kind;
     work.most_iterations = most_iterations;
@@ -93,10 +75,7 @@ static bool run_size(const char *folder, double unknowns, int count, const char 
 }
 
 bool run_field_group(const char *folder, int count, const char *const *families, int repeats) {
-    if (!petsc_version()) {
-        printf("The field group needs PETSc at build time (on Debian: petsc-dev).\n");
-        return false;
-    }
+    if (!has_petsc("field")) return false;
     omp_set_num_threads(1);
     printf("One thread, beside PETSc %s. Processor seconds: set-up + solve (iterations).\n"
            "A family with +xyz has precond=amg, block and coordinates. A peer stops at %d "

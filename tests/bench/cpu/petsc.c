@@ -23,10 +23,10 @@ static const char *settings_for(const task *work) {
         return work->is_symmetric ? "-pc_type icc" : "-pc_type ilu";
     case MULTIGRID:
         return "-pc_type gamg";
+    case NAMED:
+        return work->settings;
     default:
-        return "-pc_type hypre -pc_hypre_boomeramg_coarsen_type HMIS "
-               "-pc_hypre_boomeramg_interp_type ext+i -pc_hypre_boomeramg_P_max 4 "
-               "-pc_hypre_boomeramg_agg_nl 1";
+        return BOOMER_SETTINGS("");
     }
 }
 
@@ -54,6 +54,14 @@ static PetscErrorCode describe_matrix(const task *work, peer *own) {
     return 0;
 }
 
+static bool looks_definite(const model_problem *p) {
+    int64_t positive = 0;
+    for (int64_t row = 0; row < p->rows; row++)
+        for (int32_t k = p->row_start[row]; k < p->row_start[row + 1]; k++)
+            positive += p->columns[k] == row && p->values[k] > 0;
+    return positive == p->rows;
+}
+
 static PetscErrorCode open_peer(const task *work, peer *own) {
     const model_problem *p = work->problem;
     const PetscInt n = (PetscInt)p->rows;
@@ -62,7 +70,9 @@ static PetscErrorCode open_peer(const task *work, peer *own) {
     PetscCall(PetscOptionsInsertString(NULL, settings_for(work)));
     PetscCall(MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, n, n, p->row_start, p->columns, p->values,
                                         &own->matrix));
-    if (work->is_symmetric) PetscCall(MatSetOption(own->matrix, MAT_SPD, PETSC_TRUE));
+    if (work->is_symmetric) PetscCall(MatSetOption(own->matrix, MAT_SYMMETRIC, PETSC_TRUE));
+    if (work->is_symmetric && looks_definite(p))
+        PetscCall(MatSetOption(own->matrix, MAT_SPD, PETSC_TRUE));
     PetscCall(describe_matrix(work, own));
     PetscCall(VecCreateSeqWithArray(PETSC_COMM_SELF, 1, n, p->b, &own->b));
     PetscCall(VecCreateSeqWithArray(PETSC_COMM_SELF, 1, n, work->x, &own->x));
@@ -84,7 +94,9 @@ static PetscErrorCode solve(const peer *own, clock_function *clock, timing *take
     PetscInt iterations = 0;
     PetscCall(KSPGetIterationNumber(own->solver, &iterations));
     *taken = (timing){set_up - began, solved - set_up, iterations};
-    return 0;
+    KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
+    PetscCall(KSPGetConvergedReason(own->solver, &reason));
+    return reason == KSP_DIVERGED_PC_FAILED;
 }
 
 const char *time_petsc(const task *work, clock_function *clock, timing *taken) {

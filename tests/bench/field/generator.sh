@@ -37,7 +37,7 @@ follows_the_seed() {
 }
 
 check "it makes the benchmark's families" runs 0 generate.py all --unknowns 5e3 --jobs 2
-check "it makes stokes" runs 0 generate.py all stokes --unknowns 5e3
+check "it makes the coupled ones" runs 0 generate.py all stokes twophase --unknowns 5e3
 check "the systems are what they claim to be" runs 0 check.py all/*
 check "it makes each seed at the first size, and each size with the first seed" makes_seeds_and_sizes
 check "the seed, and nothing else, changes a system" follows_the_seed
