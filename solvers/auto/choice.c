@@ -67,7 +67,8 @@ int32_t krill_next_choice(const krill_plan *plan) {
     return may_be_exact && exact_goes_before(plan, next) ? plan->exact : next;
 }
 
-double krill_cost_of_hard_solve(const krill_plan *plan) {
+/* What the first choice is likely to cost on a matrix that looks hard. */
+static double cost_of_hard_solve(const krill_plan *plan) {
     precond_kind first = plan->choices[0].precond;
     return krill_cost_of_solve(plan,
                                first->is_diagonal ? krill_precond_for(KRILL_FOR_GENERAL) : first);
@@ -75,15 +76,21 @@ double krill_cost_of_hard_solve(const krill_plan *plan) {
 
 static bool may_start_exactly(const krill_plan *plan) {
     return plan->exact >= 0 && plan->looks_hard && !plan->has_served &&
-           plan->forecast.costs.solve < krill_cost_of_hard_solve(plan);
+           plan->forecast.costs.solve < cost_of_hard_solve(plan);
 }
 
 bool krill_needs_forecast(const krill_plan *plan, krill_occasion occasion) {
     if (plan->exact < 0 || !plan->forecast.is_guess) return false;
     if (occasion == KRILL_AT_START) return may_start_exactly(plan);
-    return occasion == KRILL_AT_CHANGE
+    return occasion != KRILL_AT_REVIEW
                ? krill_next_choice(plan) == plan->exact
                : plan->records[plan->exact].regret > plan->forecast.costs.solve;
+}
+
+double krill_bound_on_forecast(const krill_plan *plan, krill_occasion occasion) {
+    static const double SURPRISE = 4;
+    if (occasion == KRILL_AT_START) return cost_of_hard_solve(plan);
+    return occasion == KRILL_AT_CHANGE ? HUGE_VAL : SURPRISE * plan->forecast.costs.solve;
 }
 
 /* A caller who allows few iterations expects short solves. */

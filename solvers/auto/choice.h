@@ -15,12 +15,17 @@ int32_t krill_fallback_choice(const krill_plan *plan, krill_status failure);
 int32_t krill_next_iterative_choice(const krill_plan *plan);
 
 /* Whether the exact choice may be worth taking, so that it is time to foresee its cost: before the
- * first solve, when the current choice is to be left, and between solves. */
-typedef enum krill_occasion { KRILL_AT_START, KRILL_AT_CHANGE, KRILL_AT_REVIEW } krill_occasion;
+ * first solve, when the current choice seems slow or is to be left, and between solves. */
+typedef enum krill_occasion {
+    KRILL_AT_START,
+    KRILL_WHEN_SLOW,
+    KRILL_AT_CHANGE,
+    KRILL_AT_REVIEW
+} krill_occasion;
 bool krill_needs_forecast(const krill_plan *plan, krill_occasion occasion);
 
-/* What the first choice is likely to cost on a matrix that looks hard. */
-double krill_cost_of_hard_solve(const krill_plan *plan);
+/* The cost past which a rough forecast will do for now. */
+double krill_bound_on_forecast(const krill_plan *plan, krill_occasion occasion);
 
 /* For a plan with an exact choice. One that no solve has used may then start with that. */
 void krill_take_forecast(krill_plan *plan, const krill_options *options,

@@ -1,6 +1,6 @@
 #include "solvers/auto/plan.h"
 
-/* Elliptic rows of a matrix that is also nearly dominant. Below the first, Jacobi has finished
+/* Elliptic rows of a matrix that is no structure. Below the first, Jacobi has finished
  * before ILU is set up. Below the second, which is also where a GPU starts to pay, the same holds
  * of ILU and multigrid. */
 enum { FEWEST_FOR_ILU = 256, FEWEST_FOR_MULTIGRID = 5000 };
@@ -121,7 +121,10 @@ static const char *plan_start(krill_plan *plan, const krill_options *options,
     const krill_premises *premises = &plan->premises;
     const bool is_dominant = looks_dominant(statistics);
     const double elliptic_rows = is_elliptic ? statistics->balanced : 0;
-    const bool is_large = elliptic_rows >= (is_dominant ? FEWEST_FOR_MULTIGRID : KRILL_LARGE);
+    const bool is_scalar =
+        statistics->nodes.size <= 1 && 4 * elliptic_rows >= 3 * statistics->coupled;
+    const bool is_large =
+        elliptic_rows >= (is_dominant || is_scalar ? FEWEST_FOR_MULTIGRID : KRILL_LARGE);
     /* A weak preconditioner's small steps would also pass dxtol too early. */
     const bool needs_long_steps = options->maxit < AMPLE_MAXIT || options->dxtol > 0;
     if (premises->has_modes || is_large || (needs_long_steps && elliptic_rows >= FEWEST_FOR_ILU)) {

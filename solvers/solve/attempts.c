@@ -107,9 +107,9 @@ static krill_status review_next_choice(void *judge, bool *has_changed) {
     krill_problem *problem = judge;
     krill_system *system = problem->system;
     const krill_pace before = problem->pace;
-    *has_changed = krill_needs_forecast(&system->plan, KRILL_AT_CHANGE);
+    *has_changed = krill_needs_forecast(&system->plan, KRILL_WHEN_SLOW);
     if (*has_changed) {
-        KRILL_TRY(foresee(system, KRILL_AT_CHANGE));
+        KRILL_TRY(foresee(system, KRILL_WHEN_SLOW));
     } else if (krill_awaits_robust_form(&system->plan)) {
         bool is_needed = true;
         KRILL_TRY(system->computed.kind->needs_robust_form(system->computed.state, &is_needed));

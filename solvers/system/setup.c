@@ -44,8 +44,7 @@ krill_status krill_foresee_costs(const krill_system *system, krill_plan *plan,
     const krill_subject subject = subject_for(system, plan, numbers);
     krill_forecast forecast;
     KRILL_TRY(plan->choices[plan->exact].precond->forecast(
-        &subject, occasion == KRILL_AT_START ? krill_cost_of_hard_solve(plan) : HUGE_VAL,
-        &forecast));
+        &subject, krill_bound_on_forecast(plan, occasion), &forecast));
     krill_take_forecast(plan, numbers->options, &forecast);
     if (!forecast.is_guess && isfinite(plan->forecast.costs.solve))
         krill_log(&numbers->options->common, KRILL_LOG_SUMMARY,

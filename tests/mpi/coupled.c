@@ -73,8 +73,10 @@ static void cpr_and_sweeps_work_by_every_way_in(const setting *s) {
     const matrix *dominant = filled(s, mesh_pattern(20 * (int64_t)rank_count()), GENERAL);
     for (int in = 0; in < WAYS; in++)
         ALL(solves_within(set_up_share(s, dominant, EVEN, (way)in, "fields=2/1"), 15));
-    ALL(solves_within(
-        set_up_share(s, staggered_stokes(6, 1, 0), EVEN, OWN_EXCHANGE, "precond=split"), 1000));
+    const matrix *flow = stabilized_stokes(8);
+    ALL(solves_within(set_up_share(s, renumbered(flow, interleaved_places(flow->n, 3)), EVEN,
+                                   OWN_EXCHANGE, "precond=split"),
+                      500));
 }
 
 static void the_direct_solver_takes_each_ranks_block(const setting *s) {

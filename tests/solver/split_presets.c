@@ -70,10 +70,8 @@ static void inertia_and_other_signs_take_the_commutator(const setting *s) {
 
 static void stabilized_elements_are_solved_by_ranges_and_by_nodes(const setting *s) {
     const matrix *a = stabilized_stokes(side());
-    const int64_t nodes = a->n / 3;
     EXPECT(solves_within(set_up_logged(s, a, "", "each direction of field 1 apart"), 40));
-    int64_t *position = SCRATCH(int64_t, a->n);
-    for (int64_t i = 0; i < a->n; i++) position[i] = i % nodes * 3 + i / nodes;
+    const int64_t *position = interleaved_places(a->n, 3);
     EXPECT(solves_within(
         set_up_logged(s, renumbered(a, position), "fields=1/1/2", "schur=diagonal\n"), 45));
     EXPECT(solves_within(set_up_logged(s, renumbered(a, position), "fields=1/2/3", "field 3"), 45));

@@ -131,6 +131,12 @@ matrix *renumbered(const matrix *a, const int64_t *place) {
     return moved;
 }
 
+int64_t *interleaved_places(int64_t n, int64_t fields) {
+    int64_t *place = SCRATCH(int64_t, n);
+    for (int64_t i = 0; i < n; i++) place[i] = i % (n / fields) * fields + i / (n / fields);
+    return place;
+}
+
 int64_t *scattered_places(int64_t n) {
     int64_t *place = SCRATCH(int64_t, n);
     for (int64_t i = 0; i < n; i++) place[i] = i * 7919 % n;

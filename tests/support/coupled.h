@@ -28,5 +28,6 @@ matrix *renumbered(const matrix *a, const int64_t *place);
 
 /* Places that scatter n rows, for an n that 7919 does not divide. */
 int64_t *scattered_places(int64_t n);
+int64_t *interleaved_places(int64_t n, int64_t fields); /* from fields in equal ranges */
 
 #endif

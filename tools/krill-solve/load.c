@@ -98,6 +98,17 @@ static bool load_schur(const char *path, const krill_file *file, linear_system *
                                         krill_array_of(schur->values, system->type, entries)));
 }
 
+/* Set-up from CSR needs no sort. */
+static bool compress_rows(linear_system *system) {
+    if (system->row_start || system->entries >= INT32_MAX) return true;
+    system->row_start = allocate(system->rows + 1, KRILL_INT32);
+    for (int64_t row = 0, k = 0; system->row_start && row <= system->rows; row++) {
+        while (k < system->entries && system->row_indices[k] <= row) k++;
+        system->row_start[row] = (int32_t)k + 1;
+    }
+    return system->row_start != NULL;
+}
+
 static bool check_solvable(const char *name, const linear_system *system) {
     /* A few empty rows can be solved for. Millions are a wrong header, and would fill memory. */
     const int64_t most_empty_rows = 1 << 22;
@@ -153,8 +164,8 @@ static bool load(const arguments *command, input_files *files, linear_system *sy
                             ? load_model(command, system)
                             : load_matrix(command, &files->matrix, system);
     if (!loaded || command->info) return loaded;
-    return check_solvable(command->matrix, system) && load_vectors(command, files, system) &&
-           load_schur(command->schur, files->schur, system);
+    return check_solvable(command->matrix, system) && compress_rows(system) &&
+           load_vectors(command, files, system) && load_schur(command->schur, files->schur, system);
 }
 
 bool linear_system_load(const arguments *command, linear_system *system) {

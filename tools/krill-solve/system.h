@@ -23,8 +23,8 @@ typedef struct csr_matrix {
 } csr_matrix;
 
 /* Indices count from 1, so that the library's messages number rows as files do. A model problem is
- * CSR. A file is COO, whose size follows the entries however many rows the file claims. Both are
- * sorted, with no duplicates. */
+ * CSR. A file is read as COO, whose size follows the entries however many rows it claims, and gets
+ * row starts if it is to be solved. Both are sorted, with no duplicates. */
 typedef struct linear_system {
     int64_t rows, cols, entries;
     int32_t type;         /* of values and vectors; double precision until loaded, and for --info */

@@ -24,6 +24,7 @@ typedef struct task {
     int64_t most_iterations; /* if not 0, the solve stops there */
     double most_seconds;     /* if not 0, Krill's solve fails after that long, with its set-up */
     const char *settings;
+    const model_problem *stand_in; /* if not null, PETSc makes its preconditioner from this */
     bool is_complex;       /* the problem's numbers come in pairs, which only Krill can take */
     bool is_field;         /* Krill chooses its method, and PETSc is told the unknowns to a node */
     bool is_singular;      /* PETSc is told that the constants are the null space */

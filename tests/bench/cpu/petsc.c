@@ -31,7 +31,7 @@ static const char *settings_for(const task *work) {
 }
 
 typedef struct peer {
-    Mat matrix;
+    Mat matrix, stand_in;
     Vec b, x, coordinates;
     MatNullSpace constants, modes;
     KSP solver;
@@ -77,7 +77,11 @@ static PetscErrorCode open_peer(const task *work, peer *own) {
     PetscCall(VecCreateSeqWithArray(PETSC_COMM_SELF, 1, n, p->b, &own->b));
     PetscCall(VecCreateSeqWithArray(PETSC_COMM_SELF, 1, n, work->x, &own->x));
     PetscCall(KSPCreate(PETSC_COMM_SELF, &own->solver));
-    PetscCall(KSPSetOperators(own->solver, own->matrix, own->matrix));
+    const model_problem *other = work->stand_in;
+    if (other)
+        PetscCall(MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, n, n, other->row_start, other->columns,
+                                            other->values, &own->stand_in));
+    PetscCall(KSPSetOperators(own->solver, own->matrix, other ? own->stand_in : own->matrix));
     PetscCall(KSPSetType(own->solver, work->is_symmetric ? KSPCG : KSPBCGS));
     PetscCall(KSPSetNormType(own->solver, KSP_NORM_UNPRECONDITIONED));
     PetscCall(
@@ -108,6 +112,7 @@ const char *time_petsc(const task *work, clock_function *clock, timing *taken) {
     (void)VecDestroy(&own.coordinates);
     (void)VecDestroy(&own.x);
     (void)VecDestroy(&own.b);
+    (void)MatDestroy(&own.stand_in);
     (void)MatDestroy(&own.matrix);
     return failed ? "PETSc failed" : NULL;
 }

@@ -3,6 +3,7 @@
 
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const double UNKNOWNS = 1e5, LEAST_RATIO = 3;
 
@@ -27,14 +28,40 @@ static const struct {
      SCHUR("upper", "selfp") BOOMER_SETTINGS("fieldsplit_0_") JACOBI_OF("fieldsplit_1")},
     {"full, BoomerAMG, Jacobi",
      SCHUR("full", "selfp") BOOMER_SETTINGS("fieldsplit_0_") JACOBI_OF("fieldsplit_1")},
-    {"upper, plain BoomerAMG, Jacobi",
-     SCHUR("upper", "selfp") "-fieldsplit_0_pc_type hypre " JACOBI_OF("fieldsplit_1")},
     {"upper, GAMG, Jacobi", SCHUR("upper", "selfp") GAMG("fieldsplit_0") JACOBI_OF("fieldsplit_1")},
     {"upper, BoomerAMG, BoomerAMG",
      SCHUR("upper", "selfp") BOOMER_SETTINGS("fieldsplit_0_") BOOMER_SETTINGS("fieldsplit_1_")},
     {"upper, BoomerAMG, LSC", SCHUR("upper", "self") BOOMER_SETTINGS("fieldsplit_0_")
                                   LSC BOOMER_SETTINGS("fieldsplit_1_lsc_")},
 };
+
+/* 0 to 2 for the directions of the velocity, and 3 for the pressure. With n cells along an edge,
+ * the first two have n^2 (n - 1) unknowns, and the others n^3. */
+static int64_t part_of(int64_t row, int64_t n) {
+    const int64_t across = n * n * (n - 1);
+    return row < 2 * across ? row / across : 2 + (row - 2 * across) / (n * n * n);
+}
+
+/* What a code that knows its grid would give for the preconditioner: the matrix without the entries
+ * between directions. */
+static bool part_directions(const model_problem *p, model_problem *apart) {
+    const int64_t n = (int64_t)ceil(cbrt((double)p->rows / 4));
+    *apart = (model_problem){.rows = p->rows,
+                             .row_start = calloc((size_t)p->rows + 1, sizeof *p->row_start),
+                             .columns = calloc((size_t)p->entries, sizeof *p->columns),
+                             .values = calloc((size_t)p->entries, sizeof *p->values)};
+    if (!apart->row_start || !apart->columns || !apart->values) return false;
+    for (int64_t row = 0; row < p->rows; row++) {
+        for (int32_t k = p->row_start[row]; k < p->row_start[row + 1]; k++) {
+            const int64_t own = part_of(row, n), other = part_of(p->columns[k], n);
+            if (own != other && own < 3 && other < 3) continue;
+            apart->columns[apart->entries] = p->columns[k];
+            apart->values[apart->entries++] = p->values[k];
+        }
+        apart->row_start[row + 1] = (int32_t)apart->entries;
+    }
+    return true;
+}
 
 /* Prints the row, and returns its seconds. */
 static double time_row(const char *name, const task *work, bool is_krill, int repeats) {
@@ -61,14 +88,20 @@ bool run_stokes_group(const char *folder, int repeats) {
     work.precond = NAMED;
     work.settings = "";
     work.is_symmetric = false;
-    work.most_iterations = 0;
     const double krill = time_row("Krill", &work, true, repeats);
     double best = HUGE_VAL;
     work.most_iterations = PEER_ITERATIONS;
-    for (size_t s = 0; s < sizeof splits / sizeof *splits; s++) {
-        work.settings = splits[s].settings;
-        best = fmin(best, time_row(splits[s].name, &work, false, repeats));
+    model_problem apart;
+    const bool is_parted = part_directions(&problem, &apart);
+    for (int32_t round = 0; is_parted && round < 2; round++) {
+        printf(round == 0 ? "From the whole matrix:\n" : "With the directions apart:\n");
+        work.stand_in = round == 0 ? NULL : &apart;
+        for (size_t s = 0; s < sizeof splits / sizeof *splits; s++) {
+            work.settings = splits[s].settings;
+            best = fmin(best, time_row(splits[s].name, &work, false, repeats));
+        }
     }
+    model_problem_destroy(&apart);
     close_task(&problem, &work);
     printf("The fastest split takes %.2f times as long as Krill, and the bar is %g:", best / krill,
            LEAST_RATIO);
