@@ -79,7 +79,7 @@ static bool make_graph(const sparse_pattern *a, node_graph *g) {
     return fits;
 }
 
-static int32_t *order_rows(const sparse_pattern *a, node_graph *g) {
+static int32_t *order_rows(const sparse_pattern *a, const node_graph *g) {
     enum { DENSE_TENTHS = 400 }; /* of the mean degree, from which a node goes last */
     idx_t options[METIS_NOPTIONS];
     (void)METIS_SetDefaultOptions(options);
@@ -88,7 +88,8 @@ static int32_t *order_rows(const sparse_pattern *a, node_graph *g) {
     idx_t *node_at = weights + g->nodes;
     for (int32_t node = 0; node < g->nodes; node++)
         weights[node] = g->first_row[node + 1] - g->first_row[node];
-    if (METIS_NodeND(&g->nodes, g->start, g->neighbours, weights, options, node_at,
+    idx_t nodes = g->nodes;
+    if (METIS_NodeND(&nodes, g->start, g->neighbours, weights, options, node_at,
                      node_at + g->nodes) != METIS_OK)
         _exit(KRILL_DIRECT_OUT_OF_MEMORY);
     int32_t *order = allocate(a->rows, sizeof *order);

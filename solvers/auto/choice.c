@@ -67,10 +67,13 @@ int32_t krill_next_choice(const krill_plan *plan) {
     return may_be_exact && exact_goes_before(plan, next) ? plan->exact : next;
 }
 
-/* What the first choice is likely to cost on a matrix that looks hard. */
+/* What the first choice is likely to cost on a matrix that looks hard. Multigrid is slower on a
+ * structure whose rotations it does not know. */
 static double cost_of_hard_solve(const krill_plan *plan) {
     precond_kind first = plan->choices[0].precond;
-    return krill_cost_of_solve(plan,
+    const bool lacks_modes = first->uses_modes && !plan->premises.has_modes;
+    return (lacks_modes ? 1.5 : 1) *
+           krill_cost_of_solve(plan,
                                first->is_diagonal ? krill_precond_for(KRILL_FOR_GENERAL) : first);
 }
 

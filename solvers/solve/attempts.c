@@ -90,7 +90,7 @@ static void set_patience(const krill_system *system, krill_pace *pace) {
     pace->has_exact_next = next >= 0 && next == plan->exact;
     if (pace->has_exact_next) {
         const bool drags_on = plan->looks_like_structure && !system->choice.precond->is_scalable;
-        pace->distrust = drags_on ? 2 : 0;
+        pace->distrust = drags_on ? 2 : plan->looks_like_structure;
         pace->definite_grace = pace->indefinite_grace =
             drags_on ? 0 : smaller(pace->patience / 3, system->options.maxit / 4);
     } else if (pace->halvings > 0) {

@@ -47,7 +47,8 @@ void krill_sum_in_place(krill_context *context, double *sums, int32_t count);
 krill_status krill_combine_over_ranks(krill_context *context, int32_t sum_count, double *sums,
                                       int32_t maximum_count, int64_t *maxima);
 
-/* Waits for the context's results, with the first so many sums and maxima taken over all ranks.
+/* Waits for the context's results, with the first so many doubles of the sums, and maxima, taken
+ * over all ranks.
  */
 krill_status krill_fetch_totals(krill_context *context, int32_t sum_count, int32_t maxima_count,
                                 krill_results *totals);

@@ -210,6 +210,17 @@ static void multigrid_follows_lines_and_columns(const setting *s) {
     EXPECT(iterations_of_share(s, gathering_flow(100), UNEVEN, ROWS_IN_CSR) <= 28);
 }
 
+/* Only the later part of this chain resists bending, which makes its rows undominated. */
+static void multigrid_agrees_where_the_ranks_rows_differ_in_kind(const setting *s) {
+    static const double curvature[] = {1, -2, 1};
+    const int64_t n = 3000;
+    matrix *a = copy_matrix(tridiagonal(n, -1, 2, -1), 9 * n);
+    for (int64_t i = n / 2; i < n - 2; i++)
+        for (int k = 0; k < 9; k++)
+            add_entry(a, i + k / 3, i + k % 3, 4 * curvature[k / 3] * curvature[k % 3]);
+    EXPECT(iterations_of_share(s, a, EVEN, ROWS_IN_CSR) <= 80);
+}
+
 static void real_matrices_converge(const setting *s) {
     static const struct {
         const char *name, *options;
@@ -233,6 +244,7 @@ int model_tests(const test **tests) {
         TEST(multigrid_keeps_its_iteration_count, ONE_SETTING),
         TEST(multigrid_takes_blocks_and_ragged_nodes, ONE_SETTING),
         TEST(multigrid_follows_lines_and_columns, ONE_SETTING),
+        TEST(multigrid_agrees_where_the_ranks_rows_differ_in_kind, ONE_SETTING),
         TEST(real_matrices_converge, ONE_SETTING),
     };
     *tests = table;

@@ -63,7 +63,8 @@ static void small_elliptic_matrices_start_with_ilu_or_multigrid(const setting *s
 
 /* Jacobi soon passes this atol, and would then take 250 iterations over dxtol. */
 static void slowness_is_judged_by_dxtol_too(const setting *s) {
-    trial *t = set_up(s, tridiagonal(250, -1, 2, -1), "rtol=0 atol=1e3 dxtol=1e-6 maxit=100");
+    trial *t = set_up(s, tridiagonal(250, -1, 2, -1),
+                      "rtol=0 atol=1e3 dxtol=1e-6 maxit=100 factor_memory=0");
     EXPECT(converges(t) && ran(t, "cg", "amg") && says(t, "after cg with jacobi stalled"));
 }
 
@@ -76,7 +77,8 @@ static void near_null_vectors_call_for_multigrid(const setting *s) {
 
 /* Jacobi needs about as many iterations as there are rows, and has far fewer. */
 static trial *long_chain(const setting *s, const char *options) {
-    return set_up(s, tridiagonal(250, -1, 2, -1), text("rtol=1e-6 maxit=100 %s", options));
+    return set_up(s, tridiagonal(250, -1, 2, -1),
+                  text("rtol=1e-6 maxit=100 factor_memory=0 %s", options));
 }
 
 static void a_slow_choice_gives_way_early_and_for_good(const setting *s) {

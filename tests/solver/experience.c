@@ -76,7 +76,7 @@ static void one_hard_step_is_not_for_ever(const setting *s) {
         skip_test("it takes many steps");
         return;
     }
-    trial *t = after_an_easy_step(s, NULL);
+    trial *t = after_an_easy_step(s, "factor_memory=0");
     EXPECT(step(t, chain(1e-7), 1) && is_on(t, "amg"));
     EXPECT(steps_on(t, chain(1000), 40, "jacobi") >= 25 && is_on(t, "jacobi"));
 }
@@ -86,7 +86,7 @@ static void a_choice_that_keeps_failing_is_tried_ever_less(const setting *s) {
         skip_test("it takes many steps");
         return;
     }
-    trial *t = after_an_easy_step(s, NULL);
+    trial *t = after_an_easy_step(s, "factor_memory=0");
     const matrix *hard = chain(1e-7);
     int retries = -1;
     for (uint64_t k = 1; k <= 200; k++) {

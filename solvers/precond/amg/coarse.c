@@ -135,10 +135,10 @@ static void *run_solver(const krill_pass *pass, const krill_level *level, void *
 enum { DIRECT, SMOOTHER, SOLVER, SPARSE_DIRECT };
 const char *const krill_coarse_solve_names[] = {"direct", "smoother", "solver", NULL};
 static const krill_coarse_solve solves[] = {
-    [DIRECT] = {", solved directly", false, can_invert, invert, apply_inverse, true},
-    [SMOOTHER] = {"", true, can_smooth, fill_smoother, smooth_twice, false},
-    [SOLVER] = {", solved by the coarse solver", true, can_nest, fill_solver, run_solver, true},
-    [SPARSE_DIRECT] = {", solved by sparse factors", true, can_factor, factor, run_solver, true}};
+    [DIRECT] = {", solved directly", false, true, can_invert, invert, apply_inverse},
+    [SMOOTHER] = {"", true, false, can_smooth, fill_smoother, smooth_twice},
+    [SOLVER] = {", solved by the coarse solver", true, true, can_nest, fill_solver, run_solver},
+    [SPARSE_DIRECT] = {", solved by sparse factors", true, true, can_factor, factor, run_solver}};
 
 static const krill_coarse_solve *named_for(const krill_hierarchy *hierarchy,
                                            const krill_level *level) {

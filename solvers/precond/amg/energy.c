@@ -22,7 +22,7 @@ static krill_status is_undominated(const krill_hierarchy *hierarchy, const krill
     context->backend->prolong[hierarchy->type].sample_dominance(
         context->backend, level->matrix.pattern.rows > 0 ? SAMPLE : 0, &args);
     krill_results totals;
-    KRILL_TRY(krill_fetch_totals(context, 1, 0, &totals));
+    KRILL_TRY(krill_fetch_totals(context, 2, 0, &totals));
     *is = totals.sums[0][1] > SHARE_THAT_PAYS * totals.sums[0][0];
     return KRILL_SUCCESS;
 }

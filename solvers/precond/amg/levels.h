@@ -265,12 +265,12 @@ typedef struct krill_smoother {
 typedef struct krill_coarse_solve {
     const char *remark; /* for the log */
     bool multiplies;    /* whether it needs the level's map */
+    bool is_exact;      /* if so, x is always null */
     bool (*takes)(const krill_hierarchy *hierarchy, const krill_level *level);
     krill_status (*numeric)(krill_hierarchy *hierarchy, krill_level *level,
                             const krill_subject *subject);
     /* As a smoother's. */
     void *(*solve)(const krill_pass *pass, const krill_level *level, void *x, bool leaves);
-    bool is_exact; /* if so, x is always null */
 } krill_coarse_solve;
 
 extern const krill_coarsening krill_coarsenings[];

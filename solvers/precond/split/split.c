@@ -8,7 +8,6 @@
 #include "src/runtime/log.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static bool is_schur_form(const krill_split_state *self) {
     return self->form == KRILL_SPLIT_SCHUR || self->form == KRILL_SPLIT_SADDLE;
@@ -146,9 +145,9 @@ static krill_status refresh(void *state, const krill_subject *subject) {
 
 static bool suits(const void *state, const krill_subject *subject) {
     const krill_split_state *self = state;
-    bool holds = memcmp(&self->options, &subject->options->split, sizeof self->options) == 0 &&
-                 self->serial == subject->fields->serial &&
-                 self->is_definite == subject->is_definite;
+    bool holds =
+        __builtin_memcmp(&self->options, &subject->options->split, sizeof self->options) == 0 &&
+        self->serial == subject->fields->serial && self->is_definite == subject->is_definite;
     for (int32_t field = 0; field <= self->count; field++) {
         const krill_nested *nested = self->solvers[field].nested;
         holds = holds && (!nested || self->nesting->suits(nested, subject));
