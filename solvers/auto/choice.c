@@ -68,13 +68,14 @@ int32_t krill_next_choice(const krill_plan *plan) {
 }
 
 /* What the first choice is likely to cost on a matrix that looks hard. Multigrid is slower on a
- * structure whose rotations it does not know. */
+ * structure whose rotations it does not know, and on a tiny matrix any method soon runs out of
+ * directions. */
 static double cost_of_hard_solve(const krill_plan *plan) {
     precond_kind first = plan->choices[0].precond;
+    if (first->is_diagonal) first = krill_precond_for(KRILL_FOR_GENERAL);
     const bool lacks_modes = first->uses_modes && !plan->premises.has_modes;
-    return (lacks_modes ? 1.5 : 1) *
-           krill_cost_of_solve(plan,
-                               first->is_diagonal ? krill_precond_for(KRILL_FOR_GENERAL) : first);
+    return fmin((lacks_modes ? 1.5 : 1) * krill_cost_of_solve(plan, first),
+                first->costs.iteration * (double)plan->rows);
 }
 
 static bool may_start_exactly(const krill_plan *plan) {

@@ -104,6 +104,7 @@ static const char *const choices[] = {"method=bicgstab precond=none",
                                       "method=gmres precond=ilu trisolve=flags",
                                       "precond=ilut",
                                       "precond=amg",
+                                      "precond=split block=2",
                                       "precond=auto"};
 enum { CHOICES = sizeof choices / sizeof *choices };
 

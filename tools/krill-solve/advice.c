@@ -43,7 +43,7 @@ static void advise_on_method(const arguments *command, const krill_report *repor
                       has_precond ? "precond=auto" : "",
                       command->compare ? "" : "; --compare runs every sensible choice");
     else if (report->reason != KRILL_REASON_MAX_ITERATIONS)
-        print_message("try a larger fill, which brings ILUT nearer to a complete factorization");
+        print_message("try precond=direct, or a larger fill, which brings ILUT nearer to that");
 }
 
 static void advise_on_solve(const arguments *command, const krill_report *report) {
