@@ -5,16 +5,18 @@
 namespace {
 
 constexpr double rtol = 1e-8;
+constexpr int64_t limit = 5000;
 constexpr double most_iterations = 150, most_milliseconds = 500, least_gain = 3;
 constexpr double small_flow = 1e5, large_flow = 1e6, reservoir_unknowns = 2e6;
 
-const char *const caption = "Coupled systems from zero to 1e-8, with device arrays; the best wall "
-                            "clock in ms, after a run\n"
-                            "that warms up. Gain: the faster ILU's total over CPR's.";
+const char *const caption =
+    "Coupled systems from zero to 1e-8, with device arrays; the best wall "
+    "clock in ms, after a run\n"
+    "that warms up. Gain: the faster ILU's total, in at most 5000 iterations, over CPR's.";
 
 // clang-format off
 const Table table = {
-    {"system", -18}, {"options", -20}, {"set-up", 7}, {"solve", 8}, {"refresh", 7}, {"peak", 5},
+    {"system", -18}, {"options", -35}, {"set-up", 7}, {"solve", 8}, {"refresh", 7}, {"peak", 5},
     {"its", 5},      {"bar", 3},       {"", 6},
     {"total", 8},    {"bar", 3},       {"", 6},
     {"gain", 5},     {"bar", 3},       {"", 6}};
@@ -22,13 +24,15 @@ const Table table = {
 
 struct Bars {
     double iterations = 0, total = 0; // Zero stands for none.
-    double rival = 0;                 // The total that must be least_gain times as large.
+    bool is_peer = false;
+    double rival = 0; // The total that must be least_gain times as large.
 };
 
 // Returns the total.
 double print_solve(const Bench &bench, const field_source &source, const System &system,
                    const std::string &options, const Bars &bars, Judge &judge) {
-    const FieldTimes times = measure_field(bench, system, {options, rtol, 10000});
+    const FieldTimes times =
+        measure_field(bench, system, {options, rtol, limit, false, bars.is_peer});
     const double total = times.setup + times.solve, gain = bars.rival / total;
     Row row = {source.family + cell("-%.0f", source.unknowns) + cell("-%g", source.seed),
                options,
@@ -46,9 +50,13 @@ double print_solve(const Bench &bench, const field_source &source, const System 
 
 void print_reservoir(const Bench &bench, const field_source &source, Judge &judge) {
     const System system(source);
-    Bars bars;
-    bars.rival = std::min(print_solve(bench, source, system, "precond=ilu", {}, judge),
-                          print_solve(bench, source, system, "precond=ilu block=2", {}, judge));
+    Bars peer, bars;
+    peer.is_peer = true;
+    bars.rival = HUGE_VAL;
+    for (const std::string block : {"", " block=2"})
+        bars.rival =
+            std::min(bars.rival, print_solve(bench, source, system,
+                                             "method=bicgstab precond=ilu" + block, peer, judge));
     print_solve(bench, source, system, "split=cpr block=2", bars, judge);
 }
 

@@ -70,6 +70,7 @@ class Trial {
     // By the host's own product, with room for its rounding.
     void verify() const {
         if (bench_.request.iteration_limit > 0) return;
+        if (setting_.may_run_out && report_.reason == KRILL_REASON_MAX_ITERATIONS) return;
         const std::string when = is_refreshed_ ? "after a refresh, " : "";
         if (report_.reason == KRILL_REASON_STOPPED)
             throw std::runtime_error(when + "unsolved in " + std::to_string(patience.count()) +

@@ -17,6 +17,7 @@ struct FieldSetting {
     double rtol;
     int64_t most_iterations;
     bool with_coordinates = false;
+    bool may_run_out = false; // Reaching the limit then counts, with the time that it took.
 };
 
 // Throws if Krill refuses the system, leaves it unsolved or gives a wrong answer.

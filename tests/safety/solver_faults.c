@@ -175,7 +175,8 @@ static void failed_fallback_can_be_repeated(const setting *s) {
     spare_the_host();
     sweep_fallback(s, shift, "maxit=80 rtol=1e-3 factor_memory=0", "ilut");
     spare_the_host();
-    sweep_fallback(s, tridiagonal(ROWS_FOR_TWO_LEVELS, -1, 2, -1), "maxit=60 rtol=1e-3", "amg");
+    sweep_fallback(s, tridiagonal(ROWS_FOR_TWO_LEVELS, -1, 2, -1),
+                   "maxit=60 rtol=1e-3 factor_memory=0", "amg");
 }
 
 /* Gives the later unknowns and their equations a tiny unit. Returns a guess that lacks only them.

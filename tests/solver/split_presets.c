@@ -10,6 +10,11 @@ static int64_t side(void) {
     return tap_small() ? 16 : 40;
 }
 
+/* In a small run the fields are too small for auto to give them multigrid. */
+static const char *with_multigrid(const char *options) {
+    return tap_small() ? text("%s field1_precond=amg field2_precond=amg", options) : options;
+}
+
 static matrix *with_rows_from(const matrix *a, int64_t first, number factor) {
     matrix *changed = copy_matrix(a, 0);
     for (entry *e = changed->entries; e < changed->entries + a->count; e++)
@@ -63,9 +68,9 @@ static void a_solver_that_is_named_gets_all_of_the_first_field(const setting *s)
 
 static void inertia_and_other_signs_take_the_commutator(const setting *s) {
     const matrix *a = staggered_stokes(side(), 1, 1);
-    EXPECT(solves_within(set_up_logged(s, a, "", "schur=lsc"), 25));
+    EXPECT(solves_within(set_up_logged(s, a, with_multigrid(""), "schur=lsc"), 25));
     const matrix *skew = with_rows_from(staggered_stokes(side(), 1, 0), a->n - side() * side(), -1);
-    EXPECT(solves_within(set_up_logged(s, skew, "", "schur=lsc"), 40));
+    EXPECT(solves_within(set_up_logged(s, skew, with_multigrid(""), "schur=lsc"), 40));
 }
 
 static void stabilized_elements_are_solved_by_ranges_and_by_nodes(const setting *s) {
@@ -74,7 +79,8 @@ static void stabilized_elements_are_solved_by_ranges_and_by_nodes(const setting 
     const int64_t *position = interleaved_places(a->n, 3);
     EXPECT(solves_within(
         set_up_logged(s, renumbered(a, position), "fields=1/1/2", "schur=diagonal\n"), 45));
-    EXPECT(solves_within(set_up_logged(s, renumbered(a, position), "fields=1/2/3", "field 3"), 45));
+    EXPECT(solves_within(
+        set_up_logged(s, renumbered(a, position), with_multigrid("fields=1/2/3"), "field 3"), 45));
 }
 
 static void coordinates_serve_the_first_field(const setting *s) {

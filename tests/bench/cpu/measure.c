@@ -76,8 +76,8 @@ const char *time_krill(const task *work, clock_function *clock, timing *taken) {
                                     view_of(work, work->x, p->rows), &report);
     *taken = (timing){set_up - began, clock() - set_up, report.iterations};
     krill_solver_destroy(&solver);
-    const bool has_stopped =
-        status == KRILL_NOT_CONVERGED && report.iterations == work->most_iterations;
+    const bool has_stopped = status == KRILL_NOT_CONVERGED && work->most_iterations > 0 &&
+                             report.iterations == work->most_iterations;
     return status == KRILL_SUCCESS || has_stopped ? NULL : krill_message();
 }
 
