@@ -104,7 +104,9 @@ static void every_method_but_gmres_goes_in_lockstep(const setting *s) {
 static void the_cycle_takes_every_layout(const setting *s) {
     const matrix *a = model(s, "diffusion27");
     compare_under(s, a, with_amg("method=cg"), 16, 1);
-    compare_under(s, model(s, "cloud"), with_amg("method=cg degree=1 cycle=w"), some(s), 1);
+    /* A small cloud's rows are too short for lockstep on the CPU. */
+    compare_under(s, model(s, "cloud"), with_amg("method=cg degree=1 cycle=w"), some(s),
+                  on_gpu(s) || !tap_small());
     if (tap_small()) return;
     compare_under(s, a, with_amg("method=cg hierarchy=double coarse=smoother"), some(s) + 3, 1);
     compare_under(s, a, with_amg("method=cg coarse=solver"), some(s), 0);
