@@ -35,6 +35,7 @@ pkginclude_HEADERS = \
     include/krill/hooks.h \
     include/krill/matrix.h \
     include/krill/modes.h \
+    include/krill/numbering.h \
     include/krill/options.h \
     include/krill/prepared.h \
     include/krill/product.h \

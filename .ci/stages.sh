@@ -26,9 +26,9 @@ need_mumps() {
     need libmumps-seq-dev libmetis-dev libopenblas-dev
 }
 
-need_petsc() {
+need_peers() {
     need_mpi
-    need petsc-dev pkgconf
+    need petsc-dev libhypre-dev pkgconf
 }
 
 configure() {
@@ -56,14 +56,14 @@ stage_tidy() {
     need clang-tidy g++ gfortran libomp-dev zlib1g-dev
     need_cuda
     need_mumps
-    need_petsc
+    need_peers
     "$source_dir/.ci/tidy"
 }
 
 # The README's way: in the source folder, with configure finding nvcc.
 stage_cuda() {
     need_cuda
-    need_petsc
+    need_peers
     copy_tree .
     git init --quiet
     git add .
@@ -130,6 +130,18 @@ stage_emulated() {
     configure --with-gpu=no --with-mpi --disable-fortran
     make check-emulated
     make check-emulated-mpi
+}
+
+# Its wrapper would call conda's own compiler. Its transports keep to this machine.
+stage_mpich() {
+    local mpich=${XDG_CACHE_HOME:-$HOME/.cache}/krill/mpich
+    [[ -x $mpich/bin/mpicc ]] ||
+        micromamba create --yes --override-channels --channel conda-forge --prefix "$mpich" mpich=4
+    export MPICH_CC=gcc
+    configure --with-gpu=no --with-mpi --disable-fortran CFLAGS=-O1 MPICC="$mpich/bin/mpicc" \
+        MPIEXEC="$mpich/bin/mpiexec"
+    make all tests/mpi/ranks
+    KRILL_TEST_RANKS=2 make check-TESTS check_PROGRAMS= TESTS=tests/mpi/ranks.sh
 }
 
 stage_clang() {

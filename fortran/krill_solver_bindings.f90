@@ -9,6 +9,15 @@ module krill_solver_bindings
   integer(c_int32_t), parameter :: host_memory = 0, device_memory = 1
   integer(c_int32_t), parameter :: neighbours_on_right_flag = 8
 
+  type, bind(c) :: c_block_rows
+    type(c_array) :: row_start, columns, values
+  end type c_block_rows
+
+  type, bind(c) :: c_outer_faces
+    integer(c_int64_t) :: count
+    type(c_array) :: cell, remote, values
+  end type c_outer_faces
+
   interface
     integer(c_int) function c_solver_setup_bsr(solver, block_rows, block, order, row_start, &
                                                columns, values, options) &
@@ -32,26 +41,39 @@ module krill_solver_bindings
       character(kind=c_char), intent(in) :: options(*)
     end function c_solver_setup_padded
 
-    integer(c_int) function c_solver_setup_faces(solver, cells, faces, owner, neighbour, &
-                                                 diagonal, upper, lower, options) &
-      bind(c, name='krill_solver_setup_faces')
+    integer(c_int) function c_solver_setup_split_bsr(solver, block_rows, block, order, diagonal, &
+                                                     upper, lower, options) &
+      bind(c, name='krill_solver_setup_split_bsr')
       import
-      type(c_ptr), value :: solver
+      type(c_ptr), value :: solver, lower
+      integer(c_int64_t), value :: block_rows
+      integer(c_int32_t), value :: block, order
+      type(c_array), value :: diagonal
+      type(c_block_rows), intent(in) :: upper
+      character(kind=c_char), intent(in) :: options(*)
+    end function c_solver_setup_split_bsr
+
+    integer(c_int) function c_solver_setup_ldu(solver, cells, faces, block, order, owner, &
+                                               neighbour, diagonal, upper, lower, outer, options) &
+      bind(c, name='krill_solver_setup_ldu')
+      import
+      type(c_ptr), value :: solver, outer
       integer(c_int64_t), value :: cells, faces
+      integer(c_int32_t), value :: block, order
       type(c_array), value :: owner, neighbour, diagonal, upper, lower
       character(kind=c_char), intent(in) :: options(*)
-    end function c_solver_setup_faces
+    end function c_solver_setup_ldu
 
-    integer(c_int) function c_solver_setup_stencil(solver, nx, ny, nz, flags, points, &
-                                                   coefficients, options) &
-      bind(c, name='krill_solver_setup_stencil')
+    integer(c_int) function c_solver_setup_box(solver, corner, nx, ny, nz, flags, points, &
+                                               coefficients, options) &
+      bind(c, name='krill_solver_setup_box')
       import
-      type(c_ptr), value :: solver
+      type(c_ptr), value :: solver, corner
       integer(c_int64_t), value :: nx, ny, nz
       integer(c_int32_t), value :: flags, points
       type(c_array), intent(in) :: coefficients(*)
       character(kind=c_char), intent(in) :: options(*)
-    end function c_solver_setup_stencil
+    end function c_solver_setup_box
 
     integer(c_int) function c_solver_update_parts(solver, count, parts, options) &
       bind(c, name='krill_solver_update_parts')

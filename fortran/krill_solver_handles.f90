@@ -1,6 +1,7 @@
 ! The life of a solver. krill_solver is built in layers, each of which extends the one before with
 ! the calls of one job: this, krill_solver_hooks, krill_solver_operators, krill_solver_storage,
-! krill_solver_stencils, krill_solver_modes, krill_solver_exchange and krill_solvers.
+! krill_solver_parts, krill_solver_stencils, krill_solver_modes, krill_solver_fields,
+! krill_solver_exchange, krill_solver_numbering and krill_solvers.
 module krill_solver_handles
   use, intrinsic :: iso_c_binding, only: c_associated, c_char, c_f_pointer, c_funloc, c_int, &
                                          c_int32_t, c_loc, c_null_ptr, c_ptr

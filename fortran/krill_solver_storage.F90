@@ -5,7 +5,7 @@
 module krill_solver_storage
   use, intrinsic :: iso_c_binding, only: c_char, c_int32_t, c_ptr
   use, intrinsic :: iso_fortran_env, only: int64
-  use krill_arguments, only: size_or_count, to_optional_view, to_order, to_size, to_small, to_view
+  use krill_arguments, only: size_or_count, to_order, to_size, to_small, to_view
   use krill_bindings, only: c_array, c_solver_setup, c_solver_setup_coo, c_solver_update
   use krill_outcomes, only: call_outcome
   use krill_shapes
@@ -20,7 +20,7 @@ module krill_solver_storage
 
   type, public, abstract, extends(solver_with_operators) :: solver_with_storage
   contains
-    procedure :: setup, setup_coo, setup_bsr, setup_padded, setup_faces, update, update_faces
+    procedure :: setup, setup_coo, setup_bsr, setup_padded, update
   end type solver_with_storage
 
 contains
@@ -147,36 +147,6 @@ contains
     call outcome%finish(stat, errmsg)
   end subroutine setup_padded
 
-  ! Face f puts upper(f) in row owner(f) and column neighbour(f), and lower(f), by default the
-  ! conjugate of upper(f), in the transposed place. cells is by default size(diagonal), and faces
-  ! size(neighbour), since owner often goes on with the boundary faces.
-  subroutine setup_faces(self, owner, neighbour, diagonal, upper, lower, options, stat, errmsg, &
-                         cells, faces)
-    class(solver_with_storage), intent(inout) :: self
-    ANY_TYPE, dimension(..), intent(in), target :: owner, neighbour, diagonal, upper
-    ANY_TYPE, dimension(..), intent(in), target, optional :: lower
-    character(len=*), intent(in), optional :: options
-    class(*), intent(in), optional :: cells, faces
-    include 'krill_call.inc'
-    type(setup_call) :: begun
-    type(c_array) :: owner_view, neighbour_view, parts(3)
-    integer(int64) :: cell_count, face_count
-    MAY_BE_ON_DEVICE_5(owner, neighbour, diagonal, upper, lower)
-
-    call to_view(owner, 'owner', owner_view, outcome)
-    call to_view(neighbour, 'neighbour', neighbour_view, outcome)
-    call to_face_parts(diagonal, upper, lower, parts, outcome)
-    call size_or_count(cells, 'cells', parts(1), 'diagonal', 'setup_faces', cell_count, outcome)
-    call size_or_count(faces, 'faces', neighbour_view, 'neighbour', 'setup_faces', face_count, &
-                       outcome)
-    call begin_setup(self, parts(1), options, begun, outcome)
-    if (outcome%ok()) call outcome%take( &
-      c_solver_setup_faces(begun%state%handle, cell_count, face_count, owner_view, neighbour_view, &
-                           parts(1), parts(2), parts(3), begun%words))
-    call end_setup(self, begun, outcome)
-    call outcome%finish(stat, errmsg)
-  end subroutine setup_faces
-
   ! Takes new values, in the order given to setup.
   subroutine update(self, values, options, stat, errmsg)
     class(solver_with_storage) :: self
@@ -198,22 +168,6 @@ contains
     call outcome%finish(stat, errmsg)
   end subroutine update
 
-  ! lower is present if it was in setup_faces.
-  subroutine update_faces(self, diagonal, upper, lower, options, stat, errmsg)
-    class(solver_with_storage) :: self
-    ANY_TYPE, dimension(..), intent(in), target :: diagonal, upper
-    ANY_TYPE, dimension(..), intent(in), target, optional :: lower
-    character(len=*), intent(in), optional :: options
-    include 'krill_call.inc'
-    type(c_array) :: parts(3)
-    MAY_BE_ON_DEVICE_3(diagonal, upper, lower)
-
-    call to_face_parts(diagonal, upper, lower, parts, outcome)
-    call require_setup_shape(self, parts(1), 'diagonal', outcome)
-    call update_parts(self, parts(:merge(3, 2, present(lower))), options, outcome)
-    call outcome%finish(stat, errmsg)
-  end subroutine update_faces
-
   subroutine update_parts(solver, parts, options, outcome)
     class(solver_with_storage), intent(inout) :: solver
     type(c_array), intent(in), contiguous :: parts(:)
@@ -229,15 +183,4 @@ contains
                                                               parts, words))
     call end_update(solver, outcome)
   end subroutine update_parts
-
-  subroutine to_face_parts(diagonal, upper, lower, parts, outcome)
-    ANY_TYPE, dimension(..), intent(in), target :: diagonal, upper
-    ANY_TYPE, dimension(..), intent(in), target, optional :: lower
-    type(c_array), intent(out) :: parts(3)
-    type(call_outcome), intent(inout) :: outcome
-
-    call to_view(diagonal, 'diagonal', parts(1), outcome)
-    call to_view(upper, 'upper', parts(2), outcome)
-    call to_optional_view(lower, 'lower', parts(3), outcome)
-  end subroutine to_face_parts
 end module krill_solver_storage

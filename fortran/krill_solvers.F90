@@ -12,13 +12,13 @@ module krill_solvers
   use krill_reports, only: krill_report, report_of, report_of_refusal
   use krill_shapes, only: count_rows
   use krill_solver_handles, only: share_refusal, to_ready_handle, to_setup_words
-  use krill_solver_exchange, only: solver_with_exchange
+  use krill_solver_numbering, only: solver_with_numbering
   use krill_text, only: decimal, to_c
   implicit none
   private
   public :: krill_solve
 
-  type, public, extends(solver_with_exchange) :: krill_solver
+  type, public, extends(solver_with_numbering) :: krill_solver
   contains
     procedure :: configure, solve, solve_many, set_null_space, history
     procedure :: write => write_system

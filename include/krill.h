@@ -11,6 +11,7 @@
 #include <krill/hooks.h>
 #include <krill/matrix.h>
 #include <krill/modes.h>
+#include <krill/numbering.h>
 #include <krill/options.h>
 #include <krill/prepared.h>
 #include <krill/product.h>

@@ -34,6 +34,7 @@
 #include "kernels/sparse/convert/inspect.h"
 #include "kernels/sparse/convert/storage.h"
 #include "kernels/sparse/graph/halo.h"
+#include "kernels/sparse/graph/offdiag.h"
 #include "kernels/sparse/graph/regions.h"
 #include "kernels/sparse/prepared/analysis.h"
 #include "kernels/sparse/prepared/prepare.h"

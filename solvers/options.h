@@ -12,6 +12,7 @@ enum { KRILL_TEST_SCALED, KRILL_TEST_PLAIN };
 enum { KRILL_REQUIRE_BOTH, KRILL_REQUIRE_EITHER };
 enum { KRILL_REUSE_KEEP = 1, KRILL_REUSE_REFRESH, KRILL_REUSE_REBUILD };
 enum { KRILL_NULLSPACE_NONE, KRILL_NULLSPACE_CONSTANT };
+enum { KRILL_SHARED_PARTS, KRILL_SHARED_WHOLE };
 enum { KRILL_GUESS_X, KRILL_GUESS_ZERO };
 enum { KRILL_CYCLE_V, KRILL_CYCLE_W };
 enum {
@@ -52,7 +53,7 @@ enum { KRILL_NESTED_SIZE = 1024 };
 typedef struct krill_options {
     krill_context_options common;
     int32_t method, precond; /* KRILL_AUTO, or a place in the list of their descriptors */
-    int32_t guess, norm, relative_to, test, require, reuse, nullspace, ordering;
+    int32_t guess, norm, relative_to, test, require, reuse, nullspace, ordering, shared_b;
     double rtol; /* negative until set: the default depends on the precision */
     double atol, dxtol, divtol, modified;
     double fill, drop; /* negative until set */

@@ -35,6 +35,7 @@ AS_IF([test "$enable_openmp" = no], [AC_MSG_ERROR([the CPU back end needs OpenMP
       [AC_MSG_ERROR([$CC has no OpenMP (for clang on Debian: apt-get install libomp-dev)])])
 
 AC_SEARCH_LIBS([fegetenv], [m], [], [AC_MSG_ERROR([the C math library is missing])])
+AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is missing])])
 AC_SEARCH_LIBS([pthread_once], [pthread], [], [AC_MSG_ERROR([POSIX threads are missing])])
 krill_zlib=no
 AC_CHECK_HEADER([zlib.h], [AC_SEARCH_LIBS([gzopen], [z], [krill_zlib=yes])])

@@ -1,10 +1,11 @@
 /* Solves across ranks, through the caller's own halo exchange and global sum. For MPI itself, with
- * a global multigrid, see <krill/mpi.h>.
+ * a global multigrid, see <krill/mpi.h> and <krill/numbering.h>.
  *
  * Across ranks, set-up, update, configure, the solves, krill_solver_multiply,
- * krill_solver_precondition, and the setters of null vectors, modes and a preconditioner on a
- * solver that is set up are collective: every rank makes them, in one order and with the same
- * options. Vectors hold the rank's own rows. Every rank gets the same status and message. */
+ * krill_solver_precondition, krill_solver_write, and the setters of null vectors, modes and a
+ * preconditioner on a solver that is set up are collective: every rank makes them, in one order and
+ * with the same options. Vectors hold the rank's own rows. Every rank gets the same status and
+ * message. */
 #ifndef KRILL_EXCHANGE_H
 #define KRILL_EXCHANGE_H
 
@@ -24,11 +25,12 @@ typedef int32_t krill_halo_exchange(void *user, int64_t n, void *x);
  * KRILL_ERROR_CALLBACK, and so must come on every rank. */
 typedef int32_t krill_global_sum(void *user, int32_t count, double *values);
 
-/* Makes later set-ups those of rank `rank`, from 0, of `ranks`. The matrix, in CSR or coordinates,
- * then has this rank's rows, and columns that count its own unknowns and then its `ghosts`; `cols`
- * is the number of rows, or of all columns. Preconditioners other than Jacobi ignore the ghosts.
- * `exchange` gets x in the krill_memory `memory`, as a krill_linear_map does. It may be null if no
- * rank has ghosts, as with krill_solver_setup_operator. A null `sum` returns to a single rank. */
+/* Makes later set-ups those of rank `rank`, from 0, of `ranks`. The matrix, in any form but a
+ * stencil, then has this rank's rows, and columns that count its own unknowns and then its
+ * `ghosts`; `cols` is the number of rows, or of all columns. Preconditioners other than Jacobi
+ * ignore the ghosts. `exchange` gets x in the krill_memory `memory`, as a krill_linear_map does. It
+ * may be null if no rank has ghosts, as with krill_solver_setup_operator. A null `sum` returns to a
+ * single rank. */
 KRILL_API krill_status krill_solver_set_exchange(krill_solver *solver, int32_t rank, int32_t ranks,
                                                  int64_t ghosts, krill_halo_exchange *exchange,
                                                  int32_t memory, krill_global_sum *sum, void *user);

@@ -12,9 +12,10 @@ extern "C" {
 
 /* Makes later set-ups span the ranks of `communicator`, which is duplicated. Collective.
  *
- * Each rank then gives krill_solver_setup or krill_solver_setup_coo its own rows, which may be
- * none. Rows are numbered through the ranks in order, and columns and coordinates are those global
- * numbers. `cols` is the number of this rank's rows, or of all. Only the calling thread uses MPI.
+ * Each rank then gives a set-up its own rows, which may be none. Rows are numbered through the
+ * ranks in order, and columns and coordinates are those global numbers, unless a call of
+ * <krill/numbering.h> follows. `cols` is the number of this rank's rows, or of all. Only the
+ * calling thread uses MPI.
  */
 KRILL_API krill_status krill_solver_set_communicator(krill_solver *solver, MPI_Comm communicator);
 

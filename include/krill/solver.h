@@ -102,7 +102,7 @@ KRILL_API krill_status krill_solver_update(krill_solver *solver, krill_array val
                                            const char *options);
 
 /* Changes the options that are named and keeps the others. Changing `backend`, `device`,
- * `gpu_aware`, `stored`, `block` or `base` takes a new setup. */
+ * `gpu_aware`, `transport`, `stored`, `block` or `base` takes a new setup. */
 KRILL_API krill_status krill_solver_configure(krill_solver *solver, const char *options);
 
 /* Solves Ax = b, from the guess in x unless `guess=zero`, which the solver improves from its last

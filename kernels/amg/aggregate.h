@@ -5,7 +5,8 @@
 
 #include "kernels/amg/scale.h"
 
-/* A node is a row here. Where the matrix has several to a node, it is one of node_graph.h.
+/* A node is a row here. Where the matrix has several to a node, it is one of node_graph.h. Arrays
+ * that are read across links have elements for the ghosts too.
  *
  * The strength of connection of a link is a byte beside its entry. It is 0 if the link is weak, and
  * KRILL_MUTUAL or more if it is strong from both ends. */
@@ -41,6 +42,7 @@ typedef struct krill_link_nodes_args {
     double threshold; /* a strong link's share of the strongest */
     uint8_t *strength;
     uint32_t *key;
+    int64_t first_node; /* the global number, so that priorities do not depend on the ranks */
 } krill_link_nodes_args;
 
 typedef struct krill_links_kernels {
@@ -70,8 +72,9 @@ typedef struct krill_join_roots_args {
     int32_t *to;
 } krill_join_roots_args;
 
-/* A node that is left over becomes a root, unless it needs no aggregate. The first
- * kernel puts 1 in `number` for each root. After a scan of that, the second fills `aggregate`. */
+/* A node that is left over becomes a root, unless it needs no aggregate. The first kernel puts 1 in
+ * `number` for each root. After a scan of that, the second fills `aggregate`. The roots of other
+ * ranks count on from the nodes, and so do their aggregates from this rank's. */
 typedef struct krill_mark_roots_args {
     int64_t nodes;
     int32_t *root, *number, *aggregate;

@@ -25,7 +25,7 @@ KRILL_BODY uint32_t largest_nearby(const krill_links *links, const uint32_t *key
         const row_span span = links_of(links, node);
         largest = keys[node];
         KRILL_FOR_SHARE (k, team, span) {
-            /* With no branch, which would go either way. The other may be a ghost. */
+            /* With no branch, which would go either way. */
             const int32_t other = neighbour_at(links, k);
             const int32_t is_mutual = links->strength[k] / KRILL_MUTUAL;
             const uint32_t key = keys[other & -is_mutual] & (uint32_t)-is_mutual;
@@ -127,5 +127,7 @@ KRILL_BODY void mark_roots_at(const krill_mark_roots_args *args, int64_t node) {
 }
 
 KRILL_BODY void number_rows_at(const krill_number_rows_args *args, int64_t node) {
-    if (args->aggregate[node] == 0) args->aggregate[node] = args->number[args->root[node]];
+    if (args->aggregate[node] != 0) return;
+    const int64_t root = args->root[node], own = smaller(root, args->nodes);
+    args->aggregate[node] = args->number[own] + (int32_t)(root - own);
 }

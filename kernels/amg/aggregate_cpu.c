@@ -82,9 +82,7 @@ KRILL_BODY four_keys mutual_keys(const krill_links *links, const uint32_t *keys,
 /* largest_nearby, eight links at a time. The last eight go on into the next row. */
 KRILL_BODY uint32_t largest_in_runs(const krill_links *links, const uint32_t *keys, int32_t node) {
     const row_span span = links_of(links, node);
-    const bool suits_runs = links->pattern.cols == links->pattern.rows &&
-                            span.begin + span.length + 8 <= links->pattern.entries;
-    if (__builtin_expect(!suits_runs, 0))
+    if (__builtin_expect(span.begin + span.length + 8 > links->pattern.entries, 0))
         return largest_nearby(links, keys, node, KRILL_ONE_LANE, true);
     four_keys largest = {keys[node]};
     int64_t k = span.begin;

@@ -14,10 +14,10 @@ KRILL_BODY void rate_nodes_at(const krill_rate_nodes_args *args, int64_t node, r
         can_link ? strongest * magnitude(weight_of_row(matrix, node)) : HUGE_VAL;
 }
 
-/* Distinct for distinct nodes, since each step can be undone, and never a decided key. */
+/* Distinct among 2^31 consecutive nodes, since each step can be undone, and never a decided key. */
 KRILL_BODY uint32_t priority_of(int64_t node) {
     const uint32_t mask = INT32_MAX;
-    uint32_t key = (uint32_t)node;
+    uint32_t key = (uint32_t)node & mask;
     key = ((key ^ key >> 15U) * 0x2c1b3c6dU + 0x1b873593U) & mask;
     key = ((key ^ key >> 12U) * 0x297a2d39U) & mask;
     return (key ^ key >> 15U) + 1;
@@ -32,7 +32,7 @@ KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node, r
     int32_t mutual = 0;
     KRILL_FOR_SHARE (k, team, span) {
         const int32_t other = narrow_column(&matrix->pattern, k);
-        const bool is_link = can_link && other != node && other < matrix->pattern.rows;
+        const bool is_link = can_link && other != node;
         const double theirs = is_link ? args->strongest[other] : HUGE_VAL;
         const double size = is_finite(theirs) ? magnitude(value_at(matrix, k)) * weight : 0;
         const bool is_strong = is_finite(theirs) & (size >= args->threshold * strongest);
@@ -44,5 +44,6 @@ KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node, r
         mutual += strength >= KRILL_MUTUAL;
     }
     mutual = count_in(team, mutual);
-    if (leads(team)) args->key[node] = mutual > 0 ? priority_of(node) : KRILL_KEY_OUT;
+    if (leads(team))
+        args->key[node] = mutual > 0 ? priority_of(args->first_node + node) : KRILL_KEY_OUT;
 }

@@ -1,5 +1,5 @@
 /* The graph of a level's nodes: a real64 matrix with a row for each node, and an entry for each
- * block of the level's matrix. Each ghost column counts as a node of its own, after the others.
+ * block of the level's matrix. The ghosts' nodes are its ghosts.
  *
  * An entry is the sum of the magnitudes on its block's diagonal. Like a trace, that hardly depends
  * on how the axes are turned. It is 0 on the graph's diagonal, and in the column of a dense row. */
@@ -13,7 +13,8 @@
  *
  * The third marks the rows that the smoother solves alone with KRILL_NO_AGGREGATE, and the rest
  * with 0. It gives the graph the weights of the nodes as its scales, and each node a `lead`: one of
- * its unmarked rows, if it has any. The fourth fills the graph's values. */
+ * its unmarked rows, if it has any. The fourth fills the graph's values. Once the ghosts have
+ * marks too, the fifth gives their nodes leads. */
 typedef struct krill_count_links_args {
     krill_scaled matrix;
     int32_t team_bits;
@@ -23,7 +24,7 @@ typedef struct krill_count_links_args {
     krill_scaled graph;
 } krill_count_links_args;
 typedef krill_count_links_args krill_list_links_args, krill_weigh_nodes_args,
-    krill_weigh_links_args;
+    krill_weigh_links_args, krill_lead_ghosts_args;
 
 /* Gives each row its node's row of a pattern, or none if its mark is negative. The first kernel
  * puts the lengths in the row starts, and after a scan the second copies the columns. */
@@ -39,6 +40,7 @@ typedef struct krill_node_graph_kernels {
     KRILL_KERNEL(list_links);     /* over slots and one more */
     KRILL_KERNEL(weigh_nodes);    /* over nodes */
     KRILL_KERNEL(weigh_links);    /* over nodes */
+    KRILL_KERNEL(lead_ghosts);    /* over the ghosts' nodes */
     KRILL_KERNEL(count_spread);   /* over rows */
     KRILL_KERNEL(spread_to_rows); /* over rows */
 } krill_node_graph_kernels;

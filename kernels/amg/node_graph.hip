@@ -16,6 +16,7 @@ void fill_tables(krill_node_graph_kernels *tables) {
         table.list_links = each<bodies::list_links_at>;
         table.weigh_nodes = each_team<bodies::weigh_nodes_at>;
         table.weigh_links = each_team<bodies::weigh_links_at>;
+        table.lead_ghosts = each<bodies::lead_ghosts_at>;
         table.count_spread = each<bodies::count_spread_at>;
         table.spread_to_rows = each<bodies::spread_to_rows_at>;
     });

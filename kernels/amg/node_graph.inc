@@ -4,15 +4,15 @@
 #include "kernels/amg/scaled.inc"
 
 KRILL_BODY int32_t vertex_of(const krill_scaled *matrix, int32_t column) {
-    const int64_t ghost = column - matrix->pattern.rows;
-    return ghost < 0 ? node_of_row(&matrix->nodes, column) : (int32_t)(matrix->nodes.count + ghost);
+    return (int32_t)(slot_of_column(matrix, column) / (uint32_t)matrix->nodes.block);
 }
 
-/* A ghost stands for each direction. */
+/* KRILL_NO_ROW if the matrix has no such column. */
 KRILL_BODY int64_t column_of_vertex(const krill_scaled *matrix, int64_t vertex, int32_t direction) {
-    const int64_t ghost = vertex - matrix->nodes.count;
-    return ghost < 0 ? row_of_node(&matrix->nodes, vertex, direction)
-                     : matrix->pattern.rows + ghost;
+    const krill_nodes *nodes = &matrix->nodes;
+    const int64_t ghost = vertex - nodes->count;
+    return ghost < 0 ? row_of_node(nodes, vertex, direction)
+                     : nodes->ghost_of_slot[ghost * nodes->block + direction];
 }
 
 /* Empty if the node lacks that unknown. */
@@ -112,6 +112,16 @@ KRILL_BODY void weigh_links_at(const krill_weigh_links_args *args, int64_t node,
         }
         ((double *)args->graph.values)[k] = size;
     }
+}
+
+KRILL_BODY void lead_ghosts_at(const krill_lead_ghosts_args *args, int64_t ghost) {
+    const int64_t vertex = args->matrix.nodes.count + ghost;
+    int64_t lead = KRILL_NO_ROW;
+    for (int32_t c = 0; c < args->matrix.nodes.block; c++) {
+        const int64_t column = column_of_vertex(&args->matrix, vertex, c);
+        if (column >= 0 && (lead < 0 || args->marks[column] >= 0)) lead = column;
+    }
+    args->lead[vertex] = (int32_t)lead;
 }
 
 KRILL_BODY void count_spread_at(const krill_count_spread_args *args, int64_t row) {

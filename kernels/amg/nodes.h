@@ -7,12 +7,13 @@
 
 enum { KRILL_NO_ROW = -1 };
 
-/* Both maps are null if each row is its own slot. The first also covers the ghosts, of which only
- * the directions mean anything. */
+/* The first two maps are null if each row is its own slot. The ghosts' nodes follow the others. The
+ * last two maps are theirs, from the first ghost and its slot on, and null for single unknowns. */
 typedef struct krill_nodes {
     int32_t block;
     int64_t count;
     int32_t *slot_of_row, *row_of_slot;
+    int32_t *slot_of_ghost, *ghost_of_slot;
 } krill_nodes;
 
 #endif

@@ -6,18 +6,15 @@ KRILL_BODY void find_first_columns_at(const krill_find_first_columns_args *args,
     if (args->columns[row] < 0) return;
     const int32_t aggregate = args->aggregate[node_of_row(&args->nodes, row)];
     const int32_t direction = args->keeps_direction ? direction_of_row(&args->nodes, row) : 0;
-    args->columns[row] =
-        aggregate < 0 ? aggregate : args->offset + aggregate * args->step + direction;
+    args->columns[row] = aggregate < 0 ? aggregate : aggregate * args->step + direction;
 }
 
 /* Each unknown of a node is interpolated from its own kind. */
 KRILL_BODY bool is_of_same_kind(const krill_find_places_args *args, int64_t row, int32_t column) {
     const krill_nodes *nodes = &args->matrix.nodes;
     if (nodes->block == 1) return true;
-    const int64_t ghost = column - args->matrix.pattern.rows;
-    if (ghost >= 0 && args->ghost_numbers && !nodes->slot_of_row)
-        return direction_of_row(nodes, row) == args->ghost_numbers[ghost] % nodes->block;
-    return direction_of_row(nodes, row) == direction_of_row(nodes, column);
+    return (uint32_t)direction_of_row(nodes, row) ==
+           slot_of_column(&args->matrix, column) % (uint32_t)nodes->block;
 }
 
 KRILL_BODY double largest_of_kind(const krill_find_places_args *args, int64_t row, row_span span,

@@ -30,11 +30,11 @@ typedef struct krill_prolongator {
     uint8_t *is_convective; /* null, or for each row whether Q is T there */
 } krill_prolongator;
 
-/* Gives each row whose element of `columns` is not negative offset + `step` times its node's
+/* Gives each row whose element of `columns` is not negative `step` times its node's
  * aggregate there, plus its direction if that is kept. A node may have no aggregate. */
 typedef struct krill_find_first_columns_args {
     krill_nodes nodes;
-    int32_t step, offset;
+    int32_t step;
     bool keeps_direction;
     const int32_t *aggregate;
     int32_t *columns;
@@ -48,7 +48,6 @@ typedef struct krill_find_places_args {
     int32_t team_bits, kept_places;
     double threshold; /* a strong entry's share of the row's largest */
     int64_t longest_row;
-    const int64_t *ghost_numbers; /* global, or null */
     int64_t *lengths;
 } krill_find_places_args;
 typedef krill_find_places_args krill_list_places_args;

@@ -39,7 +39,7 @@ KRILL_BODY void find_convective_at(const krill_find_convective_args *args, int64
     bool holds = true;
     for (int64_t k = span.begin; holds && k < span.begin + span.length; k++)
         holds = !is_of_other_aggregate(args->prolongator.place[k]) ||
-                (narrow_column(&matrix->pattern, k) < matrix->pattern.rows &&
+                (has_row(matrix, narrow_column(&matrix->pattern, k)) &&
                  diffusive_share(matrix, row, k, transposed_entry(matrix, row, span, k)) < 0.25);
     args->prolongator.is_convective[row] = holds;
     const row_span room = span_of(&args->prolongator.pattern, row);
@@ -115,7 +115,7 @@ KRILL_BODY void smooth_prolongator_at(const krill_smooth_prolongator_args *args,
         add_to_place(sums, place, scaled((real)matrix->factor, value_at(matrix, k)));
         if (looks_across && is_of_other_aggregate(place))
             add_to_place(convective, place,
-                         convective_part(matrix, row, k, transposed_or_zero(matrix, row, span, k)));
+                         convective_part(matrix, row, k, transposed_entry(matrix, row, span, k)));
     }
     store_smoothed_row(args, row, team, sums, convective, tally);
 }

@@ -6,7 +6,7 @@
 
 KRILL_BODY scalar entry_across(const krill_scaled *matrix, int64_t row, int64_t column,
                                transposed_cursors *cursors) {
-    if (column >= matrix->pattern.rows) return zero();
+    if (column >= matrix->pattern.rows) return element_of_ghost(matrix, column, row);
     const row_span span = span_of(&matrix->pattern, column);
     const row_view view = {span.begin, (const int32_t *)matrix->pattern.columns.data + span.begin,
                            (int32_t)span.length, 0};

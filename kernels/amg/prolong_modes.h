@@ -14,7 +14,8 @@
 enum { KRILL_MODE_PLACES = 4 };
 
 /* Copies the members' rows of `given` to `modes`, and fills C. A vector that comes within
- * `tolerance` of the earlier ones there gets a row of zeros. The last three lie row after row. */
+ * `tolerance` of the earlier ones there gets a row of zeros. The last three lie row after row. An
+ * aggregate's members are those of its `width` coarse unknowns. */
 typedef struct krill_orthonormalize_args {
     krill_indices member_start, members;
     int32_t width, team_bits;

@@ -19,8 +19,8 @@ KRILL_BODY scalar dot_of_columns(const krill_orthonormalize_args *args, row_span
 KRILL_BODY void orthonormalize_at(const krill_orthonormalize_args *args, int64_t aggregate,
                                   row_team team) {
     const int64_t width = args->width;
-    const int64_t begin = index_at(args->member_start, aggregate);
-    const row_span members = {begin, index_at(args->member_start, aggregate + 1) - begin};
+    const int64_t begin = index_at(args->member_start, aggregate * width);
+    const row_span members = {begin, index_at(args->member_start, (aggregate + 1) * width) - begin};
     scalar *coarse = (scalar *)args->coarse_modes + aggregate * width * width;
     for (int64_t e = 0; leads(team) && e < width * width; e++) coarse[e] = zero();
 
@@ -86,7 +86,7 @@ KRILL_BODY void sum_modes_at(const krill_sum_modes_args *args, int64_t row, row_
         const scalar diffusive =
             matrix->is_hermitian
                 ? value
-                : scaled(diffusive_share(matrix, row, k, transposed_or_zero(matrix, row, span, k)),
+                : scaled(diffusive_share(matrix, row, k, transposed_entry(matrix, row, span, k)),
                          value);
         convective = plus(convective, minus(value, diffusive));
         add_modes(args, team, place, diffusive, column, sums);

@@ -4,6 +4,7 @@
 #define KRILL_KERNELS_AMG_RELAX_H
 
 #include "kernels/amg/scale.h"
+#include "kernels/sparse/graph/offdiag.h"
 #include "kernels/sparse/prepared/prepare.h"
 
 /* They are in the back end's memory, so that a captured graph follows a refresh. */
@@ -37,6 +38,15 @@ typedef struct krill_relax_and_leave_args {
     krill_outcome outcome;
 } krill_relax_and_leave_args;
 
+/* Adds the off-diagonal block's terms to the result of that step, and to its dot product. */
+typedef struct krill_leave_offdiag_args {
+    krill_add_offdiag_args sum;
+    const void *out;
+    const double *factor;
+    krill_stored with, result;
+    krill_outcome outcome;
+} krill_leave_offdiag_args;
+
 /* b = In from */
 typedef struct krill_enter_cycle_args {
     const void *in;
@@ -67,6 +77,7 @@ typedef struct krill_relax_kernels {
     KRILL_KERNEL(enter_cycle);     /* over rows */
     KRILL_KERNEL(relax);           /* over rows */
     KRILL_KERNEL(relax_and_leave); /* over rows */
+    KRILL_KERNEL(leave_offdiag);   /* over the block's rows */
     KRILL_KERNEL(advance_lanczos); /* over one item */
 } krill_relax_kernels;
 

@@ -2,6 +2,8 @@
 #include "kernels/amg/relax.h"
 #include "kernels/runtime/gpu/loops.h"
 #include "kernels/runtime/gpu/reduce.h"
+#include "kernels/runtime/gpu/teams.h"
+#include "kernels/sparse/graph/offdiag.h"
 #include "kernels/sparse/prepared/layouts_gpu.h"
 
 namespace krill {
@@ -182,6 +184,7 @@ void fill_tables(krill_relax_kernels *tables) {
         table.enter_cycle = enter_cycle<bodies>;
         table.relax = relax<bodies>;
         table.relax_and_leave = relax_and_leave<bodies>;
+        table.leave_offdiag = sum<bodies::leave_offdiag_at, KRILL_SUMS>;
         table.advance_lanczos = each<bodies::advance_lanczos_at>;
     });
 }

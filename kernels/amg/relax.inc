@@ -3,6 +3,7 @@
 #include "kernels/amg/relax.h"
 #include "kernels/amg/stored.inc"
 #include "kernels/runtime/scalar.inc"
+#include "kernels/sparse/graph/offdiag_rows.inc"
 #include "kernels/sparse/spgemm/blocked_rows.inc"
 
 KRILL_BODY void enter_cycle_at(const krill_enter_cycle_args *args, int64_t row) {
@@ -41,15 +42,34 @@ KRILL_BODY krill_number partner_of(const krill_relax_and_leave_args *args, int64
     return args->with.data ? stored_at(args->with, row) : number(0, 0);
 }
 
+KRILL_BODY void add_to_wide_dot(double *sums, krill_number with, krill_number result) {
+    sums[KRILL_DOT_RE] += with.re * result.re;
+    if (!IS_COMPLEX) return;
+    sums[KRILL_DOT_RE] += with.im * result.im;
+    sums[KRILL_DOT_IM] += with.re * result.im - with.im * result.re;
+}
+
 /* `y` has been multiplied by Out. */
 KRILL_BODY void leave_row(const krill_relax_and_leave_args *args, int64_t row, scalar y,
                           double factor, krill_number with, double *sums) {
     const krill_number result = number(factor * widen(y).re, factor * widen(y).im);
     store_at(args->result, row, result);
-    sums[KRILL_DOT_RE] += with.re * result.re;
-    if (!IS_COMPLEX) return;
-    sums[KRILL_DOT_RE] += with.im * result.im;
-    sums[KRILL_DOT_IM] += with.re * result.im - with.im * result.re;
+    add_to_wide_dot(sums, with, result);
+}
+
+/* The earlier sums are read before the last thread can replace them. */
+KRILL_BODY void leave_offdiag_at(const krill_leave_offdiag_args *args, int64_t i, double *sums) {
+    for (int32_t s = 0; i == 0 && s < KRILL_SUMS; s++) sums[s] += args->outcome.sums[s];
+    if (is_skipped(args->sum.skip)) return;
+    const row_team alone = {0, 1};
+    const int64_t row = args->sum.block.list[i];
+    const krill_number y =
+        widen(times(((const scalar *)args->out)[row], offdiag_product(&args->sum, i, alone)));
+    const double factor = *args->factor * (double)(real)*args->sum.weight;
+    const krill_number more = number(factor * y.re, factor * y.im);
+    const krill_number before = stored_at(args->result, row);
+    store_at(args->result, row, number(before.re + more.re, before.im + more.im));
+    if (args->with.data) add_to_wide_dot(sums, stored_at(args->with, row), more);
 }
 
 KRILL_BODY void advance_lanczos_at(const krill_advance_lanczos_args *args, int64_t item) {

@@ -168,9 +168,11 @@ KRILL_CPU_KERNEL(relax_and_leave,
                  if (!is_skipped(args->step.skip))
                      krill_cpu_reduce(count, relax_and_leave_piece, args, &args->outcome))
 
+KRILL_CPU_SUM(leave_offdiag)
 KRILL_CPU_EACH(advance_lanczos)
 
 const krill_relax_kernels KRILL_TYPED(relax) = {.enter_cycle = enter_cycle,
                                                 .relax = relax,
                                                 .relax_and_leave = relax_and_leave,
+                                                .leave_offdiag = leave_offdiag,
                                                 .advance_lanczos = advance_lanczos};

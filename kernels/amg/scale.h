@@ -15,6 +15,13 @@ typedef struct krill_stored {
     bool is_single;
 } krill_stored;
 
+/* The rows of a matrix's ghosts, in no order. Columns that this rank lacks are negative. */
+typedef struct krill_ghost_rows {
+    const int64_t *start;
+    const int32_t *columns;
+    const void *values;
+} krill_ghost_rows;
+
 /* A level's matrix, with sorted rows and 32-bit columns. Those past its rows are ghosts. */
 typedef struct krill_scaled {
     krill_csr pattern;
@@ -24,6 +31,7 @@ typedef struct krill_scaled {
     double factor; /* a power of two */
     krill_nodes nodes;
     bool is_hermitian;
+    const krill_ghost_rows *ghost_rows; /* in the back end's memory; null if they are not known */
 } krill_scaled;
 
 /* The size of a row is that of its diagonal entry, or half the sum of its magnitudes if the
@@ -43,8 +51,8 @@ typedef struct krill_weigh_asymmetry_args {
     krill_outcome outcome;
 } krill_weigh_asymmetry_args;
 
-/* Puts a_ji in the place of each a_ij. The entries for ghosts share what makes the row sum to zero.
- */
+/* Puts a_ji in the place of each a_ij. If the ghosts' rows are not known, their entries share what
+ * makes the row sum to zero. */
 typedef struct krill_mirror_rows_args {
     krill_scaled matrix;
     void *to;

@@ -22,13 +22,13 @@ KRILL_BODY double imbalance(double a, double b) {
     return most > 0 && is_finite(most) ? fabs(a - b) / most : 0;
 }
 
-/* A row that has ghosts does not vote, since part of its column is elsewhere. */
+/* A row does not vote if part of its column is not known. */
 KRILL_BODY double vote_on_columns(const krill_scaled *matrix, int64_t row, row_span span,
                                   double diagonal) {
     scalar row_sum = zero();
     scalar column_sum = zero();
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
-        if (narrow_column(&matrix->pattern, k) >= matrix->pattern.rows) return 0;
+        if (!has_row(matrix, narrow_column(&matrix->pattern, k))) return 0;
         row_sum = plus(row_sum, value_at(matrix, k));
         column_sum = plus(column_sum, transposed_entry(matrix, row, span, k));
     }
@@ -44,13 +44,18 @@ KRILL_BODY void weigh_asymmetry_at(const krill_weigh_asymmetry_args *args, int64
         sums[KRILL_BALANCED_COLUMNS] += vote_on_columns(matrix, row, span, diagonal);
     for (int64_t k = span.begin; k < span.begin + span.length; k++) {
         const int64_t column = narrow_column(&matrix->pattern, k);
-        if (column >= row) break;
+        const bool is_ghost = column >= matrix->pattern.rows;
+        if (column >= row && !matrix->ghost_rows) break;
+        if (column >= row && !is_ghost) continue;
         const double entry = magnitude(value_at(matrix, k));
         const double transposed = magnitude(transposed_entry(matrix, row, span, k));
-        const double other_diagonal = magnitude(element_at(matrix, column, column));
+        const double other_diagonal = magnitude(is_ghost ? element_of_ghost(matrix, column, column)
+                                                         : element_at(matrix, column, column));
         if (diagonal == 0 || other_diagonal == 0) continue;
-        sums[KRILL_PLAIN_ASYMMETRY] += imbalance(entry, transposed);
-        sums[KRILL_LEVELLED_ASYMMETRY] += imbalance(entry / diagonal, transposed / other_diagonal);
+        const double share = is_ghost ? 0.5 : 1; /* the ghost's rank sees the pair too */
+        sums[KRILL_PLAIN_ASYMMETRY] += share * imbalance(entry, transposed);
+        sums[KRILL_LEVELLED_ASYMMETRY] +=
+            share * imbalance(entry / diagonal, transposed / other_diagonal);
     }
 }
 
@@ -61,7 +66,7 @@ KRILL_BODY void mirror_rows_at(const krill_mirror_rows_args *args, int64_t row) 
     scalar *to = (scalar *)args->to;
     scalar sum = zero();
     int64_t k = span.begin;
-    for (; k < end && narrow_column(&matrix->pattern, k) < matrix->pattern.rows; k++)
+    for (; k < end && has_row(matrix, narrow_column(&matrix->pattern, k)); k++)
         sum = plus(sum, to[k] = transposed_entry(matrix, row, span, k));
     for (const int64_t ghosts = end - k; k < end; k++) to[k] = scaled(-1 / (real)ghosts, sum);
 }

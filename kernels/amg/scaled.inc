@@ -27,18 +27,35 @@ KRILL_BODY scalar element_at(const krill_scaled *matrix, int64_t row, int64_t co
     return element_near(matrix, row, column, -1);
 }
 
+/* Whether a column's row can be read. */
+KRILL_BODY bool has_row(const krill_scaled *matrix, int64_t column) {
+    return column < matrix->pattern.rows || matrix->ghost_rows;
+}
+
+/* Zero if it is not stored, or not known. */
+KRILL_BODY scalar element_of_ghost(const krill_scaled *matrix, int64_t row, int64_t column) {
+    const krill_ghost_rows *rows = matrix->ghost_rows;
+    if (!rows) return zero();
+    const int64_t *start = rows->start + (row - matrix->pattern.rows);
+    for (int64_t k = start[0]; k < start[1]; k++)
+        if (rows->columns[k] == column) return ((const scalar *)rows->values)[k];
+    return zero();
+}
+
 /* The entry across the diagonal from entry k of a row. On a grid it is as far from its row's end as
  * k is from this one's start. */
 KRILL_BODY scalar transposed_entry(const krill_scaled *matrix, int64_t row, row_span span,
                                    int64_t k) {
-    return element_near(matrix, narrow_column(&matrix->pattern, k), row, k - span.begin);
+    const int64_t column = narrow_column(&matrix->pattern, k);
+    return column < matrix->pattern.rows ? element_near(matrix, column, row, k - span.begin)
+                                         : element_of_ghost(matrix, column, row);
 }
 
-/* The same, or zero for a ghost column. */
-KRILL_BODY scalar transposed_or_zero(const krill_scaled *matrix, int64_t row, row_span span,
-                                     int64_t k) {
-    const bool is_ghost = narrow_column(&matrix->pattern, k) >= matrix->pattern.rows;
-    return is_ghost ? zero() : transposed_entry(matrix, row, span, k);
+/* That of a row or a ghost, in a matrix of nodes. */
+KRILL_BODY uint32_t slot_of_column(const krill_scaled *matrix, int64_t column) {
+    const int64_t ghost = column - matrix->pattern.rows;
+    return ghost < 0 ? slot_of_row(&matrix->nodes, column)
+                     : (uint32_t)matrix->nodes.slot_of_ghost[ghost];
 }
 
 KRILL_BODY scalar scale_at(krill_stored scales, int64_t i) {

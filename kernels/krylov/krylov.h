@@ -2,6 +2,7 @@
 #ifndef KRILL_KERNELS_KRYLOV_KRYLOV_H
 #define KRILL_KERNELS_KRYLOV_KRYLOV_H
 
+#include "kernels/runtime/doubling.h"
 #include "kernels/runtime/iteration_state.h"
 
 typedef struct krill_krylov_vectors {
@@ -73,6 +74,16 @@ typedef struct krill_apply_diagonal_args {
     bool takes_magnitudes;
 } krill_apply_diagonal_args;
 
+/* Runs two scalar steps in turn, each on its half of `sums`, or of the totals of those that were
+ * gathered. The first may be KRILL_NO_STEP. */
+typedef struct krill_advance_args {
+    krill_krylov *krylov;
+    int32_t steps[2];
+    const double *sums;
+    krill_gathered all;
+    int32_t team_bits;
+} krill_advance_args;
+
 typedef void krill_fused_kernel(krill_backend *backend, int64_t count,
                                 const krill_fused_args *args);
 
@@ -84,8 +95,7 @@ typedef struct krill_krylov_kernels {
     KRILL_KERNEL(combine_terms);
     KRILL_KERNEL(apply_diagonal);
     KRILL_KERNEL(compute); /* over one item */
-    /* Runs the outcome's step alone, on sums that are already there. */
-    void (*advance)(krill_backend *backend, const krill_outcome *outcome);
+    KRILL_KERNEL(advance); /* the same */
 } krill_krylov_kernels;
 
 #endif

@@ -2,6 +2,7 @@
 #include "kernels/runtime/gpu/loops.h"
 #include "kernels/runtime/gpu/reduce.h"
 #include "kernels/runtime/gpu/scalar.h"
+#include "kernels/runtime/gpu/teams.h"
 
 namespace krill {
 
@@ -46,17 +47,7 @@ void plain_step(krill_backend *backend, int64_t count, const krill_fused_args *a
     launch(backend, plain_step_kernel<Bodies, body>, early(grid_over(count)), count, *args);
 }
 
-namespace {
-
-__global__ void advance_kernel(krill_outcome outcome) {
-    if (!has_halted(&outcome)) run_step(outcome.krylov, outcome.step, outcome.sums);
-}
-
-void advance(krill_backend *backend, const krill_outcome *outcome) {
-    launch(backend, advance_kernel, grid{1, 1}, *outcome);
-}
-
-} // namespace
+namespace {} // namespace
 
 void fill_tables(krill_krylov_kernels *tables) {
     for_each_type(tables, [](auto value, auto &table) {
@@ -70,7 +61,7 @@ void fill_tables(krill_krylov_kernels *tables) {
         table.combine_terms = each<B::combine_terms_at>;
         table.apply_diagonal = each<B::apply_diagonal_at>;
         table.compute = each<B::compute_at>;
-        table.advance = advance;
+        table.advance = each_team<B::advance_at>;
     });
 }
 

@@ -1,6 +1,7 @@
 /* The bodies of the fused steps in krylov.h. Each comment gives the algebra, then
  * the vectors that pass through memory with Jacobi. */
 #include "kernels/krylov/krylov.h"
+#include "kernels/runtime/gathered.inc"
 #include "kernels/runtime/scalar.inc"
 
 /* The state's numbers in the working precision, read once by each thread. */
@@ -162,5 +163,16 @@ KRILL_BODY void compute_at(const krill_compute_args *args, int64_t item) {
         const krill_assignment a = args->assignments[k];
         scalars[a.result] = evaluate(state, scalars[a.left], a.op, scalars[a.right]);
         if (a.result == KRILL_STEP) state->alpha = scalars[KRILL_STEP];
+    }
+}
+
+KRILL_BODY void advance_at(const krill_advance_args *args, int64_t item, row_team team) {
+    (void)item;
+    for (int32_t half = args->steps[0] == KRILL_NO_STEP; half < 2; half++) {
+        double sums[KRILL_SUMS];
+        for (int32_t s = 0; s < KRILL_SUMS; s++)
+            sums[s] = args->all.words ? sum_of_ranks(&args->all, half * KRILL_SUMS + s, team)
+                                      : args->sums[half * KRILL_SUMS + s];
+        if (leads(team) && !args->krylov->halt) run_step(args->krylov, args->steps[half], sums);
     }
 }

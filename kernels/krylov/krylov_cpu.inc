@@ -35,10 +35,7 @@ KRILL_CPU_LOOP(apply_diagonal, args.diagonal && !args.takes_magnitudes, apply_di
 KRILL_CPU_KERNEL(apply_diagonal, krill_cpu_run(count, apply_diagonal_piece, args))
 KRILL_CPU_EACH(compute)
 
-static void advance(krill_backend *backend, const krill_outcome *outcome) {
-    (void)backend;
-    if (!has_halted(outcome)) run_step(outcome->krylov, outcome->step, outcome->sums);
-}
+KRILL_CPU_EACH_TEAM(advance)
 
 const krill_krylov_kernels KRILL_TYPED(krylov) = {
     .cg_update_residual = cg_update_residual,

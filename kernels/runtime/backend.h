@@ -54,11 +54,20 @@ typedef struct krill_runtime {
     void (*send)(krill_backend *backend, int32_t mailbox, void *to, const void *from, size_t bytes);
 
     /* Graph capture: kernels called between begin and end do not run, but are captured in a graph.
-     * All four are null where calls cost too little for that to pay. */
+     * These and the rest are null where calls cost too little for that to pay. */
     void (*begin_capture)(krill_backend *backend);
     void *(*end_capture)(krill_backend *backend);
     void (*launch_graph)(krill_backend *backend, void *graph);
-    void (*destroy_graph)(krill_backend *backend, void *graph);
+    void (*destroy_graph)(krill_backend *backend, void *graph); /* which may still be running */
+
+    /* Whether collect would return at once. */
+    bool (*has_arrived)(krill_backend *backend, int32_t mailbox);
+
+    /* For another library's work within a capture: the stream of the kernels, or a second one that
+     * starts from this point. The kernels after a join wait for that. */
+    void *(*stream)(krill_backend *backend);
+    void *(*fork)(krill_backend *backend);
+    void (*join)(krill_backend *backend);
 } krill_runtime;
 
 /* The tables, which all back ends of a kind share. Each is a field that points to a
@@ -66,14 +75,14 @@ typedef struct krill_runtime {
 /* clang-format off */
 #define KRILL_INDEX_TABLES(X) \
     X(aggregate) X(assemble) X(bsr) X(convert) X(coosort) X(gather) X(halo) X(inspect) X(lines) \
-    X(prepare) X(regions) X(scan) X(spgemm) X(storage) X(strided) X(triangular)
+    X(offdiag) X(prepare) X(regions) X(scan) X(spgemm) X(storage) X(strided) X(triangular)
 #define KRILL_VALUE_TABLES(X) \
     X(analysis) X(assemble_values) X(block_jacobi) X(blocked) X(bsr_values) X(bsrmv) X(bundle) \
     X(cpr) X(crossings) X(csrmm) X(csrmv) X(decouple) X(dense) X(fields) X(gmres) \
-    X(halo_values) X(ilu) X(inspect_values) X(invert) X(krylov) X(line_values) X(links) \
-    X(masked) X(modes) X(node_factors) X(node_graph) X(node_maps) X(prepare_values) X(product) \
-    X(prolong) X(prolong_modes) X(recycle) X(region_values) X(relax) X(scale) X(scan_values) \
-    X(spgemm_values) X(triangular_values) X(vector) X(verify)
+    X(ilu) X(inspect_values) X(invert) X(krylov) X(line_values) X(links) \
+    X(masked) X(modes) X(node_factors) X(node_graph) X(node_maps) X(offdiag_values) \
+    X(prepare_values) X(product) X(prolong) X(prolong_modes) X(recycle) X(region_values) X(relax) \
+    X(scale) X(scan_values) X(spgemm_values) X(triangular_values) X(vector) X(verify)
 /* clang-format on */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name, not an expression. */
 #define KRILL_TABLE_FIELD(name) const struct krill_##name##_kernels *name;
@@ -89,6 +98,8 @@ struct krill_backend {
     /* Whether a GPU's kernels can work on ordinary host memory where it is, and whether the current
      * call has given them some. Leaving then waits for them. */
     bool reaches_host, holds_host_arrays;
+
+    const char *collectives; /* the name of the vendor's library for transport=nccl */
 
     char misfit[160]; /* what `failure` points to if the build has no code for the GPU */
 

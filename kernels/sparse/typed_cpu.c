@@ -3,7 +3,7 @@
 #include "kernels/sparse/convert/bsr_values_cpu.inc"
 #include "kernels/sparse/convert/dense_cpu.inc"
 #include "kernels/sparse/convert/inspect_values_cpu.inc"
-#include "kernels/sparse/graph/halo_values_cpu.inc"
+#include "kernels/sparse/graph/offdiag_values_cpu.inc"
 #include "kernels/sparse/graph/region_values_cpu.inc"
 #include "kernels/sparse/prepared/analysis_cpu.inc"
 #include "kernels/sparse/prepared/prepare_values_cpu.inc"

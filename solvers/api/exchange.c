@@ -11,6 +11,7 @@ krill_status krill_private_set_transport(krill_solver *solver, const krill_trans
     if (transport) KRILL_TRY(krill_connect(transport, handle, &connection));
     krill_disconnect(solver->hooks.connection);
     solver->hooks.connection = connection;
+    krill_forget_lists(&solver->hooks.lists);
     return KRILL_SUCCESS;
 }
 

@@ -20,6 +20,7 @@ typedef struct request {
 } request;
 
 static krill_status copy_part(krill_context *context, request *given) {
+    KRILL_TRY(krill_open_call(context, KRILL_CALL_SETTER));
     if (given->kind == SCHUR) {
         KRILL_TRY(krill_copy_schur(context, given->count, given->first, given->columns,
                                    given->values, &given->copy));

@@ -63,6 +63,7 @@ static krill_status set_null_space(krill_system *system, int64_t count,
                                    const krill_array *vectors) {
     const krill_space *space = &system->iteration.space;
     const char *name = "the array of null vectors";
+    KRILL_TRY(krill_open_call(system->context, KRILL_CALL_SET_NULL_SPACE));
     KRILL_TRY(krill_check_size(count, "the number of null vectors"));
     KRILL_TRY(krill_check_alike(system->context, count, "the number of null vectors"));
     const bool is_single = !krill_has_columns(vectors, count);

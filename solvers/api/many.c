@@ -49,7 +49,7 @@ static krill_status stage_member(const batch *all, const group *g, int32_t m) {
     member *own = &g->members[m];
     own->b = krill_column_of(all->b, g->first + m);
     own->x = krill_column_of(all->x, g->first + m);
-    own->pair = (krill_vector_pair){&own->b, &own->x, "b", "x", NULL, NULL};
+    own->pair = (krill_vector_pair){&own->b, &own->x, "b", "x", NULL, NULL, false};
     KRILL_TRY(krill_stage_pair(system, system->options.guess == KRILL_GUESS_X, &own->pair));
     krill_history *history = m == g->count - 1 ? &system->history : &own->history;
     own->problem = krill_problem_for(system, history, own->pair.staged_in, own->pair.staged_out);
@@ -173,6 +173,7 @@ static bool share_memory(const batch *all, int64_t count) {
 static krill_status check_many(const krill_system *system, int64_t count, const krill_array *b,
                                const krill_array *x) {
     const krill_space *space = &system->iteration.space;
+    KRILL_TRY(krill_open_call(system->context, KRILL_CALL_SOLVE_MANY));
     KRILL_TRY(krill_check_size(count, "the number of systems"));
     KRILL_TRY(krill_check_columns_of(b, space->type, count, space->length, "b"));
     KRILL_TRY(krill_check_columns_of(x, space->type, count, space->length, "x"));

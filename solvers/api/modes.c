@@ -1,5 +1,6 @@
 /* The calls of krill/modes.h. */
 #include "solvers/api/solver.h"
+#include "src/distributed/ranks.h"
 #include "src/runtime/call.h"
 
 #include <krill/modes.h>
@@ -76,6 +77,7 @@ static void exchange(krill_modes *in_force, request *given) {
 static krill_status copy_checked(krill_context *context, request *given) {
     const krill_solver *solver = given->solver;
     krill_modes *wanted = &given->wanted;
+    KRILL_TRY(krill_open_call(context, KRILL_CALL_SETTER));
     KRILL_TRY(given->direction ? krill_copy_node_map(context, wanted->length, given->array,
                                                      given->direction, &wanted->map)
                                : copy_vectors(context, given->array, wanted));

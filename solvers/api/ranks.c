@@ -13,7 +13,8 @@ enum { FEWEST_ROWS_FOR_GPU = 5000 };
 
 krill_connection *krill_connection_of(const krill_solver *solver) {
     krill_connection *connection = solver->hooks.connection;
-    return connection && (connection->place.size > 1 || krill_callers_ghosts(connection) > 0)
+    return connection && (connection->place.size > 1 || krill_callers_ghosts(connection) > 0 ||
+                          solver->hooks.lists.count > 0)
                ? connection
                : NULL;
 }
@@ -26,10 +27,14 @@ static void describe_request(const krill_hooks *hooks, int32_t type, int32_t arr
     alike.common = (krill_context_options){.backend = own->backend,
                                            .base = own->base,
                                            .stored = own->stored,
-                                           .trisolve = own->trisolve};
+                                           .trisolve = own->trisolve,
+                                           .transport = own->transport};
+    static const char *const numberings[] = {"no lists", "neighbour lists", "shared rows",
+                                             "global numbers"};
     const size_t used = (size_t)snprintf(
-        text, size, "%s values\n%s values\n%s preconditioner callback\n", krill_type_name(type),
-        arrays > 0 ? "new" : "no new", hooks->preconditioner.function ? "a" : "no");
+        text, size, "%s\n%s values\n%s values\n%s preconditioner callback\n",
+        numberings[hooks->lists.kind], krill_type_name(type), arrays > 0 ? "new" : "no new",
+        hooks->preconditioner.function ? "a" : "no");
     krill_options_text(&alike, text + used, size - used);
 }
 

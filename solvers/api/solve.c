@@ -5,27 +5,44 @@
 #include "solvers/system/setup.h"
 #include "solvers/system/transposed.h"
 #include "src/distributed/norms.h"
+#include "src/distributed/shared.h"
 #include "src/runtime/call.h"
 
 bool krill_overlap(const void *a, const void *b, size_t bytes) {
     return (uintptr_t)a < (uintptr_t)b + bytes && (uintptr_t)b < (uintptr_t)a + bytes;
 }
 
+/* Of shared rows, a vector like b may come in parts. Any other is whole on each rank. */
+static bool is_in_parts(const krill_system *system, bool is_like_b) {
+    return is_like_b && system->options.shared_b == KRILL_SHARED_PARTS;
+}
+
+/* Where rows are shared, the caller's arrays stay as they are until the call has succeeded. */
 krill_status krill_stage_pair(const krill_system *system, bool reads_out, krill_vector_pair *pair) {
     const krill_space *space = &system->iteration.space;
     const int64_t n = space->length;
+    const bool shares_rows = krill_sharing_of(space->context) != NULL;
     KRILL_TRY(krill_check_vector(system, pair->in, pair->in_name));
     KRILL_TRY(krill_check_vector(system, pair->out, pair->out_name));
-    KRILL_TRY(krill_stage(space->context, pair->out, n,
-                          reads_out ? KRILL_STAGE_CONTENTS : KRILL_STAGE_ROOM, &pair->staged_out));
-    const bool shared =
+    const krill_staging of_out = reads_out ? KRILL_STAGE_CONTENTS : KRILL_STAGE_ROOM;
+    KRILL_TRY(krill_stage(space->context, pair->out, n, shares_rows ? KRILL_STAGE_COPY : of_out,
+                          &pair->staged_out));
+    const bool overlaps =
         krill_overlap(pair->in->data, pair->staged_out, (size_t)n * krill_element_size(space));
-    return krill_stage(space->context, pair->in, n,
-                       shared ? KRILL_STAGE_COPY : KRILL_STAGE_CONTENTS, &pair->staged_in);
+    KRILL_TRY(krill_stage(space->context, pair->in, n,
+                          overlaps || shares_rows ? KRILL_STAGE_COPY : KRILL_STAGE_CONTENTS,
+                          &pair->staged_in));
+    krill_clear_copies(space, pair->staged_out);
+    if (is_in_parts(system, !pair->multiplies)) return krill_sum_copies(space, pair->staged_in);
+    krill_clear_copies(space, pair->staged_in);
+    return KRILL_SUCCESS;
 }
 
-static krill_status unstage_pair(const krill_space *space, const krill_vector_pair *pair) {
+static krill_status unstage_pair(const krill_system *system, const krill_vector_pair *pair) {
+    const krill_space *space = &system->iteration.space;
     KRILL_TRY(krill_device_status(space->context));
+    if (!is_in_parts(system, pair->multiplies))
+        KRILL_TRY(krill_fill_copies(space, pair->staged_out));
     KRILL_TRY(krill_unstage(space->context, pair->out, space->length, pair->staged_out));
     return krill_wait(space->context);
 }
@@ -35,9 +52,8 @@ krill_status krill_finish_solve(krill_system *system, int32_t operation, krill_p
     krill_account account;
     KRILL_TRY(krill_solve_system(problem, system, operation, &account));
     const bool caller_has_x = problem->best.is_guess && system->options.guess == KRILL_GUESS_X &&
-                              !problem->deflation.clears_x;
-    KRILL_TRY(caller_has_x ? krill_wait(system->context)
-                           : unstage_pair(&system->iteration.space, pair));
+                              !problem->deflation.clears_x && !krill_sharing_of(system->context);
+    KRILL_TRY(caller_has_x ? krill_wait(system->context) : unstage_pair(system, pair));
     const krill_status status =
         krill_report_verdict(problem, &account, krill_seconds() - began, report);
     report->setup_seconds = system->setup_seconds;
@@ -51,6 +67,10 @@ static krill_status solve_and_report(krill_system *system, krill_request asked,
     const double began = krill_seconds();
     context->transfer_seconds = 0;
     krill_system *active = NULL;
+    KRILL_TRY(krill_open_call(context, asked.operation == KRILL_AS_IS ? KRILL_CALL_SOLVE
+                                       : asked.operation == KRILL_ADJOINT
+                                           ? KRILL_CALL_ADJOINT_SOLVE
+                                           : KRILL_CALL_TRANSPOSED_SOLVE));
     KRILL_TRY(krill_stage_pair(system, options->guess == KRILL_GUESS_X, pair));
     KRILL_TRY(krill_system_for(system, asked.operation, &active));
 
@@ -71,7 +91,7 @@ krill_status krill_solve_one(krill_system *system, krill_request asked, const kr
               asked.operation == KRILL_AS_IS ? "" : "_transposed",
               krill_logged_array(&options->common, b).text,
               krill_logged_array(&options->common, x).text);
-    krill_vector_pair pair = {b, x, "b", "x", NULL, NULL};
+    krill_vector_pair pair = {b, x, "b", "x", NULL, NULL, false};
     krill_status status = solve_and_report(system, asked, &pair, report);
     krill_end_range();
     status = krill_leave(context, status);
@@ -138,15 +158,17 @@ static krill_status apply_preconditioner(krill_system *system, const void *x, vo
     return KRILL_SUCCESS;
 }
 
-static krill_status apply(krill_system *system, bool precondition, krill_vector_pair *pair) {
-    const krill_iteration *iteration = &system->iteration;
+static krill_status apply(krill_system *system, krill_vector_pair *pair) {
+    const bool precondition = !pair->multiplies;
+    KRILL_TRY(krill_open_call(system->context,
+                              precondition ? KRILL_CALL_PRECONDITION : KRILL_CALL_MULTIPLY));
     KRILL_TRY(krill_stage_pair(system, false, pair));
     if (precondition)
         KRILL_TRY(apply_preconditioner(system, pair->staged_in, pair->staged_out));
     else
         system->transform.matrix.apply(&system->transform.matrix, pair->staged_in,
                                        pair->staged_out);
-    return unstage_pair(&iteration->space, pair);
+    return unstage_pair(system, pair);
 }
 
 static krill_status apply_call(krill_solver *solver, bool precondition, const krill_array *x,
@@ -157,7 +179,7 @@ static krill_status apply_call(krill_solver *solver, bool precondition, const kr
     KRILL_TRY(krill_begin_call(context, "%s(%s, %s)", precondition ? "precondition" : "multiply",
                                krill_shown(context, x).text, krill_shown(context, y).text));
     return krill_end_call(
-        context, apply(system, precondition, &(krill_vector_pair){x, y, "x", "y", NULL, NULL}));
+        context, apply(system, &(krill_vector_pair){x, y, "x", "y", NULL, NULL, !precondition}));
 }
 
 krill_status krill_solver_multiply(krill_solver *solver, krill_array x, krill_array y) {

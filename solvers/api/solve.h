@@ -9,6 +9,7 @@ typedef struct krill_vector_pair {
     const krill_array *in, *out;
     const char *in_name, *out_name;
     void *staged_in, *staged_out;
+    bool multiplies; /* if not, `in` is like b and `out` like x */
 } krill_vector_pair;
 
 /* One solve. The columns of solve_many are not steps of one sequence, so they recycle nothing. */

@@ -8,7 +8,7 @@
 #include "solvers/system/read_options.h"
 #include "solvers/system/setup.h"
 #include "src/distributed/assemble.h"
-#include "src/distributed/ranks.h"
+#include "src/distributed/stream.h"
 #include "src/runtime/error.h"
 #include "src/runtime/log.h"
 
@@ -42,6 +42,7 @@ krill_status krill_solver_destroy(krill_solver **solver) {
     destroy_system(system);
     krill_forget_modes(&(*solver)->hooks.modes);
     krill_forget_fields(&(*solver)->hooks.fields);
+    krill_forget_lists(&(*solver)->hooks.lists);
     krill_disconnect((*solver)->hooks.connection);
     free(*solver);
     *solver = NULL;
@@ -77,16 +78,26 @@ static void finish_timing(krill_system *system, const char *call, double began) 
 }
 
 static krill_status build_from_storage(krill_system *system, const krill_storage *storage) {
-    KRILL_TRY(krill_assemble_rank_storage(system->context, storage, &system->matrix.halo,
+    krill_context *context = system->context;
+    const krill_distributed_matrix *matrix = &system->matrix;
+    KRILL_TRY(krill_assemble_rank_storage(context, storage, &system->hooks->lists, &system->matrix,
                                           &system->assembly));
+    /* A lone rank that has nothing left to send itself runs the serial code. */
+    if (krill_is_global(context) && krill_rank_count(context) == 1 && matrix->halo.ghosts == 0 &&
+        matrix->terms.units == 0) {
+        system->matrix.terms = (krill_term_route){.source = NULL};
+        krill_detach_ranks(context);
+    }
     /* Sorting needs more memory than anything after it, so that goes before the rest comes. */
-    krill_context_trim(system->context);
+    krill_context_trim(context);
     memcpy(system->box, storage->shape.box, sizeof system->box);
     return krill_system_build(system, (krill_new_values){storage->parts, storage->values});
 }
 
 static krill_status build_from_product(krill_system *system, const krill_source *source) {
     krill_context *context = system->context;
+    if (context->ranks && krill_shares_rows(&system->hooks->lists))
+        return KRILL_FAIL(KRILL_ERROR_STATE, "shared rows need a matrix, and not a product");
     if (context->ranks)
         KRILL_TRY(krill_make_partition(context, source->n, &system->matrix.halo.partition));
     system->product = source->product;
@@ -112,8 +123,10 @@ static krill_status build(krill_system *system, const krill_source *source, doub
     krill_begin_range("setup", options->common.name);
     krill_enter(context);
     if (system->hooks->has_stream) krill_use_stream(context, system->hooks->stream);
-    krill_status status = source->storage ? build_from_storage(system, source->storage)
-                                          : build_from_product(system, source);
+    krill_status status = krill_open_stream_order(context);
+    if (status == KRILL_SUCCESS)
+        status = source->storage ? build_from_storage(system, source->storage)
+                                 : build_from_product(system, source);
     if (status == KRILL_SUCCESS) {
         krill_context_trim(context);
         finish_timing(system, "setup", began);
@@ -128,8 +141,8 @@ static void log_setup(const krill_options *options, const krill_source *source, 
     if (storage)
         krill_log(&options->common, KRILL_LOG_CALLS, "%s(%" PRId64 ", %s, %s, %s, \"%s\")",
                   source->call, storage->shape.rows,
-                  krill_logged_array(&options->common, &storage->first).text,
-                  krill_logged_array(&options->common, &storage->second).text,
+                  krill_logged_array(&options->common, storage->first).text,
+                  krill_logged_array(&options->common, storage->second).text,
                   krill_logged_array(&options->common, storage->values).text, text);
     else
         krill_log(&options->common, KRILL_LOG_CALLS, "%s(%" PRId64 ", %s, \"%s\")", source->call,
@@ -140,6 +153,7 @@ static void log_setup(const krill_options *options, const krill_source *source, 
 static krill_status open_system(krill_agreement *agreement, const krill_hooks *hooks,
                                 const krill_source *source, const char *text, krill_options *given,
                                 krill_options *options, krill_system **system) {
+    KRILL_TRY(krill_agree_on_call(agreement, KRILL_CALL_SETUP));
     given->common.sink = &hooks->log;
     const krill_storage *storage = source->storage;
     if (storage && storage->shape.block > 1) given->block = storage->shape.block;
@@ -201,6 +215,7 @@ static const char *fixed_option_changed(const krill_system *system, const krill_
     if (options->common.device != old->common.device) return "device";
     if (system->context->ranks && options->common.gpu_aware != old->common.gpu_aware)
         return "gpu_aware";
+    if (options->common.transport != old->common.transport) return "transport";
     if (options->common.stored != old->common.stored) return "stored";
     if (krill_block_of(options) != krill_block_of(old)) return "block";
     return options->common.base != old->common.base ? "base" : NULL;
@@ -211,6 +226,8 @@ static krill_status change(krill_solver *solver, krill_new_values values, const 
     const double began = krill_seconds();
     krill_options given = solver->given;
     krill_options options;
+    KRILL_TRY(krill_open_call(system->context,
+                              values.count > 0 ? KRILL_CALL_UPDATE : KRILL_CALL_CONFIGURE));
     KRILL_TRY(krill_read_options(text, &given, &options));
     if (values.count > 0)
         krill_log(&options.common, KRILL_LOG_CALLS, "update(%s%s, \"%s\")",

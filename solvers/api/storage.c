@@ -10,8 +10,8 @@ static krill_storage storage_of(krill_storage_form form, int64_t rows, int64_t c
                                 krill_array first, krill_array second, const krill_array *values) {
     return (krill_storage){.shape = {.form = form, .rows = rows, .count = count, .block = 1},
                            .cols = rows,
-                           .first = first,
-                           .second = second,
+                           .first = {first},
+                           .second = {second},
                            .parts = 1,
                            .values = values};
 }
@@ -60,14 +60,52 @@ krill_status krill_solver_setup_padded(krill_solver *solver, int64_t n, int64_t 
     return set_up(solver, "setup_padded", &storage, options);
 }
 
+krill_status krill_solver_setup_split_bsr(krill_solver *solver, int64_t block_rows, int32_t block,
+                                          int32_t order, krill_array diagonal,
+                                          const krill_block_rows *upper,
+                                          const krill_block_rows *lower, const char *options) {
+    if (!upper)
+        return krill_before_set_up(solver, KRILL_FAIL(KRILL_ERROR_NULL, "the upper part is null"));
+    const krill_array parts[] = {diagonal, upper->values, lower ? lower->values : krill_no_array()};
+    krill_storage storage =
+        storage_of(KRILL_AS_SPLIT_BLOCKS, block_rows, 0, upper->row_start, upper->columns, parts);
+    storage.shape.block = block;
+    storage.shape.has_lower = lower != NULL;
+    storage.parts = lower ? 3 : 2;
+    if (lower) {
+        storage.first[1] = lower->row_start;
+        storage.second[1] = lower->columns;
+    }
+    KRILL_TRY(krill_before_set_up(solver, take_order(order, &storage)));
+    return set_up(solver, "setup_split_bsr", &storage, options);
+}
+
+krill_status krill_solver_setup_ldu(krill_solver *solver, int64_t cells, int64_t faces,
+                                    int32_t block, int32_t order, krill_array owner,
+                                    krill_array neighbour, krill_array diagonal, krill_array upper,
+                                    krill_array lower, const krill_outer_faces *outer,
+                                    const char *options) {
+    krill_array parts[] = {diagonal, upper, lower, lower};
+    krill_storage storage = storage_of(KRILL_AS_FACES, cells, faces, owner, neighbour, parts);
+    storage.shape.block = block;
+    storage.shape.has_lower = lower.type != KRILL_NO_TYPE;
+    storage.parts = storage.shape.has_lower ? 3 : 2;
+    if (outer) {
+        storage.shape.outer_faces = outer->count;
+        storage.first[1] = outer->cell;
+        storage.second[1] = outer->remote;
+        parts[storage.parts++] = outer->values;
+    }
+    KRILL_TRY(krill_before_set_up(solver, take_order(order, &storage)));
+    return set_up(solver, "setup_faces", &storage, options);
+}
+
 krill_status krill_solver_setup_faces(krill_solver *solver, int64_t cells, int64_t faces,
                                       krill_array owner, krill_array neighbour,
                                       krill_array diagonal, krill_array upper, krill_array lower,
                                       const char *options) {
-    const krill_array parts[] = {diagonal, upper, lower};
-    krill_storage storage = storage_of(KRILL_AS_FACES, cells, faces, owner, neighbour, parts);
-    storage.parts = lower.type == KRILL_NO_TYPE ? 2 : 3;
-    return set_up(solver, "setup_faces", &storage, options);
+    return krill_solver_setup_ldu(solver, cells, faces, 1, KRILL_COLUMN_MAJOR, owner, neighbour,
+                                  diagonal, upper, lower, NULL, options);
 }
 
 static krill_status count_cells(int64_t nx, int64_t ny, int64_t nz, int64_t *cells) {
@@ -93,9 +131,9 @@ static krill_status check_stencil(int64_t nz, int32_t flags, int32_t points,
     return KRILL_SUCCESS;
 }
 
-krill_status krill_solver_setup_stencil(krill_solver *solver, int64_t nx, int64_t ny, int64_t nz,
-                                        int32_t flags, int32_t points,
-                                        const krill_array *coefficients, const char *options) {
+krill_status krill_solver_setup_box(krill_solver *solver, const int64_t *corner, int64_t nx,
+                                    int64_t ny, int64_t nz, int32_t flags, int32_t points,
+                                    const krill_array *coefficients, const char *options) {
     int64_t cells = 0;
     KRILL_TRY(krill_before_set_up(solver, count_cells(nx, ny, nz, &cells)));
     KRILL_TRY(krill_before_set_up(solver, check_stencil(nz, flags, points, coefficients)));
@@ -109,7 +147,14 @@ krill_status krill_solver_setup_stencil(krill_solver *solver, int64_t nx, int64_
     }
     storage.parts = points;
     storage.negated = (flags & KRILL_NEIGHBOURS_ON_RIGHT) != 0;
+    storage.corner = corner;
     return set_up(solver, "setup_stencil", &storage, options);
+}
+
+krill_status krill_solver_setup_stencil(krill_solver *solver, int64_t nx, int64_t ny, int64_t nz,
+                                        int32_t flags, int32_t points,
+                                        const krill_array *coefficients, const char *options) {
+    return krill_solver_setup_box(solver, NULL, nx, ny, nz, flags, points, coefficients, options);
 }
 
 krill_status krill_solver_update(krill_solver *solver, krill_array values, const char *options) {

@@ -1,11 +1,14 @@
 /* krill_solver_write: gathers on the host all that a solve depends on. */
+#include "solvers/api/gather_set.h"
+#include "solvers/api/solve.h"
 #include "solvers/system/option_table.h"
 #include "solvers/system/read_options.h"
 #include "solvers/system/system.h"
-#include "src/distributed/ranks.h"
-#include "src/io/set.h"
+#include "src/distributed/numbering.h"
+#include "src/distributed/shared.h"
 #include "src/runtime/array.h"
 #include "src/runtime/error.h"
+#include "src/runtime/indices.h"
 #include "src/runtime/log.h"
 #include "src/runtime/strided.h"
 #include "src/runtime/words.h"
@@ -16,7 +19,8 @@
 enum { ARRAYS = 6, OPTIONS_SIZE = KRILL_OPTIONS_TEXT_SIZE + 1 };
 
 static bool describes_caller(const char *key) {
-    static const char *const keys[] = {"base", "stored", "device", "backend"};
+    static const char *const keys[] = {"base",    "stored",    "device",
+                                       "backend", "transport", "shared_b"};
     for (size_t k = 0; k < sizeof keys / sizeof *keys; k++)
         if (krill_same_word(key, keys[k])) return true;
     return false;
@@ -44,6 +48,9 @@ static krill_status list_options(const krill_system *system, char lines[OPTIONS_
 static const char *what_a_replay_lacks(const krill_system *system) {
     if (system->choice.precond->purpose == KRILL_FOR_CALLBACK)
         return "the program had a preconditioner callback, which a replay cannot have";
+    if (krill_rank_count(system->context) > 1)
+        return "the program ran on several ranks, so a replay on one rounds differently, and may "
+               "have another preconditioner";
     if (system->options.reuse == KRILL_REUSE_KEEP &&
         system->choice.precond->purpose != KRILL_FOR_NO_DIAGONAL)
         return "under reuse=keep the program's preconditioner may stem from earlier values, which "
@@ -93,8 +100,8 @@ static krill_status bring_to_host(krill_context *context, krill_array *array, in
     return krill_transfer(context, count, &on_device, array);
 }
 
-static krill_status write_from_host(krill_context *context, const char *prefix,
-                                    krill_file_set *set) {
+static krill_status write_from_host(krill_context *context, const char *prefix, krill_file_set *set,
+                                    krill_array schur_arrays[3]) {
     krill_array *const arrays[ARRAYS] = {&set->row_start, &set->columns, &set->values,
                                          &set->b,         &set->x,       &set->null_space};
     const int64_t n = set->rows;
@@ -104,7 +111,10 @@ static krill_status write_from_host(krill_context *context, const char *prefix,
     for (int a = 0; a < ARRAYS && status == KRILL_SUCCESS; a++)
         status = bring_to_host(context, arrays[a], counts[a], &copies[a]);
     if (status == KRILL_SUCCESS) status = krill_wait(context);
-    if (status == KRILL_SUCCESS) status = krill_write_file_set(prefix, set);
+    if (status == KRILL_SUCCESS && context->ranks)
+        status = krill_gather_set(context, set, schur_arrays);
+    if (status == KRILL_SUCCESS && krill_rank(context) == 0)
+        status = krill_write_file_set(prefix, set);
     for (int a = 0; a < ARRAYS; a++) free(copies[a]);
     return status;
 }
@@ -121,18 +131,43 @@ static krill_status view_of_numbers(krill_context *context, const int32_t *given
     return KRILL_SUCCESS;
 }
 
-/* One that no split has taken has not been checked either. */
-static bool is_well_formed(const krill_given_schur *schur, int32_t type) {
-    bool holds = schur->rows > 0 && schur->type == type;
-    for (int64_t k = 0; holds && k < schur->entries; k++)
-        holds = schur->columns[k] >= schur->row_start[0] &&
-                schur->columns[k] < schur->row_start[0] + schur->rows;
-    return holds;
+/* One that no split has taken has not been checked either. Gives whether all ranks' are sound. */
+static krill_status check_schur(krill_context *context, const krill_given_schur *schur,
+                                int32_t type, bool *is_sound) {
+    double rows = (double)schur->rows;
+    if (krill_is_global(context)) KRILL_TRY(krill_sum_over_ranks(context, 1, &rows));
+    bool is_faulty = schur->rows > 0 && schur->type != type;
+    for (int64_t k = 0; schur->rows > 0 && !is_faulty && k < schur->entries; k++)
+        is_faulty = schur->columns[k] < schur->row_start[0] ||
+                    schur->columns[k] >= schur->row_start[0] + (int64_t)rows;
+    KRILL_TRY(krill_on_any_rank(context, &is_faulty));
+    *is_sound = !is_faulty;
+    return KRILL_SUCCESS;
+}
+
+/* Gives the set global columns, and the b and x that a solve would see. */
+static krill_status take_rank_part(const krill_system *system, krill_file_set *set) {
+    krill_context *context = system->context;
+    const krill_csr *pattern = &system->assembly.pattern;
+    const krill_indices columns =
+        krill_new_indices(context, pattern->entries, true, KRILL_BLOCK_BORROWED);
+    if (!columns.data) return KRILL_ERROR_MEMORY;
+    krill_change_numbering(
+        context,
+        (krill_items){pattern->entries, pattern->columns, krill_numbering_of(&system->matrix.halo)},
+        KRILL_GLOBAL, columns);
+    set->columns = view_of_indices(columns, pattern->entries);
+    if (!krill_sharing_of(context)) return KRILL_SUCCESS;
+    krill_vector_pair pair = {&set->b, &set->x, "b", "x", NULL, NULL, false};
+    KRILL_TRY(krill_stage_pair(system, true, &pair));
+    set->b = krill_array_of(pair.staged_in, set->values.type, set->rows);
+    set->x = krill_array_of(pair.staged_out, set->values.type, set->rows);
+    return KRILL_SUCCESS;
 }
 
 static krill_status write_system(const krill_system *system, const char *prefix,
                                  const krill_array *b, const krill_array *x) {
-    KRILL_TRY(krill_refuse_ranks(system->context, "writing a system to files"));
+    KRILL_TRY(krill_open_call(system->context, KRILL_CALL_WRITE));
     if (!system->has_matrix)
         return KRILL_FAIL(KRILL_ERROR_STATE, "a matrix-free solver has no matrix to write");
     if (!prefix || !*prefix) return KRILL_FAIL(KRILL_ERROR_NULL, "the prefix is null or empty");
@@ -145,7 +180,7 @@ static krill_status write_system(const krill_system *system, const char *prefix,
     char options[OPTIONS_SIZE];
     KRILL_TRY(list_options(system, options));
     void *values = NULL;
-    KRILL_TRY(krill_unload_values(context, &system->matrix.square, &values));
+    KRILL_TRY(krill_unload_rank_values(context, &system->matrix, &values));
 
     krill_file_set set = {
         .rows = n,
@@ -170,15 +205,17 @@ static krill_status write_system(const krill_system *system, const char *prefix,
     if (fields->rows == n)
         KRILL_TRY(view_of_numbers(context, fields->labels, n, 1, 0, &set.fields));
     const krill_given_schur *schur = &fields->schur;
-    const krill_array schur_arrays[] = {
-        krill_array_of(schur->row_start, KRILL_INT64, schur->rows + 1),
-        krill_array_of(schur->columns, KRILL_INT64, schur->entries),
-        krill_array_of(schur->values, type, schur->entries)};
-    if (is_well_formed(schur, type))
+    krill_array schur_arrays[] = {krill_array_of(schur->row_start, KRILL_INT64, schur->rows + 1),
+                                  krill_array_of(schur->columns, KRILL_INT64, schur->entries),
+                                  krill_array_of(schur->values, type, schur->entries)};
+    bool is_sound = false;
+    KRILL_TRY(check_schur(context, schur, type, &is_sound));
+    if (is_sound && schur->rows > 0)
         set.schur = (krill_file_matrix){
             schur->rows,      schur->rows,      schur->entries,  (int32_t)schur->row_start[0],
             &schur_arrays[0], &schur_arrays[1], &schur_arrays[2]};
-    return write_from_host(context, prefix, &set);
+    if (context->ranks) KRILL_TRY(take_rank_part(system, &set));
+    return write_from_host(context, prefix, &set, schur_arrays);
 }
 
 krill_status krill_solver_write(krill_solver *solver, const char *prefix, krill_array b,

@@ -2,7 +2,7 @@
  * minimizes the residual of the system as it was given. It orthogonalizes by classical
  * Gram-Schmidt, twice. With a diagonal M, Z is never stored. */
 #include "solvers/krylov/operations.h"
-#include "src/distributed/ranks.h"
+#include "src/distributed/totals.h"
 
 static int64_t restart_for(const krill_iteration *it, const krill_options *options) {
     enum { USUAL = 30 };

@@ -1,10 +1,12 @@
 #include "solvers/krylov/iteration.h"
 
+#include "src/distributed/stream.h"
+
 /* What an iteration keeps beside its vectors. */
 typedef struct small_arrays {
     krill_krylov state;
     krill_number scalars[KRILL_SCALARS];
-    double paired_sums[2 * KRILL_SUMS];
+    double paired_sums[KRILL_STEP_SUMS];
 } small_arrays;
 
 krill_status krill_iteration_reserve(krill_iteration *iteration, const krill_method *method,
@@ -21,21 +23,19 @@ krill_status krill_iteration_reserve(krill_iteration *iteration, const krill_met
 }
 
 void krill_iteration_discard(krill_iteration *iteration) {
-    if (!iteration->graph) return;
-    krill_backend *backend = iteration->space.context->backend;
-    backend->runtime.destroy_graph(backend, iteration->graph);
+    if (iteration->graph) krill_destroy_graph(iteration->space.context, iteration->graph);
     iteration->graph = NULL;
 }
 
-void krill_capture_iterations(krill_iteration *iteration) {
-    const krill_context *context = iteration->space.context;
-    krill_backend *backend = context->backend;
-    krill_iteration_discard(iteration);
-    if (!backend->runtime.begin_capture || context->ranks || iteration->matrix.waits ||
-        iteration->preconditioner.waits)
-        return;
-    iteration->batch = iteration->preconditioner.is_diagonal ? KRILL_BATCH : 1;
-    backend->runtime.begin_capture(backend);
+static void queue_batch(void *argument) {
+    krill_iteration *iteration = argument;
     for (int32_t i = 0; i < iteration->batch; i++) iteration->method->iterate(iteration);
-    iteration->graph = backend->runtime.end_capture(backend);
+}
+
+void krill_capture_iterations(krill_iteration *iteration) {
+    krill_iteration_discard(iteration);
+    iteration->batch = iteration->preconditioner.is_diagonal ? KRILL_BATCH : 1;
+    iteration->graph = krill_capture_graph(
+        iteration->space.context, !iteration->matrix.waits && !iteration->preconditioner.waits,
+        queue_batch, iteration);
 }

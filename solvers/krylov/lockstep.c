@@ -13,8 +13,8 @@ static bool are_enough_for(const krill_operator *map, int32_t count) {
 bool krill_lockstep_pays(const krill_iteration *iteration, int32_t count) {
     const krill_operator *matrix = &iteration->matrix, *preconditioner = &iteration->preconditioner;
     const krill_operator *dearest = preconditioner->is_diagonal ? matrix : preconditioner;
-    return !iteration->method->restarts && !matrix->waits && dearest->many.pays &&
-           are_enough_for(dearest, count);
+    return !iteration->method->restarts && !matrix->waits && !matrix->space.context->ranks &&
+           dearest->many.pays && are_enough_for(dearest, count);
 }
 
 static void list_vectors(krill_krylov_vectors *v, void **list[VECTORS]) {

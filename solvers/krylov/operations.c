@@ -1,6 +1,7 @@
 #include "solvers/krylov/operations.h"
 
-#include "src/distributed/ranks.h"
+#include "src/distributed/stream.h"
+#include "src/distributed/totals.h"
 
 #include <string.h>
 
@@ -80,23 +81,26 @@ static bool is_deferred(const krill_context *context, krill_step step) {
     return context->ranks && (step == KRILL_CG_TEST || step == KRILL_BICGSTAB_HALF_TEST);
 }
 
-static double *sums_for(krill_iteration *iteration, krill_step step) {
+/* Those of a deferred step, then those of the reduction that it shares. */
+static double *paired_sums(const krill_iteration *iteration) {
     const krill_context *context = iteration->space.context;
-    if (is_deferred(context, step)) return iteration->paired_sums;
-    return iteration->deferred_step != KRILL_NO_STEP ? iteration->paired_sums + KRILL_SUMS
-                                                     : context->results->sums[0];
+    return context->ranks->is_capturing ? krill_place_of_step_sums(context)
+                                        : iteration->paired_sums;
 }
 
 /* On one rank the kernel runs the step itself. On several, the step waits for the total. */
 static krill_outcome outcome_for(krill_iteration *iteration, krill_step step) {
     const krill_context *context = iteration->space.context;
-    return (krill_outcome){sums_for(iteration, step), iteration->state,
-                           context->ranks ? KRILL_NO_STEP : (int32_t)step};
+    if (!context->ranks)
+        return (krill_outcome){context->results->sums[0], iteration->state, (int32_t)step};
+    return (krill_outcome){paired_sums(iteration) + (is_deferred(context, step) ? 0 : KRILL_SUMS),
+                           iteration->state, KRILL_NO_STEP};
 }
 
-static void advance(krill_iteration *iteration, double *sums, int32_t step) {
-    krill_steps_of(iteration)->advance(iteration->space.context->backend,
-                                       &(krill_outcome){sums, iteration->state, step});
+static void advance(krill_iteration *iteration, krill_advance_args args) {
+    args.krylov = iteration->state;
+    args.team_bits = args.all.team_bits;
+    krill_steps_of(iteration)->advance(iteration->space.context->backend, 1, &args);
 }
 
 static void conclude(krill_iteration *iteration, krill_step step) {
@@ -106,15 +110,15 @@ static void conclude(krill_iteration *iteration, krill_step step) {
         iteration->deferred_step = (int32_t)step;
         return;
     }
-    double *sums = sums_for(iteration, step);
-    if (iteration->deferred_step == KRILL_NO_STEP) {
-        krill_sum_in_place(context, sums, KRILL_SUMS);
-    } else {
-        krill_sum_in_place(context, iteration->paired_sums, 2 * KRILL_SUMS);
-        advance(iteration, iteration->paired_sums, iteration->deferred_step);
-        iteration->deferred_step = KRILL_NO_STEP;
-    }
-    advance(iteration, sums, (int32_t)step);
+    krill_advance_args args = {.steps = {iteration->deferred_step, (int32_t)step},
+                               .sums = iteration->paired_sums};
+    const int32_t unused = iteration->deferred_step == KRILL_NO_STEP ? KRILL_SUMS : 0;
+    if (context->ranks->is_capturing)
+        args.all = krill_stream_step_sums(context);
+    else
+        krill_sum_in_place(context, iteration->paired_sums + unused, KRILL_STEP_SUMS - unused);
+    advance(iteration, args);
+    iteration->deferred_step = KRILL_NO_STEP;
 }
 
 void krill_dot_then(krill_iteration *iteration, const void *x, const void *y, krill_step step) {
@@ -157,15 +161,6 @@ void krill_fused_then(krill_iteration *iteration, krill_fused_kernel *kernel, kr
     conclude(iteration, step);
 }
 
-/* Takes the 1-norm and the largest magnitudes over all ranks, in one reduction. */
-static void join_measures(krill_context *context, bool has_sum, bool has_maxima) {
-    krill_results totals;
-    if (krill_fail_together(context, krill_fetch_totals(context, has_sum,
-                                                        has_maxima ? KRILL_LARGEST_CHANGE + 1 : 0,
-                                                        &totals)) == KRILL_SUCCESS)
-        context->backend->runtime.put(context->backend, context->results, &totals, sizeof totals);
-}
-
 void krill_test_further(krill_iteration *iteration, const void *direction, const void *z) {
     if (!is_due(iteration)) return;
     const krill_space *space = &iteration->space;
@@ -179,12 +174,16 @@ void krill_test_further(krill_iteration *iteration, const void *direction, const
     if (args.r || args.direction)
         krill_steps_of(iteration)->measure(context->backend, space->length, &args);
 
-    const krill_outcome outcome = outcome_for(iteration, KRILL_TEST_MEASURES);
-    if (options->norm == KRILL_IN_NORM_1)
+    /* Across ranks, one reduction takes the 1-norm and the largest magnitudes. */
+    const bool has_sum = options->norm == KRILL_IN_NORM_1;
+    const krill_outcome outcome = {context->results->sums[1], iteration->state,
+                                   context->ranks ? KRILL_NO_STEP : KRILL_TEST_MEASURES};
+    if (has_sum)
         krill_vector_kernels_of(space)->norm1(context->backend, space->length,
                                               &(krill_norm1_args){r, outcome});
-    if (context->ranks)
-        join_measures(context, options->norm == KRILL_IN_NORM_1, args.r || args.direction);
-    if (context->ranks || options->norm != KRILL_IN_NORM_1)
-        advance(iteration, outcome.sums, KRILL_TEST_MEASURES);
+    krill_join_results_in_place(context, has_sum ? KRILL_SUMS + 1 : 0,
+                                args.r || args.direction ? KRILL_LARGEST_CHANGE + 1 : 0);
+    if (context->ranks || !has_sum)
+        advance(iteration, (krill_advance_args){.steps = {KRILL_NO_STEP, KRILL_TEST_MEASURES},
+                                                .sums = context->results->sums[0]});
 }

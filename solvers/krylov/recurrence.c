@@ -1,5 +1,6 @@
 #include "solvers/krylov/recurrence.h"
 
+#include "src/distributed/stream.h"
 #include "src/runtime/error.h"
 
 _Static_assert(sizeof(krill_krylov) <= KRILL_MAILBOX_BYTES, "the state must fit a mailbox");
@@ -53,13 +54,10 @@ static bool is_nearly_done(krill_iteration *iteration, const krill_recurrence *r
 
 /* Keeps a second batch queued, so that the device never waits for the host, except when one more
  * may well do. Such guesses change only the timing. Nothing is queued past iteration `until`. */
-static krill_status run_in_batches(krill_iteration *iteration, const krill_recurrence *run,
+static krill_status launch_batches(krill_iteration *iteration, const krill_recurrence *run,
                                    int64_t until, krill_krylov *state) {
-    const krill_context *context = iteration->space.context;
+    krill_context *context = iteration->space.context;
     krill_backend *backend = context->backend;
-    if (run->expected > 0 && run->expected < iteration->batch &&
-        run->expected <= until - state->iterations)
-        KRILL_TRY(run_directly(iteration, run->expected, state));
     const int64_t batches = (until - state->iterations) / iteration->batch;
     bool nearly_done = iteration->batch == 1;
     for (int64_t queued = 0, seen = 0; !state->halt && seen < batches; seen++) {
@@ -69,10 +67,21 @@ static krill_status run_in_batches(krill_iteration *iteration, const krill_recur
                                   sizeof *state);
         }
         const double before = state->squares;
-        backend->runtime.collect(backend, (int32_t)(seen % KRILL_MAILBOXES), state, sizeof *state);
-        KRILL_TRY(krill_device_status(context));
+        KRILL_TRY(krill_collect_from_graphs(context, (int32_t)(seen % KRILL_MAILBOXES), state,
+                                            sizeof *state));
         nearly_done = is_nearly_done(iteration, run, state, before);
     }
+    return KRILL_SUCCESS;
+}
+
+/* Across ranks, an iteration outside a graph waits for the host, and so is no short cut. */
+static krill_status run_in_batches(krill_iteration *iteration, const krill_recurrence *run,
+                                   int64_t until, krill_krylov *state) {
+    krill_context *context = iteration->space.context;
+    if (!context->ranks && run->expected > 0 && run->expected < iteration->batch &&
+        run->expected <= until - state->iterations)
+        KRILL_TRY(run_directly(iteration, run->expected, state));
+    KRILL_TRY(krill_end_graphs(context, launch_batches(iteration, run, until, state)));
     if (state->halt || state->iterations >= until) return KRILL_SUCCESS;
     return run_directly(iteration, until - state->iterations, state);
 }
@@ -121,7 +130,9 @@ krill_status krill_run_recurrence(krill_iteration *iteration, const krill_recurr
     while (!state->halt) {
         int64_t until = 0;
         KRILL_TRY(krill_review_recurrence(iteration, run, state, &until));
-        if (iteration->graph && !krill_is_watched(run->progress) && !state->halt)
+        bool has_graph = iteration->graph && !krill_is_watched(run->progress) && !state->halt;
+        KRILL_TRY(krill_begin_graphs(iteration->space.context, &has_graph));
+        if (has_graph)
             KRILL_TRY(run_in_batches(iteration, run, until, state));
         else
             KRILL_TRY(run_one_by_one(iteration, run->progress, until, state));

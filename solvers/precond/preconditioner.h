@@ -19,9 +19,9 @@ typedef struct krill_subject {
     const krill_fields *fields;
     bool is_definite; /* whether it must be Hermitian, and definite with the matrix's sign */
     bool is_robust;   /* it has failed before, so it should take its most robust form */
-    const krill_prepared_matrix *matrix; /* for its layout; its values may be the old ones */
-    krill_node_shape nodes;              /* from the statistics of these values, or zero */
-    const void *null_vectors;            /* orthonormal, and so many serve as near-null vectors */
+    const krill_distributed_matrix *matrix; /* for its layout; its values may be the old ones */
+    krill_node_shape nodes;                 /* from the statistics of these values, or zero */
+    const void *null_vectors; /* orthonormal, and so many serve as near-null vectors */
     int32_t null_count;
     const struct krill_nesting *nesting; /* for one that owns a solver */
     const struct krill_system *outer;    /* which only that reads */

@@ -5,6 +5,8 @@
 #include "solvers/precond/near_null_space.h"
 #include "src/distributed/halo.h"
 #include "src/distributed/norms.h"
+#include "src/distributed/shared.h"
+#include "src/distributed/totals.h"
 #include "src/runtime/error.h"
 #include "src/runtime/strided.h"
 
@@ -115,6 +117,7 @@ krill_status krill_given_null_space(const krill_space *space, int64_t count,
         const krill_array to =
             krill_array_of(krill_null_vector(space, made, k), space->type, space->length);
         KRILL_TRY(krill_transfer(space->context, space->length, &from, &to));
+        krill_clear_copies(space, to.data);
         KRILL_TRY(krill_extend_null_space(space, made));
     }
     return KRILL_SUCCESS;

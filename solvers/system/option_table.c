@@ -23,6 +23,8 @@ static const char *const stored_names[] = {"full", "upper", "lower", NULL};
 static const char *const trisolve_names[] = {"auto", "levels", "flags", NULL};
 static const char *const hierarchy_names[] = {"auto", "single", "double", NULL};
 static const char *const gpu_aware_names[] = {"auto", "yes", "no", NULL};
+static const char *const transport_names[] = {"mpi", "nccl", NULL};
+static const char *const shared_b_names[] = {"parts", "whole", NULL};
 static const char *const log_names[] = {"none", "summary", "iterations", "calls", NULL};
 static const char *const ordering_names[] = {"auto", "amf", "nd", NULL};
 static const char *const split_names[] = {"auto", "additive", "multiplicative", "schur", "saddle",
@@ -118,6 +120,10 @@ const krill_option krill_option_table[] = {
            "The GPU's number; by default the one that holds the values, or the current one"),
     COMMON(gpu_aware, KRILL_CHOICE, gpu_aware_names, "auto", KRILL_OUTERMOST,
            "Whether MPI may be given device memory"),
+    COMMON(transport, KRILL_CHOICE, transport_names, "mpi", KRILL_OUTERMOST,
+           "What carries the sums and halos of iterations on GPUs; nccl stands for RCCL too"),
+    ROW(shared_b, KRILL_CHOICE, shared_b_names, "parts", KRILL_OUTERMOST,
+        "Whether the ranks that share a row each give a part of its b, or all of it"),
     COMMON(check, KRILL_CHOICE, check_names, "auto", KRILL_OUTERMOST,
            "When the kernels check indices; a solver always does"),
     COMMON(debug, KRILL_CHOICE, debug_names, "off", KRILL_OUTERMOST,

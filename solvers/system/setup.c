@@ -1,5 +1,5 @@
 #include "solvers/system/setup.h"
-#include "src/distributed/ranks.h"
+#include "src/distributed/stream.h"
 #include "src/runtime/log.h"
 
 krill_status krill_need_values(krill_system *system, krill_numbers *numbers) {
@@ -22,7 +22,7 @@ static krill_subject subject_for(const krill_system *system, const krill_plan *p
                            .fields = &system->hooks->fields,
                            .is_definite = choice.method->needs_hermitian,
                            .is_robust = choice.is_robust,
-                           .matrix = &system->matrix.square,
+                           .matrix = &system->matrix,
                            .nodes = numbers->nodes,
                            .null_vectors = system->null_spaces.given.vectors,
                            .null_count = system->null_spaces.serving,
@@ -146,9 +146,14 @@ void krill_follow_transform(krill_system *system) {
                                       .norm = options->norm,
                                       .bounds_change = options->dxtol > 0,
                                       .terms = system->transform.terms};
-    if (!system->only_preconditions && !same_work(&work, &system->captured))
-        krill_capture_iterations(iteration);
+    bool has_changed = !same_work(&work, &system->captured);
     system->captured = work;
+    if (system->only_preconditions) return;
+    /* Ranks capture together. A failure stays with the context, and leaves no graph. */
+    if (krill_orders_on_stream(system->context) &&
+        krill_on_any_rank(system->context, &has_changed) != KRILL_SUCCESS)
+        has_changed = true;
+    if (has_changed) krill_capture_iterations(iteration);
 }
 
 void krill_activate_choice(krill_system *system) {

@@ -11,6 +11,7 @@
 #include "solvers/precond/preconditioner.h"
 #include "solvers/system/equations.h"
 #include "solvers/system/transform.h"
+#include "src/distributed/lists.h"
 #include "src/runtime/error.h"
 
 /* What the caller has attached to a solver. It outlasts a set-up. */
@@ -24,6 +25,7 @@ typedef struct krill_hooks {
     krill_fields fields;
     int64_t modes_seen;                  /* their serial when they last met a matrix */
     struct krill_connection *connection; /* to the other ranks, or null */
+    krill_rank_lists lists;
 } krill_hooks;
 
 /* What a captured graph depends on. */

@@ -72,6 +72,12 @@ static krill_status adopt(krill_agreement *agreement, krill_status own, int64_t 
     if (failure == KRILL_OUT_OF_STEP)
         return keep_failure(
             agreement, KRILL_FAIL(KRILL_ERROR_STATE, "the ranks have made different calls"), 0);
+    if (failure == KRILL_DESERTED)
+        return keep_failure(agreement,
+                            KRILL_FAIL(KRILL_ERROR_STATE,
+                                       "the ranks have made different calls: one has destroyed its "
+                                       "solver or ended MPI, while this one goes on"),
+                            0);
     const uint64_t bits = (uint64_t)failure;
     const int32_t rank = INT32_MAX - (int32_t)(bits >> RANK_SHIFT & (uint64_t)INT32_MAX);
     char text[KRILL_MESSAGE_SIZE] = "";
@@ -102,6 +108,46 @@ krill_status krill_meet(krill_agreement *agreement, krill_status status) {
     status = krill_reduce(agreement, status, &(krill_tally){.failure = 0});
     if (agreement->failure_depth >= agreement->depth) agreement->failure = KRILL_SUCCESS;
     return status;
+}
+
+/* All have the same number just if its variance is zero, which sums can tell. */
+krill_status krill_agree_on_call(krill_agreement *agreement, krill_call call) {
+    enum { TURNS = 256 };
+    static const char *const names[KRILL_CALLS] = {"setup",
+                                                   "update",
+                                                   "configure",
+                                                   "a setter",
+                                                   "solve",
+                                                   "a transposed solve",
+                                                   "an adjoint solve",
+                                                   "solve_many",
+                                                   "multiply",
+                                                   "precondition",
+                                                   "set_null_space",
+                                                   "write"};
+    if (!agreement->connection) return KRILL_SUCCESS;
+    const krill_place *place = &agreement->connection->place;
+    const int64_t own = (int64_t)call * TURNS + place->turn % TURNS;
+    krill_tally tally = {.sum_count = 2, .sums = {(double)own, (double)(own * own)}};
+    KRILL_TRY(krill_reduce(agreement, KRILL_SUCCESS, &tally));
+    if (tally.sums[0] == (double)(own * place->size) &&
+        tally.sums[1] == (double)(own * own * place->size))
+        return KRILL_SUCCESS;
+
+    const int64_t named = (own + 1) * place->size - 1 - place->rank;
+    const int64_t other = own * place->size + place->rank;
+    tally = (krill_tally){.maximum_count = 2, .maxima = {named, -other}};
+    KRILL_TRY(krill_reduce(agreement, KRILL_SUCCESS, &tally));
+    const int64_t calls[] = {-tally.maxima[1] / place->size / TURNS,
+                             tally.maxima[0] / place->size / TURNS};
+    return keep_failure(agreement,
+                        KRILL_FAIL(KRILL_ERROR_STATE,
+                                   "the ranks have made different calls: rank %" PRId64
+                                   " called %s, and rank %" PRId64 " %s%s",
+                                   -tally.maxima[1] % place->size, names[calls[0]],
+                                   place->size - 1 - tally.maxima[0] % place->size, names[calls[1]],
+                                   calls[0] == calls[1] ? " on another solver" : ""),
+                        0);
 }
 
 krill_status krill_refuse_call(krill_connection *connection, krill_status status) {

@@ -28,6 +28,26 @@ krill_status krill_agreed_status(const krill_agreement *agreement);
 /* Meets the other ranks at the end of the current depth, and forgets a failure that ends there. */
 krill_status krill_meet(krill_agreement *agreement, krill_status status);
 
+typedef enum krill_call {
+    KRILL_CALL_SETUP,
+    KRILL_CALL_UPDATE,
+    KRILL_CALL_CONFIGURE,
+    KRILL_CALL_SETTER,
+    KRILL_CALL_SOLVE,
+    KRILL_CALL_TRANSPOSED_SOLVE,
+    KRILL_CALL_ADJOINT_SOLVE,
+    KRILL_CALL_SOLVE_MANY,
+    KRILL_CALL_MULTIPLY,
+    KRILL_CALL_PRECONDITION,
+    KRILL_CALL_SET_NULL_SPACE,
+    KRILL_CALL_WRITE,
+    KRILL_CALLS
+} krill_call;
+
+/* The first that a collective call does with other ranks. It fails on all unless all have come for
+ * that call, on the same solver. */
+krill_status krill_agree_on_call(krill_agreement *agreement, krill_call call);
+
 /* Returns `status`. If that is a failure, it first meets the ranks that have gone on with the call.
  */
 krill_status krill_refuse_call(krill_connection *connection, krill_status status);

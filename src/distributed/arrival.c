@@ -1,5 +1,6 @@
 #include "src/distributed/arrival.h"
 
+#include "src/distributed/terms.h"
 #include "src/runtime/array.h"
 #include "src/runtime/error.h"
 #include "src/runtime/indices.h"
@@ -68,7 +69,7 @@ krill_status krill_take_in_values(krill_context *context, const krill_assembly *
     KRILL_TRY(krill_check_parts(assembly, type, count, parts));
     KRILL_TRY(can_follow(context, assembly, whole, parts, facts, &follows));
     if (!follows) {
-        KRILL_TRY(krill_assemble_values(context, assembly, type, parts, values));
+        KRILL_TRY(krill_assemble_rank_values(context, whole, assembly, type, parts, values));
         return krill_analyse_values(context, whole, *values, inverse_diagonal, facts);
     }
     const int64_t entries = assembly->pattern.entries;

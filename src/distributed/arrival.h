@@ -4,9 +4,9 @@
 
 #include "src/distributed/analysis.h"
 
-/* As krill_assemble_values and krill_analyse_values. Where the values of CSR rows must cross to a
- * GPU, it works on those that have arrived while the host sends the rest. It then also packs them
- * early, so unless they are loaded, krill_undo_early_packing must follow. */
+/* As krill_assemble_rank_values and krill_analyse_values. Where the values of CSR rows must cross
+ * to a GPU, it works on those that have arrived while the host sends the rest. It then also packs
+ * them early, so unless they are loaded, krill_undo_early_packing must follow. */
 krill_status krill_take_in_values(krill_context *context, const krill_assembly *assembly,
                                   krill_distributed_matrix *whole, int32_t count,
                                   const krill_array *parts, void *inverse_diagonal,

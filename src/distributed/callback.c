@@ -1,6 +1,6 @@
 #include "src/distributed/callback.h"
 
-#include "src/distributed/ranks.h"
+#include "src/distributed/shared.h"
 #include "src/runtime/error.h"
 #include "src/runtime/transfer.h"
 
@@ -63,6 +63,7 @@ void krill_apply_on_host(const krill_operator *self, krill_fallible_map *map, co
 
 static void apply(const krill_operator *self, const void *x, void *y) {
     krill_apply_on_host(self, call_where_it_works, x, y);
+    krill_clear_copies(&self->space, y);
 }
 
 static void apply_and_dot(const krill_operator *self, const void *x, void *y, const void *with,

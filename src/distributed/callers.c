@@ -14,7 +14,7 @@ static const char *open_link(const void *handle, void **link, krill_place *place
     *link = malloc(sizeof *given);
     if (!*link) return "host memory ran out";
     memcpy(*link, given, sizeof *given);
-    *place = (krill_place){given->rank, given->size, -1, false};
+    *place = (krill_place){given->rank, given->size, -1, false, 0};
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "src/distributed/connection.h"
 
+#include "src/distributed/nccl.h"
 #include "src/runtime/error.h"
 
 #include <stdlib.h>
@@ -31,6 +32,7 @@ krill_status krill_connect(const krill_transport *transport, const void *handle,
 
 void krill_disconnect(krill_connection *connection) {
     if (!connection || --connection->users > 0) return;
+    krill_close_nccl(connection->nccl);
     connection->transport->close(connection->link);
     free(connection);
 }

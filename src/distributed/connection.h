@@ -11,6 +11,8 @@ typedef struct krill_connection {
     void *link;
     krill_place place;
     int32_t users;
+    struct krill_nccl *nccl; /* null until a set-up has needed it, on that device */
+    int32_t nccl_device;
 } krill_connection;
 
 /* It comes with one user. */

@@ -1,5 +1,6 @@
 #include "src/distributed/facts.h"
 
+#include "src/distributed/numbering.h"
 #include "src/runtime/error.h"
 #include "src/runtime/scan.h"
 
@@ -7,17 +8,16 @@
 static krill_status hash_offdiag(krill_context *context, const krill_distributed_matrix *matrix,
                                  const void *values, uint64_t *prints) {
     const krill_offdiag *offdiag = &matrix->offdiag;
-    if (offdiag->count == 0) return KRILL_SUCCESS;
-    const int64_t count = KRILL_PRINTS * offdiag->count;
-    const krill_hash_offdiag_args args = {offdiag->rows, values, krill_numbering_of(&matrix->halo),
-                                          offdiag->count,
+    if (offdiag->block.rows == 0) return KRILL_SUCCESS;
+    const int64_t count = KRILL_PRINTS * offdiag->block.rows;
+    const krill_hash_offdiag_args args = {offdiag->block, values, krill_numbering_of(&matrix->halo),
                                           krill_borrow(context, count, sizeof *prints)};
     if (!args.prints) return KRILL_ERROR_MEMORY;
-    context->backend->halo_values[matrix->square.type].hash_offdiag(context->backend,
-                                                                    offdiag->count, &args);
+    context->backend->offdiag_values[matrix->square.type].hash_offdiag(context->backend,
+                                                                       offdiag->block.rows, &args);
     KRILL_TRY(krill_run_scan(context, KRILL_INT64, count, true, args.prints, args.prints));
     for (int32_t p = 0; p < KRILL_PRINTS; p++)
-        KRILL_TRY(krill_fetch(context, &prints[p], args.prints + (p + 1) * offdiag->count - 1,
+        KRILL_TRY(krill_fetch(context, &prints[p], args.prints + (p + 1) * offdiag->block.rows - 1,
                               sizeof *prints));
     for (int32_t p = KRILL_PRINTS - 1; p > 0; p--) prints[p] -= prints[p - 1];
     krill_give_back(context, args.prints);
@@ -58,7 +58,7 @@ krill_status krill_join_facts(krill_context *context, const krill_distributed_ma
 
     /* The prints go as halves, whose sums are exact. */
     enum { GHOST_ENTRIES = 2 * KRILL_PRINTS, LONE, SUMS };
-    double sums[SUMS] = {[GHOST_ENTRIES] = (double)matrix->offdiag.ghost_entries,
+    double sums[SUMS] = {[GHOST_ENTRIES] = (double)matrix->offdiag.block.entries,
                          [LONE] = !facts->has_no_lone_entry};
     for (int32_t p = 0; p < KRILL_PRINTS; p++) {
         sums[p] = (double)(prints[p] >> 32U);

@@ -10,7 +10,9 @@
 #include "src/runtime/vector.h"
 
 /* With the caller's own exchange a halo has no neighbours, and its ghosts' numbers are in no order,
- * with -1 for one that the exchange has left alone. */
+ * with -1 for one that the exchange has left alone.
+ *
+ * A route is a halo that only carries items: its ghosts are what arrives, and have no numbers. */
 typedef struct krill_halo {
     krill_partition partition; /* a copy that shares the starts; its count is of the owned items */
     int64_t ghosts;
@@ -18,8 +20,10 @@ typedef struct krill_halo {
 
     int32_t neighbour_count;
     krill_neighbour *neighbours; /* on the host, by rank */
+    bool backwards;              /* whether their two stretches have changed roles */
     int64_t sent;
-    int32_t *sent_items; /* local numbers, rising for each neighbour */
+    int32_t *sent_items; /* local numbers; if null, those after the owned ones */
+    void *packed;        /* room for an iteration's sent items, side by side */
 } krill_halo;
 
 /* The length of a space's vectors on all ranks, and the global number of this rank's first row. */
@@ -31,32 +35,27 @@ static inline int64_t krill_first_row(const krill_space *space) {
     return space->halo ? space->halo->partition.first : 0;
 }
 
-/* From `count` valid global numbers in any order, own ones and repeats included, which it also
- * writes to `local` as local numbers. Collective. The halo's arrays are kept, on both sides. */
-krill_status krill_make_halo_of(krill_context *context, const krill_partition *partition,
-                                int64_t count, krill_indices numbers, int32_t *local,
-                                krill_halo *made);
-
-/* The rest are not collective. */
-
-/* Lists those of `count` global numbers that this rank does not own, in their order, repeats
- * included, in borrowed host memory. */
-krill_status krill_find_strangers(krill_context *context, const krill_partition *partition,
-                                  int64_t count, krill_indices numbers, int64_t **strangers,
-                                  int64_t *found);
-
-static inline krill_numbering krill_numbering_of(const krill_halo *halo) {
-    return (krill_numbering){halo->partition.first, halo->partition.count, halo->ghosts,
-                             halo->ghost_numbers};
+/* The route on which a halo's ghosts go to their owners, to arrive in the order of its sent items.
+ * It shares the halo's arrays. */
+static inline krill_halo krill_reversed(const krill_halo *halo) {
+    return (krill_halo){.partition = halo->partition,
+                        .ghosts = halo->sent,
+                        .neighbour_count = halo->neighbour_count,
+                        .neighbours = halo->neighbours,
+                        .backwards = !halo->backwards,
+                        .sent = halo->ghosts};
 }
+
+/* Finds the neighbours of a halo that has its ghosts. This and the next are collective. A halo's
+ * arrays are kept, on both sides. */
+krill_status krill_connect_halo(krill_context *context, krill_halo *halo);
+
+/* The route for so many items, each to the rank that a host's array names. It replaces those by the
+ * items' places in what is sent, and has no owned items. */
+krill_status krill_make_route(krill_context *context, int64_t count, int32_t *rank_of,
+                              krill_halo *made);
 
 /* Leaves the partition. */
 void krill_give_back_halo(krill_context *context, const krill_halo *halo);
-
-/* From global numbers, each owned or a ghost, to local ones, and back. */
-void krill_number_locally(krill_context *context, const krill_halo *halo, int64_t count,
-                          krill_indices numbers, int32_t *local);
-void krill_number_globally(krill_context *context, const krill_halo *halo, int64_t count,
-                           krill_indices local, int64_t *numbers);
 
 #endif

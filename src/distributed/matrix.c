@@ -3,7 +3,6 @@
 #include "src/distributed/callers.h"
 #include "src/distributed/exchange.h"
 #include "src/distributed/ghosts.h"
-#include "src/distributed/sparse_rows.h"
 #include "src/matrix/inspect.h"
 #include "src/runtime/error.h"
 #include "src/runtime/indices.h"
@@ -13,66 +12,62 @@
 static void move_square_part(krill_context *context, const krill_offdiag *offdiag,
                              const krill_csr *square, size_t size, bool gives_back,
                              const void *from, void *to) {
-    const krill_row_choice rows = {offdiag->rows.whole.row_start, NULL, 0};
+    const krill_row_choice rows = {offdiag->boundary.whole.row_start, NULL, 0};
     context->backend->halo->move_rows(context->backend, square->entries,
                                       &(krill_move_rows_args){*square, rows,
                                                               (int32_t)(size / sizeof(uint32_t)),
                                                               gives_back, from, to});
 }
 
-/* The same for the off-diagonal block's values. */
-static void move_offdiag(krill_context *context, const krill_offdiag *offdiag, size_t size,
-                         bool gives_back, const void *from, void *to) {
-    const krill_csr pattern = {.rows = offdiag->count,
-                               .entries = offdiag->entries,
-                               .row_start = {offdiag->rows.value_start, true, 0}};
-    const krill_row_choice rows = {offdiag->rows.whole.row_start, offdiag->rows.list, 0};
+void krill_take_square_part(krill_context *context, const krill_distributed_matrix *matrix,
+                            size_t size, const void *values, void *part) {
+    move_square_part(context, &matrix->offdiag, &matrix->square.pattern, size, false, values, part);
+}
+
+/* The same for the values of the boundary rows. */
+static void move_boundary_rows(krill_context *context, const krill_offdiag *offdiag, size_t size,
+                               bool gives_back, const void *from, void *to) {
+    const krill_boundary_rows *boundary = &offdiag->boundary;
+    const krill_csr pattern = {.rows = offdiag->block.rows,
+                               .entries = offdiag->boundary_entries,
+                               .row_start = {boundary->value_start, true, 0}};
+    const krill_row_choice rows = {boundary->whole.row_start, boundary->list, 0};
     context->backend->halo->move_rows(context->backend, pattern.entries,
                                       &(krill_move_rows_args){pattern, rows,
                                                               (int32_t)(size / sizeof(uint32_t)),
                                                               gives_back, from, to});
 }
 
-/* Lists the rows of the off-diagonal block, and gives the length of each row's square part, as
- * int64_t. */
-static krill_status find_offdiag(krill_context *context, void *own_length, krill_offdiag *offdiag) {
-    krill_backend *backend = context->backend;
-    const int64_t rows = offdiag->rows.whole.rows;
-    krill_mark_offdiag_args args = {offdiag->rows.whole, own_length,
-                                    krill_borrow(context, rows + 1, sizeof(int32_t)), NULL};
-    if (!args.marks) return KRILL_ERROR_MEMORY;
-    backend->halo->mark_offdiag(backend, rows, &args);
-    krill_csr listed = {.rows = 0};
-    KRILL_TRY(
-        krill_list_marked_rows(context, &offdiag->rows.whole, args.marks, &args.list, &listed));
-    krill_give_back(context, args.marks);
-    offdiag->rows.list = args.list;
-    offdiag->rows.value_start = listed.row_start.data;
-    offdiag->count = listed.rows;
-    offdiag->entries = listed.entries;
-    return KRILL_SUCCESS;
-}
-
 /* `square` comes as the whole assembly, with no ghost columns counted. */
 static krill_status split(krill_context *context, size_t size, krill_assembly *square,
                           krill_offdiag *offdiag) {
     krill_csr *pattern = &square->pattern;
+    krill_boundary_rows *boundary = &offdiag->boundary;
     int64_t *row_start = krill_keep(context, pattern->rows + 1, sizeof *row_start);
     if (!row_start) return KRILL_ERROR_MEMORY;
-    KRILL_TRY(find_offdiag(context, row_start, offdiag));
-    if (offdiag->count == 0) {
+    krill_mark_offdiag_args args = {.pattern = *pattern,
+                                    .shape = {1, 1},
+                                    .is_sorted = true,
+                                    .block = {.own_rows = pattern->rows, .own_cols = pattern->rows},
+                                    .own_length = row_start};
+    krill_csr listed;
+    KRILL_TRY(krill_find_offdiag(context, &args, size, &listed));
+    offdiag->block = args.block;
+    if (offdiag->block.rows == 0) {
         krill_give_back(context, row_start);
         return KRILL_SUCCESS;
     }
     KRILL_TRY(krill_starts_from_lengths(krill_own_scratch(context), pattern->rows, row_start,
                                         &pattern->entries));
-    offdiag->ghost_entries = offdiag->rows.whole.entries - pattern->entries;
     pattern->row_start.data = row_start;
     pattern->columns.data = krill_keep(context, pattern->entries, sizeof(int32_t));
-    offdiag->rows.values = krill_keep(context, offdiag->entries, size);
-    if (!pattern->columns.data || !offdiag->rows.values) return KRILL_ERROR_MEMORY;
+    offdiag->boundary_entries = listed.entries;
+    boundary->list = offdiag->block.list;
+    boundary->value_start = listed.row_start.data;
+    boundary->values = krill_keep(context, listed.entries, size);
+    if (!pattern->columns.data || !boundary->values) return KRILL_ERROR_MEMORY;
     move_square_part(context, offdiag, pattern, sizeof(int32_t), false,
-                     offdiag->rows.whole.columns.data, pattern->columns.data);
+                     boundary->whole.columns.data, pattern->columns.data);
     return krill_longest_row(context, pattern, &square->longest_row);
 }
 
@@ -110,7 +105,7 @@ krill_status krill_choose_rank_layout(krill_context *context, const krill_assemb
     double entries = (double)assembly->pattern.entries;
     KRILL_TRY(krill_sum_over_ranks(context, 1, &entries));
     matrix->entries_in_all = (int64_t)entries;
-    matrix->offdiag = (krill_offdiag){.rows = {.whole = assembly->pattern}};
+    matrix->offdiag = (krill_offdiag){.boundary = {.whole = assembly->pattern}};
     krill_assembly square = *assembly;
     if (space.halo) KRILL_TRY(take_offdiag(&space, &square, matrix));
     KRILL_TRY(krill_choose_layout(context, &square, type, &matrix->square));
@@ -137,15 +132,17 @@ krill_status krill_load_rank_values(krill_context *context, krill_distributed_ma
     if (!context->ranks) return krill_load_values(context, square, values, is_hermitian);
     const size_t size = (size_t)krill_type_size(square->type);
     void *part = NULL;
-    if (offdiag->count > 0) {
+    if (offdiag->block.rows > 0) {
         part = krill_borrow(context, square->pattern.entries, size);
         if (!part) return KRILL_ERROR_MEMORY;
-        move_square_part(context, offdiag, &square->pattern, size, false, values, part);
+        krill_take_square_part(context, matrix, size, values, part);
     }
     KRILL_TRY(foresee_layout(context, square, is_hermitian));
     KRILL_TRY(krill_keep_in_step(context));
     KRILL_TRY(krill_load_values(context, square, part ? part : values, is_hermitian));
-    if (part) move_offdiag(context, offdiag, size, false, values, offdiag->rows.values);
+    if (!part) return KRILL_SUCCESS;
+    move_boundary_rows(context, offdiag, size, false, values, offdiag->boundary.values);
+    krill_load_offdiag(context, square->type, &offdiag->block, values);
     krill_give_back(context, part);
     return KRILL_SUCCESS;
 }
@@ -154,14 +151,14 @@ krill_status krill_unload_rank_values(krill_context *context,
                                       const krill_distributed_matrix *matrix, void **values) {
     const krill_prepared_matrix *square = &matrix->square;
     const krill_offdiag *offdiag = &matrix->offdiag;
-    if (offdiag->count == 0) return krill_unload_values(context, square, values);
+    if (offdiag->block.rows == 0) return krill_unload_values(context, square, values);
     const size_t size = (size_t)krill_type_size(square->type);
     void *part = NULL;
     KRILL_TRY(krill_unload_values(context, square, &part));
-    if (!*values) *values = krill_borrow(context, offdiag->rows.whole.entries, size);
+    if (!*values) *values = krill_borrow(context, offdiag->boundary.whole.entries, size);
     if (!*values) return KRILL_ERROR_MEMORY;
     move_square_part(context, offdiag, &square->pattern, size, true, part, *values);
-    move_offdiag(context, offdiag, size, true, offdiag->rows.values, *values);
+    move_boundary_rows(context, offdiag, size, true, offdiag->boundary.values, *values);
     krill_give_back(context, part);
     return KRILL_SUCCESS;
 }
@@ -188,11 +185,11 @@ static const void *send_for_ghosts(const krill_operator *self, const void *x,
 /* Returns whether there is an off-diagonal block to finish. */
 static bool await_ghosts(const krill_operator *self) {
     if (offdiag_of(self)->ghosts) krill_end_exchange(self->space.context);
-    return offdiag_of(self)->count > 0;
+    return offdiag_of(self)->block.rows > 0;
 }
 
-static const krill_halo_values_kernels *kernels_of(const krill_space *space) {
-    return &space->context->backend->halo_values[space->type];
+static const krill_offdiag_values_kernels *kernels_of(const krill_space *space) {
+    return &space->context->backend->offdiag_values[space->type];
 }
 
 static void apply(const krill_operator *self, const void *x, void *y) {
@@ -200,10 +197,9 @@ static void apply(const krill_operator *self, const void *x, void *y) {
     const krill_offdiag *offdiag = offdiag_of(self);
     const krill_operator square = square_of(self);
     const krill_add_offdiag_args args = {
-        .offdiag = offdiag->rows, .ghosts = send_for_ghosts(self, x, false), .y = y};
+        .block = offdiag->block, .ghosts = send_for_ghosts(self, x, false), .y = y};
     square.apply(&square, x, y);
-    if (await_ghosts(self))
-        kernels_of(&self->space)->add_offdiag(context->backend, offdiag->count, &args);
+    if (await_ghosts(self)) krill_add_offdiag(context, self->space.type, args);
 }
 
 static void apply_and_dot(const krill_operator *self, const void *x, void *y, const void *with,
@@ -212,10 +208,14 @@ static void apply_and_dot(const krill_operator *self, const void *x, void *y, co
     const krill_offdiag *offdiag = offdiag_of(self);
     const krill_operator square = square_of(self);
     const krill_add_offdiag_and_dot_args args = {
-        offdiag->rows, send_for_ghosts(self, x, outcome->krylov != NULL), y, with, *outcome};
+        {.block = offdiag->block,
+         .ghosts = send_for_ghosts(self, x, outcome->krylov != NULL),
+         .y = y},
+        with,
+        *outcome};
     square.apply_and_dot(&square, x, y, with, outcome);
     if (await_ghosts(self))
-        kernels_of(&self->space)->add_offdiag_and_dot(context->backend, offdiag->count, &args);
+        kernels_of(&self->space)->add_offdiag_and_dot(context->backend, offdiag->block.rows, &args);
 }
 
 static void residual(const krill_operator *self, const void *x, const void *b, void *r,
@@ -224,10 +224,10 @@ static void residual(const krill_operator *self, const void *x, const void *b, v
     const krill_offdiag *offdiag = offdiag_of(self);
     const krill_operator square = square_of(self);
     const krill_offdiag_residual_args args = {
-        offdiag->rows, x, send_for_ghosts(self, x, false), b, r, sizes};
+        offdiag->boundary, x, send_for_ghosts(self, x, false), b, r, sizes};
     square.residual(&square, x, b, r, sizes);
     if (await_ghosts(self))
-        kernels_of(&self->space)->offdiag_residual(context->backend, offdiag->count, &args);
+        kernels_of(&self->space)->offdiag_residual(context->backend, offdiag->block.rows, &args);
 }
 
 krill_operator krill_rank_operator(krill_context *context, const krill_distributed_matrix *matrix) {
@@ -235,7 +235,7 @@ krill_operator krill_rank_operator(krill_context *context, const krill_distribut
     if (!context->ranks) return whole;
     whole.space.halo = &matrix->halo;
     whole.data = matrix;
-    whole.waits = true;
+    whole.waits = !krill_is_global(context);
     whole.many = (krill_for_many){.apply = NULL};
     whole.apply = apply;
     whole.apply_and_dot = apply_and_dot;

@@ -1,25 +1,34 @@
 /* A matrix on one of several ranks: its rows, by its own columns and then its ghosts.
  *
  * The prepared matrix holds the square part alone, in any layout, and its product runs while the
- * ghosts travel. The off-diagonal block, the rows that have ghost columns, is held apart and
- * finishes those rows. Values always come and go in the order of the whole assembly.
+ * ghosts travel. The off-diagonal block, the entries in ghost columns, then finishes their rows.
+ * Values always come and go in the order of the whole assembly.
  *
  * In a context with no ranks each function is just its namesake in src/matrix/. */
 #ifndef KRILL_SRC_DISTRIBUTED_MATRIX_H
 #define KRILL_SRC_DISTRIBUTED_MATRIX_H
 
-#include "src/distributed/halo.h"
+#include "src/distributed/offdiag.h"
 #include "src/matrix/prepared_product.h"
 
 typedef struct krill_offdiag {
-    int64_t count, entries, ghost_entries;
-    krill_offdiag_rows rows;
+    krill_offdiag_block block;
+    krill_boundary_rows boundary;
+    int64_t boundary_entries;
     void *ghosts; /* of the vector being multiplied */
 } krill_offdiag;
+
+/* How the values of terms in other ranks' rows get there. */
+typedef struct krill_term_route {
+    krill_halo route;
+    int64_t *source; /* of those that leave; null if none does on any rank */
+    int64_t units;   /* terms of 1, which follow those that arrive */
+} krill_term_route;
 
 typedef struct krill_distributed_matrix {
     krill_prepared_matrix square;
     krill_halo halo; /* filled first, by the assembly; unused on a single rank */
+    krill_term_route terms;
     krill_offdiag offdiag;
     int64_t entries_in_all;
 } krill_distributed_matrix;
@@ -39,13 +48,17 @@ krill_status krill_load_rank_values(krill_context *context, krill_distributed_ma
 krill_status krill_unload_rank_values(krill_context *context,
                                       const krill_distributed_matrix *matrix, void **values);
 
+/* Copies the square part of values that are in the whole pattern's order. */
+void krill_take_square_part(krill_context *context, const krill_distributed_matrix *matrix,
+                            size_t size, const void *values, void *part);
+
 /* Its functions are collective, and take vectors with no room for ghosts. An outcome has no step,
  * and r is not b. */
 krill_operator krill_rank_operator(krill_context *context, const krill_distributed_matrix *matrix);
 
 /* The pattern with its ghost columns. */
 static inline const krill_csr *krill_whole_pattern(const krill_distributed_matrix *of) {
-    return &of->offdiag.rows.whole;
+    return &of->offdiag.boundary.whole;
 }
 
 #endif

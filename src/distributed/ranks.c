@@ -84,24 +84,6 @@ krill_status krill_end_together(krill_context *context, krill_status status) {
     return status;
 }
 
-void krill_sum_in_place(krill_context *context, double *sums, int32_t count) {
-    if (!context->ranks) return;
-    enum { AT_ONCE = KRILL_MAILBOX_BYTES / sizeof *sums };
-    krill_backend *backend = context->backend;
-    for (int32_t done = 0; done < count; done += KRILL_TALLY_SUMS) {
-        const int32_t part = at_most(count - done, KRILL_TALLY_SUMS);
-        const size_t bytes = (size_t)part * sizeof *sums;
-        double totals[KRILL_TALLY_SUMS];
-        krill_status status =
-            krill_fail_together(context, krill_fetch(context, totals, sums + done, bytes));
-        if (status == KRILL_SUCCESS) status = krill_sum_over_ranks(context, part, totals);
-        if (status != KRILL_SUCCESS) memset(totals, 0, bytes);
-        for (int32_t s = 0; s < part; s += AT_ONCE)
-            backend->runtime.put(backend, sums + done + s, totals + s,
-                                 (size_t)at_most(part - s, AT_ONCE) * sizeof *sums);
-    }
-}
-
 krill_status krill_fetch_totals(krill_context *context, int32_t sum_count, int32_t maxima_count,
                                 krill_results *totals) {
     KRILL_TRY(krill_fetch(context, totals, context->results, sizeof *totals));
@@ -121,9 +103,8 @@ krill_status krill_join_results(krill_context *context, int32_t sum_count, int32
     return KRILL_SUCCESS;
 }
 
-krill_status krill_refuse_ranks(const krill_context *context, const char *what) {
-    return context->ranks ? KRILL_FAIL(KRILL_ERROR_STATE, "%s does not work across ranks", what)
-                          : KRILL_SUCCESS;
+krill_status krill_open_call(krill_context *context, krill_call call) {
+    return context->ranks ? krill_agree_on_call(&context->ranks->agreement, call) : KRILL_SUCCESS;
 }
 
 void krill_call_alone(krill_context *context) {
@@ -141,19 +122,19 @@ static krill_status leave(krill_context *context, krill_status status) {
     return status;
 }
 
-static void release(krill_context *context) {
-    char *pinned = context->ranks->buffers.pinned;
+void krill_detach_ranks(krill_context *context) {
+    char *pinned = context->ranks->passage.pinned;
     if (pinned) context->backend->runtime.release_pinned(context->backend, pinned);
     krill_disconnect(krill_part_from_ranks(context)->agreement.connection);
 }
 
 krill_status krill_attach_ranks(krill_context *context, krill_connection *connection) {
-    static const krill_rank_calls calls = {krill_failure_of_ranks, leave, release};
+    static const krill_rank_calls calls = {krill_failure_of_ranks, leave, krill_detach_ranks};
     krill_ranks *ranks = krill_pool_take(&context->host.pool, 1, sizeof *ranks, KRILL_BLOCK_KEPT);
     if (!ranks) return KRILL_ERROR_MEMORY;
     const int32_t aware = context->options.gpu_aware;
     *ranks = (krill_ranks){.agreement = {.connection = connection}};
-    ranks->buffers.is_direct = context->backend == &context->host.backend ||
+    ranks->passage.is_direct = context->backend == &context->host.backend ||
                                aware == KRILL_GPU_AWARE_YES ||
                                (aware == KRILL_AUTO && connection->place.takes_device_memory);
     connection->users++;

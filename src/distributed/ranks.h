@@ -13,9 +13,18 @@
 #include "src/distributed/neighbours.h"
 #include "src/runtime/context.h"
 
+enum { KRILL_MOST_GRAPHS = 64 };
+
 struct krill_ranks {
     krill_agreement agreement;
-    krill_halo_buffers buffers;
+    krill_passage passage;
+
+    const struct krill_sharing *sharing; /* null unless the solver's ranks share rows */
+
+    /* For stream.h: room for all ranks' sums, and the graphs that hold the communicator's work. */
+    double *gathered;
+    bool is_capturing;
+    void *graphs[KRILL_MOST_GRAPHS];
 
     /* For the caller's own exchange: the vector that it is given, in the back end's memory and in
      * the one that it asks for. */
@@ -26,6 +35,9 @@ struct krill_ranks {
 /* Gives a context its ranks, which it releases when it closes. It becomes a user of the
  * connection. */
 krill_status krill_attach_ranks(krill_context *context, krill_connection *connection);
+
+/* The context goes on as a serial one. */
+void krill_detach_ranks(krill_context *context);
 
 /* Whether the context has ranks whose rows are numbered through, so that partitions and new halos
  * can be made. Not so with the caller's own exchange. */
@@ -38,10 +50,6 @@ int32_t krill_rank_count(const krill_context *context);
  * are exact as doubles. */
 krill_status krill_sum_over_ranks(krill_context *context, int32_t count, double *sums);
 krill_status krill_max_over_ranks(krill_context *context, int32_t count, int64_t *maxima);
-
-/* The same for sums in the back end's memory. After a failure they are zero, which halts any
- * method. */
-void krill_sum_in_place(krill_context *context, double *sums, int32_t count);
 
 /* Sums and maxima in one reduction. */
 krill_status krill_combine_over_ranks(krill_context *context, int32_t sum_count, double *sums,
@@ -91,11 +99,11 @@ static inline krill_ranks *krill_part_from_ranks(krill_context *context) {
     return ranks;
 }
 
+/* Begins a collective call of the solver's, as krill_agree_on_call does. */
+krill_status krill_open_call(krill_context *context, krill_call call);
+
 /* Lets the current call end without meeting the other ranks, so that one may make it alone. */
 void krill_call_alone(krill_context *context);
-
-/* Fails, saying that `what` does not work across ranks, if there are any. */
-krill_status krill_refuse_ranks(const krill_context *context, const char *what);
 
 /* The failure that the ranks have agreed on. */
 krill_status krill_failure_of_ranks(const krill_context *context);

@@ -1,28 +1,28 @@
-/* Exchanges of sparse rows over the halo that numbers those rows. Each is collective. */
+/* Exchanges of sparse rows over the halo or route of those rows. Each is collective, and arrays are
+ * in the back end's memory. */
 #ifndef KRILL_SRC_DISTRIBUTED_SPARSE_ROWS_H
 #define KRILL_SRC_DISTRIBUTED_SPARSE_ROWS_H
 
-#include "src/distributed/halo.h"
+#include "src/distributed/numbering.h"
 
-/* In the back end's memory. Rows that arrive are borrowed, and have 64-bit starts and 64-bit global
- * columns, in the order that they had; `cols` is 0. */
-typedef struct krill_sparse_rows {
-    krill_csr pattern;
-    const krill_halo *numbering; /* of the columns if they are local numbers, else null */
-    size_t size;                 /* of a value: a multiple of 4 bytes, or 0 for a pattern alone */
-    const void *values;
-} krill_sparse_rows;
-
-/* From a row for each owned item, gives one for each ghost. Values travel in place of the columns,
- * which the ghosts' ranks have fetched before. */
+/* Gives the rows that arrive, in borrowed arrays, with 64-bit starts and 64-bit global columns in
+ * the order that they had. Values can then follow over the kept route `of_entries`, whose owned
+ * items are the entries of the owned rows. */
 krill_status krill_fetch_ghost_rows(krill_context *context, const krill_halo *halo,
-                                    const krill_sparse_rows *from, krill_sparse_rows *in);
+                                    const krill_csr *pattern, krill_numbering columns,
+                                    krill_csr *arrived, krill_halo *of_entries);
 
-/* Gives every rank the rows of all ranks, in order, for a pattern alone. It needs no halo. */
-krill_status krill_gather_rows(krill_context *context, const krill_sparse_rows *owned,
-                               krill_sparse_rows *all);
+/* A rank's own rows, and the same with those that have arrived after them. */
+typedef struct krill_extended {
+    krill_csr own, all; /* kept, with 32-bit indices */
+    krill_halo of_entries;
+} krill_extended;
 
-/* For rows that have arrived. Not collective. */
-void krill_give_back_rows(krill_context *context, const krill_sparse_rows *rows);
+/* The same, to give that. Its columns are those of a new halo on `partition`, which has all that
+ * they name, with the `width` - 1 after each. */
+krill_status krill_extend_rows(krill_context *context, const krill_halo *halo,
+                               const krill_csr *pattern, krill_numbering columns,
+                               const krill_partition *partition, int32_t width,
+                               krill_extended *made, krill_halo *of_columns);
 
 #endif

@@ -19,8 +19,10 @@ typedef struct krill_tally {
     double sums[KRILL_TALLY_SUMS];
 } krill_tally;
 
-/* The least failure: two ranks have met in reductions of different shapes. */
+/* The least failure: two ranks have met in reductions of different shapes. The greatest: a rank has
+ * closed its link, so that no reduction on it can succeed any more. */
 enum { KRILL_OUT_OF_STEP = 1 };
+#define KRILL_DESERTED INT64_MAX
 
 /* A message each way between two ranks. Both must list it, even if one way is empty. The sizes are
  * multiples of 4. */
@@ -37,6 +39,7 @@ typedef struct krill_place {
     int32_t rank, size;
     int32_t rank_on_node;     /* negative if unknown */
     bool takes_device_memory; /* whether swaps are known to work on it */
+    int32_t turn;             /* how often its link was opened before, for other solvers */
 } krill_place;
 
 /* Each function returns null, or why it failed. */
@@ -59,6 +62,12 @@ typedef struct krill_transport {
     /* Swaps with distinct ranks come in rounds, of which one at a time is under way. */
     const char *(*start)(void *link, const krill_swap *swap);
     const char *(*finish)(void *link);
+
+    /* For ranks that wait elsewhere. An alarm reaches all, if each that hears it raises it too.
+     * Once all know of it, all end it together. */
+    void (*raise_alarm)(void *link);
+    bool (*hears_alarm)(void *link);
+    void (*end_alarm)(void *link);
 } krill_transport;
 
 /* Makes later set-ups use a transport, or none if it is null. This is exported for libkrill_mpi
@@ -66,34 +75,5 @@ typedef struct krill_transport {
 KRILL_API krill_status krill_private_set_transport(krill_solver *solver,
                                                    const krill_transport *transport,
                                                    const void *handle);
-
-/* Recursive doubling for any size. The first ranks pair up, until a power of two of groups is left.
- * The first of a group speaks for it: it hears the second, swaps with the groups at distances 1, 2,
- * 4 and so on, and tells the second. */
-typedef struct krill_doubling {
-    int32_t groups, pairs;
-    int32_t group;
-    int32_t mate; /* the other rank of this group, or -1 */
-    bool speaks;
-} krill_doubling;
-
-static inline krill_doubling krill_doubling_at(int32_t rank, int32_t size) {
-    int32_t groups = 1;
-    while (groups <= size / 2) groups *= 2;
-    const int32_t pairs = size - groups;
-    if (rank >= 2 * pairs) return (krill_doubling){groups, pairs, rank - pairs, -1, true};
-    const bool speaks = rank % 2 == 0;
-    return (krill_doubling){groups, pairs, rank / 2, speaks ? rank + 1 : rank - 1, speaks};
-}
-
-/* The group that this one swaps with at a distance. */
-static inline int32_t krill_group_across(const krill_doubling *doubling, int32_t distance) {
-    return (int32_t)((uint32_t)doubling->group ^ (uint32_t)distance);
-}
-
-/* For the group after the last, this is the size. */
-static inline int32_t krill_first_of_group(const krill_doubling *doubling, int32_t group) {
-    return group + (group < doubling->pairs ? group : doubling->pairs);
-}
 
 #endif

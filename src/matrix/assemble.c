@@ -89,16 +89,21 @@ static krill_status merge_duplicates(krill_context *context, krill_assembly *ass
     return krill_longest_row(context, pattern, &assembly->longest_row);
 }
 
-static krill_status assemble_rows(krill_context *context, const krill_csr *given,
-                                  const krill_row_facts *facts, krill_assembly *assembly) {
-    KRILL_TRY(
-        allocate(context, given->rows, given->cols, given->entries, facts->any_disorder, assembly));
-    const krill_csr *pattern = &assembly->pattern;
-    assembly->longest_row = facts->longest;
+krill_status krill_begin_assembly(krill_context *context, const krill_csr *given, int64_t cols,
+                                  int64_t longest_row, bool reorders, krill_assembly *assembly) {
+    KRILL_TRY(allocate(context, given->rows, cols, given->entries, reorders, assembly));
+    assembly->longest_row = longest_row;
     assembly->keeps_rows = true;
     krill_copy_indices(context, given->rows + 1, given->row_start, KRILL_IDENTITY,
-                       pattern->row_start);
+                       assembly->pattern.row_start);
+    return KRILL_SUCCESS;
+}
 
+krill_status krill_assemble_rows(krill_context *context, const krill_csr *given,
+                                 const krill_row_facts *facts, krill_assembly *assembly) {
+    KRILL_TRY(krill_begin_assembly(context, given, given->cols, facts->longest, facts->any_disorder,
+                                   assembly));
+    const krill_csr *pattern = &assembly->pattern;
     if (facts->any_disorder)
         KRILL_TRY(krill_order_columns(krill_own_scratch(context), given, facts->longest,
                                       pattern->columns, assembly->source));
@@ -111,9 +116,22 @@ static krill_status assemble_rows(krill_context *context, const krill_csr *given
                                                     : KRILL_SUCCESS;
 }
 
-krill_status krill_assemble_located(krill_context *context, int64_t cols, krill_locate_args *args,
-                                    krill_judge *judge, krill_assembly *assembly) {
+krill_status krill_locate(krill_context *context, krill_locate_args *args, krill_judge *judge) {
     const int64_t rows = args->shape.rows;
+    args->maxima = judge ? krill_zeroed_maxima(context) : NULL;
+    context->backend->storage->locate(context->backend,
+                                      judge && rows > args->values ? rows : args->values, args);
+    if (judge) KRILL_TRY(judge(context, args));
+    for (int32_t pair = 0; pair < 2; pair++) {
+        krill_give_back(context, args->first[pair].data);
+        krill_give_back(context, args->second[pair].data);
+    }
+    return KRILL_SUCCESS;
+}
+
+krill_status krill_assemble_located(krill_context *context, krill_locate_args *args,
+                                    krill_judge *judge, krill_assembly *assembly) {
+    const int64_t rows = args->shape.rows, cols = args->cols;
     const int64_t count = args->mirrored ? 2 * args->values : args->values;
     krill_csr *pattern = &assembly->pattern;
     KRILL_TRY(allocate(context, rows, cols, count, true, assembly));
@@ -121,12 +139,8 @@ krill_status krill_assemble_located(krill_context *context, int64_t cols, krill_
     if (!args->row_of.data) return KRILL_ERROR_MEMORY;
     args->columns = pattern->columns;
     args->source = assembly->source;
-    args->maxima = judge ? krill_zeroed_maxima(context) : NULL;
-    context->backend->storage->locate(context->backend,
-                                      judge && rows > args->values ? rows : args->values, args);
-    if (judge) KRILL_TRY(judge(context, args));
-    krill_give_back(context, args->first.data);
-    krill_give_back(context, args->second.data);
+    args->nowhere = rows;
+    KRILL_TRY(krill_locate(context, args, judge));
 
     /* What belongs nowhere sorts to the end, and is left there. */
     const krill_coordinates entries = {count, judge ? rows + 1 : rows, cols, args->row_of,
@@ -144,10 +158,11 @@ static krill_status assemble_coordinates(krill_context *context, int64_t rows, i
                                          krill_indices columns, krill_assembly *assembly) {
     krill_locate_args args = {
         .shape = {.form = KRILL_AS_COORDINATES, .rows = rows, .count = entries, .block = 1},
-        .first = row_of,
-        .second = columns,
-        .values = entries};
-    return krill_assemble_located(context, cols, &args, NULL, assembly);
+        .first = {row_of},
+        .second = {columns},
+        .values = entries,
+        .cols = cols};
+    return krill_assemble_located(context, &args, NULL, assembly);
 }
 
 krill_status krill_assemble_csr(krill_context *context, int64_t rows, int64_t cols,
@@ -157,7 +172,7 @@ krill_status krill_assemble_csr(krill_context *context, int64_t rows, int64_t co
     krill_row_facts facts;
     KRILL_TRY(krill_check_dimensions(rows, cols));
     KRILL_TRY(krill_take_csr(context, rows, cols, row_start, columns, base, &given, &facts));
-    return assemble_rows(context, &given, &facts, assembly);
+    return krill_assemble_rows(context, &given, &facts, assembly);
 }
 
 krill_status krill_assemble_coo(krill_context *context, int64_t rows, int64_t cols, int64_t entries,
@@ -177,7 +192,8 @@ krill_status krill_assemble_staged(krill_context *context, krill_staged given, b
     if (transposed) given = krill_transposed(given);
     KRILL_TRY(krill_check_dimensions(given.rows, given.cols));
     const krill_csr compressed = krill_compressed(&given);
-    if (given.format == KRILL_CSR) return assemble_rows(context, &compressed, &facts, assembly);
+    if (given.format == KRILL_CSR)
+        return krill_assemble_rows(context, &compressed, &facts, assembly);
     if (given.format == KRILL_CSC) {
         given.column = krill_new_indices(context, given.entries, false, KRILL_BLOCK_BORROWED);
         if (!given.column.data) return KRILL_ERROR_MEMORY;
@@ -187,8 +203,8 @@ krill_status krill_assemble_staged(krill_context *context, krill_staged given, b
                                 given.column, assembly);
 }
 
-static krill_status stage_parts(krill_context *context, const krill_assembly *assembly,
-                                const krill_array *parts, krill_value_parts *staged) {
+krill_status krill_stage_parts(krill_context *context, const krill_assembly *assembly,
+                               const krill_array *parts, krill_value_parts *staged) {
     const krill_parts *wanted = &assembly->parts;
     *staged = (krill_value_parts){.is_joined = wanted->count > 1 || assembly->conjugates,
                                   .negated = wanted->negated};
@@ -221,8 +237,13 @@ krill_status krill_check_parts(const krill_assembly *assembly, int32_t type, int
 krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
                                    int32_t type, const krill_array *parts, const void **assembled) {
     krill_value_parts given;
-    KRILL_TRY(stage_parts(context, assembly, parts, &given));
-    *assembled = given.of[0];
+    KRILL_TRY(krill_stage_parts(context, assembly, parts, &given));
+    return krill_sum_terms(context, assembly, type, &given, assembled);
+}
+
+krill_status krill_sum_terms(krill_context *context, const krill_assembly *assembly, int32_t type,
+                             const krill_value_parts *given, const void **assembled) {
+    *assembled = given->of[0];
     if (!assembly->source.data && !assembly->group_start) return KRILL_SUCCESS;
 
     const int64_t entries = assembly->pattern.entries;
@@ -231,5 +252,5 @@ krill_status krill_assemble_values(krill_context *context, const krill_assembly 
     *assembled = summed;
     return krill_add_up_groups(
         krill_own_scratch(context), type, assembly->terms, entries,
-        &(krill_sum_groups_args){assembly->group_start, assembly->source, given, summed});
+        &(krill_sum_groups_args){assembly->group_start, assembly->source, *given, summed});
 }

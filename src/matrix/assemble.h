@@ -5,6 +5,7 @@
 
 #include "kernels/sparse/convert/assemble.h"
 #include "kernels/sparse/convert/storage.h"
+#include "src/matrix/inspect.h"
 #include "src/matrix/matrix.h"
 #include "src/runtime/scratch.h"
 
@@ -38,15 +39,22 @@ krill_status krill_assemble_coo(krill_context *context, int64_t rows, int64_t co
                                 const krill_array *row_of, const krill_array *columns, int32_t base,
                                 krill_assembly *assembly);
 
+/* The same for CSR that is checked. The second gives only the row starts, and room for the rest. */
+krill_status krill_assemble_rows(krill_context *context, const krill_csr *given,
+                                 const krill_row_facts *facts, krill_assembly *assembly);
+krill_status krill_begin_assembly(krill_context *context, const krill_csr *given, int64_t cols,
+                                  int64_t longest_row, bool reorders, krill_assembly *assembly);
+
 /* The same for op(A), where A is staged CSR, CSC or COO that a message calls `name`. */
 krill_status krill_assemble_staged(krill_context *context, krill_staged given, bool transposed,
                                    const char *name, krill_assembly *assembly);
 
-/* Runs the kernel `locate`, whose inputs are in `args`, and assembles the result. `judge` waits for
- * the kernel and refuses the faults that it noted. It may be null if there can be none, and every
- * place belongs somewhere. */
+/* Runs the kernel `locate`, whose inputs are in `args`. The second assembles the result. `judge`
+ * waits for the kernel and refuses the faults that it noted. It may be null if there can be none,
+ * and every place belongs somewhere. */
 typedef krill_status krill_judge(krill_context *context, const krill_locate_args *args);
-krill_status krill_assemble_located(krill_context *context, int64_t cols, krill_locate_args *args,
+krill_status krill_locate(krill_context *context, krill_locate_args *args, krill_judge *judge);
+krill_status krill_assemble_located(krill_context *context, krill_locate_args *args,
                                     krill_judge *judge, krill_assembly *assembly);
 
 /* The first checks the arrays of the caller's values. The second then gives them in the pattern's
@@ -55,6 +63,12 @@ krill_status krill_check_parts(const krill_assembly *assembly, int32_t type, int
                                const krill_array *parts);
 krill_status krill_assemble_values(krill_context *context, const krill_assembly *assembly,
                                    int32_t type, const krill_array *parts, const void **assembled);
+
+/* The two steps of that. */
+krill_status krill_stage_parts(krill_context *context, const krill_assembly *assembly,
+                               const krill_array *parts, krill_value_parts *staged);
+krill_status krill_sum_terms(krill_context *context, const krill_assembly *assembly, int32_t type,
+                             const krill_value_parts *given, const void **assembled);
 
 krill_status krill_check_dimensions(int64_t rows, int64_t cols);
 

@@ -87,10 +87,17 @@ krill_status krill_check_columns(krill_context *context, const krill_csr *patter
 krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
                             const krill_array *row_start, const krill_array *columns, int32_t base,
                             krill_csr *pattern, krill_row_facts *facts) {
+    return krill_take_csr_from(context, rows, cols, row_start, base, columns, base, pattern, facts);
+}
+
+krill_status krill_take_csr_from(krill_context *context, int64_t rows, int64_t cols,
+                                 const krill_array *row_start, int32_t first_start,
+                                 const krill_array *columns, int32_t base, krill_csr *pattern,
+                                 krill_row_facts *facts) {
     const krill_line_names names = krill_line_names_of(KRILL_CSR);
     *pattern = (krill_csr){.rows = rows, .cols = cols};
     KRILL_TRY(krill_check_indices(row_start, rows + 1, "the array of row starts"));
-    KRILL_TRY(krill_stage_indices(context, row_start, rows + 1, base, &pattern->row_start));
+    KRILL_TRY(krill_stage_indices(context, row_start, rows + 1, first_start, &pattern->row_start));
     KRILL_TRY(krill_check_row_start(context, pattern, names, facts));
     KRILL_TRY(krill_check_indices(columns, pattern->entries, "the array of columns"));
     KRILL_TRY(krill_stage_indices(context, columns, pattern->entries, base, &pattern->columns));
@@ -146,8 +153,7 @@ krill_status krill_list_marked_rows(krill_context *context, const krill_csr *pat
     listed->row_start = krill_new_indices(context, listed->rows + 1, true, KRILL_BLOCK_KEPT);
     int64_t *start = listed->row_start.data;
     if (!*list || !start) return KRILL_ERROR_MEMORY;
-    backend->halo->list_offdiag(backend, rows,
-                                &(krill_list_offdiag_args){.marks = marks, .list = *list});
+    backend->halo->list_marked(backend, rows, &(krill_list_marked_args){marks, *list});
     backend->halo->measure_rows(backend, listed->rows,
                                 &(krill_measure_rows_args){{pattern->row_start, *list, 0}, start});
     return krill_starts_from_lengths(krill_own_scratch(context), listed->rows, start,

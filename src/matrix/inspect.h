@@ -29,6 +29,12 @@ krill_status krill_take_csr(krill_context *context, int64_t rows, int64_t cols,
                             const krill_array *row_start, const krill_array *columns, int32_t base,
                             krill_csr *pattern, krill_row_facts *facts);
 
+/* The same, where the starts have a base of their own. */
+krill_status krill_take_csr_from(krill_context *context, int64_t rows, int64_t cols,
+                                 const krill_array *row_start, int32_t first_start,
+                                 const krill_array *columns, int32_t base, krill_csr *pattern,
+                                 krill_row_facts *facts);
+
 /* Waits for the first entry that lies outside the matrix, or for -1. */
 krill_status krill_find_outside(krill_context *context, int64_t rows, int64_t cols, int64_t entries,
                                 krill_indices row_of, krill_indices columns, int64_t *first);

@@ -115,6 +115,10 @@ static inline void krill_give_back(krill_context *context, const void *data) {
     krill_pool_give_back(context->pool, data);
 }
 
+static inline void krill_give_back_on_host(krill_context *context, const void *data) {
+    krill_pool_give_back(&context->host.pool, data);
+}
+
 /* Makes what both sides keep from now on belong to `owner`, which may be null. Returns the last. */
 const void *krill_set_owner(krill_context *context, const void *owner);
 

@@ -12,6 +12,7 @@ enum { KRILL_AUTO };
 enum { KRILL_USE_CPU = 1, KRILL_USE_GPU };
 enum { KRILL_TRISOLVE_LEVELS = 1, KRILL_TRISOLVE_FLAGS };
 enum { KRILL_GPU_AWARE_YES = 1, KRILL_GPU_AWARE_NO };
+enum { KRILL_BY_MPI, KRILL_BY_NCCL };
 enum { KRILL_CHECK_ALWAYS = 1, KRILL_CHECK_NEVER };
 enum { KRILL_LOG_NONE, KRILL_LOG_SUMMARY, KRILL_LOG_ITERATIONS, KRILL_LOG_CALLS };
 
@@ -23,7 +24,7 @@ typedef struct krill_log_sink {
 } krill_log_sink;
 
 typedef struct krill_context_options {
-    int32_t backend, base, stored, log, check, debug, trisolve, gpu_aware;
+    int32_t backend, base, stored, log, check, debug, trisolve, gpu_aware, transport;
     int64_t max_blocks;
     int64_t device; /* negative until set */
     char name[KRILL_LABEL_SIZE];

@@ -98,3 +98,20 @@ krill_status krill_upload(krill_context *context, void *to, const void *from, si
                           krill_follower follower) {
     return cross(context, to, from, bytes, true, follower);
 }
+
+void *krill_copy_from_host(krill_context *context, int64_t count, size_t size, const void *on_host,
+                           krill_block_use use) {
+    krill_backend *backend = context->backend;
+    void *copy = krill_pool_take(context->pool, count, size, use);
+    if (!copy || count == 0) return copy;
+    backend->runtime.copy(backend, copy, on_host, (size_t)count * size);
+    backend->runtime.wait(backend);
+    return copy;
+}
+
+krill_status krill_copy_to_host(krill_context *context, int64_t count, size_t size,
+                                const void *array, void **on_host) {
+    *on_host = krill_borrow_on_host(context, count, size);
+    if (!*on_host) return KRILL_ERROR_MEMORY;
+    return count > 0 ? krill_fetch(context, *on_host, array, (size_t)count * size) : KRILL_SUCCESS;
+}

@@ -20,4 +20,13 @@ typedef struct krill_follower {
 krill_status krill_upload(krill_context *context, void *to, const void *from, size_t bytes,
                           krill_follower follower);
 
+/* A copy of a host's array in the back end's memory, after which the host's may be reused. Null,
+ * with the message set, if there is no room. */
+void *krill_copy_from_host(krill_context *context, int64_t count, size_t size, const void *on_host,
+                           krill_block_use use);
+
+/* Waits for a copy of the back end's array in borrowed memory of the host's. */
+krill_status krill_copy_to_host(krill_context *context, int64_t count, size_t size,
+                                const void *array, void **on_host);
+
 #endif

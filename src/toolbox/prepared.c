@@ -31,7 +31,7 @@ static krill_status load(krill_prepared *prepared, const krill_array *values) {
     const bool fits_dia = prepared->matrix.dia_size > 0;
     krill_value_facts *facts = &prepared->facts;
     const krill_distributed_matrix whole = {.square = prepared->matrix,
-                                            .offdiag = {.rows = {.whole = *pattern}}};
+                                            .offdiag = {.boundary = {.whole = *pattern}}};
     if (fits_dia) KRILL_TRY(krill_analyse_values(context, &whole, assembled, NULL, facts));
     return krill_load_values(context, &prepared->matrix, assembled,
                              fits_dia && facts->bad_row < 0 && facts->asymmetry == 0);

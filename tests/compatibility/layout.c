@@ -168,6 +168,14 @@ FIELD(krill_report, at_floor, 692, 4);
 FIELD(krill_report, unmet, 696, 32);
 SAME(sizeof(krill_report), 1024);
 
+FIELD(krill_block_rows, row_start, 0, sizeof(krill_array));
+FIELD(krill_block_rows, columns, sizeof(krill_array), sizeof(krill_array));
+FIELD(krill_block_rows, values, 2 * sizeof(krill_array), sizeof(krill_array));
+FIELD(krill_outer_faces, count, 0, 8);
+FIELD(krill_outer_faces, cell, 8, sizeof(krill_array));
+FIELD(krill_outer_faces, remote, 8 + sizeof(krill_array), sizeof(krill_array));
+FIELD(krill_outer_faces, values, 8 + 2 * sizeof(krill_array), sizeof(krill_array));
+
 /* Only the library makes these, so they may grow. */
 FIELD(krill_option_description, key, 0, 8);
 FIELD(krill_option_description, choices, 8, 8);

@@ -48,6 +48,8 @@ static const struct {
     {"log", "none summary iterations calls"},
     {"device", "0"},
     {"gpu_aware", "auto yes no"},
+    {"transport", "mpi nccl"},
+    {"shared_b", "parts whole"},
     {"check", "auto always never"},
     {"debug", "off on"},
 };

@@ -67,6 +67,17 @@ static void storage_forms(krill_solver *solver) {
                                   krill_no_array(), NULL));
     EXPECT(solves(solver));
 
+    const krill_outer_faces *const no_outer = NULL;
+    CALL(krill_solver_setup_ldu(solver, 3, 2, 1, KRILL_ROW_MAJOR, ALL(owner), ALL(neighbour),
+                                ALL(twos), ALL(minus), krill_no_array(), no_outer, NULL));
+    EXPECT(solves(solver));
+
+    const int32_t upper_starts[] = {0, 1, 2, 2};
+    const krill_block_rows upper = {ALL(upper_starts), ALL(neighbour), ALL(minus)};
+    CALL(
+        krill_solver_setup_split_bsr(solver, 3, 1, KRILL_ROW_MAJOR, ALL(twos), &upper, NULL, NULL));
+    EXPECT(solves(solver));
+
     const krill_array parts[] = {ALL(twos), ALL(ones), ALL(ones), ALL(ones), ALL(ones)};
     CALL(krill_solver_setup_stencil(solver, 3, 1, 1, KRILL_NEIGHBOURS_ON_RIGHT, 5, parts, NULL));
     CALL(krill_solver_update_parts(solver, 5, parts, NULL));

@@ -188,6 +188,13 @@ contains
                              errmsg=e)
     call expect_solution('setup_faces and update_faces')
 
+    call solver%setup_split_bsr(block=1, diagonal=3*ones, upper_ia=[1, 2, 3, 3], upper_ja=[2, 3], &
+                                upper=-ones, lower_ia=[1, 1, 2, 3], lower_ja=[1, 2], lower=-ones, &
+                                options='', stat=s, errmsg=e, block_rows=3, order='row')
+    call solver%update_split_bsr(diagonal=2*ones, upper=-ones, lower=-ones, options='', stat=s, &
+                                 errmsg=e)
+    call expect_solution('setup_split_bsr and update_split_bsr')
+
     call solver%setup_stencil(centre=3*box, west=box, east=box, south=box, north=box, bottom=box, &
                               top=box, options='', stat=s, errmsg=e, periodic='', &
                               neighbours_on_right=.true.)

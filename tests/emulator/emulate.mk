@@ -54,7 +54,7 @@ emulated_link = $(AM_V_CCLD)$(EMULATOR_CXX) $(sanitize) -fopenmp -pthread \
     $(call property,$(@:emulated/%=%),LDFLAGS) $(LIBS)
 
 objects_of = $(patsubst %,emulated/%.o,$(filter %.c %.cpp %.hip,$1))
-emulator_parts = $(call objects_of,$(emulator_sources)) $(emulator_dir)/shared.ld
+emulator_parts = $(call objects_of,$(emulator_sources) $(STAND_INS)) $(emulator_dir)/shared.ld
 # Automake's variable $2 of the program or library $1.
 property = $($(subst -,_,$(subst .,_,$(subst /,_,$1)))_$2)
 own_libraries = $(filter-out libkrill%,$(filter %.la,$(call property,$1,LDADD)))

@@ -16,6 +16,7 @@ using Ticket = uint64_t;
 
 struct ihipGraph {
     std::vector<emulator::Work> nodes;
+    int open_forks = 0;
 };
 
 struct hipGraphExec {
@@ -27,11 +28,13 @@ struct ihipStream_t {
     Ticket last = 0;
     hipGraph_t capture = nullptr;
     bool captured_globally = false;
+    bool is_fork = false; // It has joined the capture of another stream.
     int device = emulator::current_device;
 };
 
 struct ihipEvent_t {
     Ticket recorded = 0;
+    ihipStream_t *captured_in = nullptr;
     int device = emulator::current_device;
 };
 
@@ -101,14 +104,33 @@ void count_capture(const ihipStream_t &stream, int change) {
     own_global_captures += change;
 }
 
-void run_until(Ticket ticket) {
+// Returns whether it got there, which only another library's work can prevent.
+bool try_until(Ticket ticket) {
     for (; finished < ticket; finished++) {
         queue.front()();
+        if (std::exchange(is_unfinished, false)) return false;
         queue.pop_front();
     }
+    return true;
+}
+
+void run_until(Ticket ticket) {
+    while (!try_until(ticket)) continue;
+}
+
+// A fork begins where it waits for the capture, and ends where the capture waits for it.
+void wait_within_capture(ihipStream_t &waiting, ihipStream_t &awaited) {
+    if (!awaited.capture || awaited.is_fork != (waiting.capture == awaited.capture))
+        fail("a wait within a capture that is neither a fork nor a join");
+    awaited.capture->open_forks += awaited.is_fork ? -1 : 1;
+    ihipStream_t &fork = awaited.is_fork ? awaited : waiting;
+    fork.capture = fork.is_fork ? nullptr : awaited.capture;
+    fork.is_fork = !fork.is_fork;
 }
 
 } // namespace
+
+bool is_unfinished = false;
 
 void submit(hipStream_t stream, Work work) {
     ihipStream_t &target = use_stream(stream);
@@ -119,7 +141,7 @@ void submit(hipStream_t stream, Work work) {
         target.capture->nodes.push_back(std::move(work));
         return;
     }
-    if (queue.size() == max_queue_length) run_until(finished + 1);
+    if (queue.size() >= max_queue_length) try_until(finished + 1);
     queue.push_back(std::move(work));
     target.last = finished + queue.size();
     if (target.waits_for_null_stream) null_streams[current_device].last = target.last;
@@ -196,21 +218,32 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
     const Lock lock(device_mutex);
     if (use(event).device != use_stream(stream).device)
         fail("an event and a stream of different devices");
-    event->recorded = use_uncaptured(__func__, stream).last;
+    event->recorded = use_stream(stream).last;
+    event->captured_in = is_captured(stream) ? stream : nullptr;
     return hipSuccess;
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+    const Lock lock(device_mutex);
+    forbid_in_capture(__func__);
+    return try_until(use(event).recorded) ? hipSuccess : remember(hipErrorNotReady);
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
     const Lock lock(device_mutex);
     forbid_in_capture(__func__);
-    run_until(use(event).recorded);
+    if (use(event).captured_in) fail("a wait for an event of a capture");
+    run_until(event->recorded);
     return hipSuccess;
 }
 
 // The one queue keeps the order already, so only a wait for the stream has more to wait for.
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
     const Lock lock(device_mutex);
-    use(event);
+    if (use(event).captured_in) {
+        wait_within_capture(use_stream(stream), *event->captured_in);
+        return hipSuccess;
+    }
     use_uncaptured(__func__, stream);
     submit(stream, [] {});
     return hipSuccess;
@@ -229,6 +262,7 @@ hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) 
 hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
     const Lock lock(device_mutex);
     if (!is_captured(stream) || own_captures == 0) fail("this thread is not capturing the stream");
+    if (stream->capture->open_forks > 0) fail("a capture ends before its fork has joined it");
     *graph = std::exchange(stream->capture, nullptr);
     count_capture(*stream, -1);
     // As when another thread has spoilt the capture.
@@ -267,8 +301,11 @@ hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
     const Lock lock(device_mutex);
     use_uncaptured(__func__, stream);
-    submit(stream, [graph = use(executable).graph] {
-        for (const Work &node : graph->nodes) node();
+    submit(stream, [graph = use(executable).graph, done = size_t{0}]() mutable {
+        for (; done < graph->nodes.size(); done++) {
+            graph->nodes[done]();
+            if (is_unfinished) return;
+        }
     });
     return hipSuccess;
 }

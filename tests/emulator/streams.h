@@ -10,6 +10,9 @@ namespace emulator {
 
 using Work = std::function<void()>;
 
+// Work that waits for other processes sets this, and is then run again.
+extern bool is_unfinished;
+
 // Queues the work, or records it if the stream is being captured.
 void submit(hipStream_t stream, Work work);
 

@@ -19,6 +19,7 @@ program storage
 
   do while (next_backend())
     call test_blocks()
+    call test_split_blocks()
     call test_padded_rows()
     call test_padded_refusals()
     call test_faces()
@@ -67,6 +68,30 @@ contains
     call check_refusal(stat, errmsg, krill_error_length, '12', 'a missing block')
     call check_solves(b, x, 'refused blocks leave the old matrix')
   end subroutine test_blocks
+
+  subroutine test_split_blocks()
+    real(real64), parameter :: x(4) = [1, 2, 3, 4]
+    real(real64) :: dense(4, 4), on(2, 2, 2), above(2, 2), below(2, 2), b(4)
+
+    dense = reshape([9, 1, 2, -1, 2, 8, 0, 1, -1, 3, 7, -2, 0, 1, 1, 6], [4, 4])
+    on = reshape([dense(1:2, 1:2), dense(3:4, 3:4)], shape(on))
+    above = dense(1:2, 3:4)
+    below = dense(3:4, 1:2)
+    b = matmul(dense, x)
+    call solver%setup_split_bsr(2, on, [0, 1, 1], [2], above, [0, 0, 1], [1], below, on_backend)
+    call check_solves(b, x, 'blocks in three arrays, with starts from 0')
+    call solver%update_split_bsr(2*on, 2*above, 2*below)
+    call check_solves(b, x/2, 'an update of split blocks')
+    call solver%setup_faces([1], [2], on, above, below, on_backend, block=2)
+    call check_solves(b, x, 'faces with blocks')
+
+    dense(3:4, 1:2) = transpose(above)
+    call solver%setup_split_bsr(2, on, [1, 2, 2], [2], above, options=on_backend)
+    call check_solves(matmul(dense, x), x, 'split blocks with no lower part')
+    call solver%setup_split_bsr(2, on, [1, 2, 2], [2], above, lower=below, stat=stat, errmsg=errmsg)
+    call check(stat /= krill_success .and. index(errmsg, 'lower_ia') > 0, &
+               'lower blocks with no pattern are refused', errmsg)
+  end subroutine test_split_blocks
 
   subroutine test_padded_rows()
     real(real64) :: scale

@@ -34,7 +34,7 @@ static krill_links link_nodes(krill_backend *cpu, const krill_scaled *matrix, ui
         cpu, rows,
         &(krill_rate_nodes_args){*matrix, 0, LONGEST_ROW, strongest, SCRATCH(int32_t, rows)});
     cpu->links[KRILL_REAL64].link_nodes(
-        cpu, rows, &(krill_link_nodes_args){*matrix, 0, strongest, 0.05, strength, key});
+        cpu, rows, &(krill_link_nodes_args){*matrix, 0, strongest, 0.05, strength, key, 0});
     return (krill_links){matrix->pattern, LONGEST_ROW, strength};
 }
 

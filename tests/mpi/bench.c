@@ -1,10 +1,11 @@
 /* Solves diffusion7 with b = ones, and prints rows of a table. tests/mpi/bench.sh runs it.
  *
- *     krill-bench-mpi serial|both|strong|weak M REPEATS OPTIONS...
+ *     krill-bench-mpi serial|both|periodic|strong|weak M REPEATS OPTIONS...
  *
  * The box has M^3 cells in all, or for `weak` on each rank. Ranks take equal bricks, and each makes
  * only its own rows. `serial` gives the solver no communicator. `both` has a serial and a strong
- * solver take turns, so that they meet the same noise. */
+ * solver take turns, so that they meet the same noise. `periodic` does so on a box that wraps
+ * around, where the second solver's one rank is its own neighbour through NCCL. */
 #include "tests/mpi/traffic.h"
 
 #include <krill/mpi.h>
@@ -22,11 +23,13 @@ typedef struct box {
     int bricks[AXES];
     int64_t side[AXES]; /* of a brick */
     int64_t rows;       /* in a brick */
+    bool is_periodic;
 } box;
 
 typedef struct brick {
     int64_t *row_start, *columns;
     double *values, *b, *x;
+    int64_t ghosts, *local_columns, *sent_rows; /* only in a periodic box */
 } brick;
 
 static _Noreturn void give_up(const char *why) {
@@ -77,22 +80,26 @@ static void find_cell(const box *in, int rank, int64_t row, int64_t *cell) {
 }
 
 static int64_t length_of_row(const box *in, const int64_t *cell) {
+    if (in->is_periodic) return POINTS;
     int64_t length = 1;
     for (int axis = 0; axis < AXES; axis++)
         length += (cell[axis] > 0) + (cell[axis] + 1 < in->side[axis] * in->bricks[axis]);
     return length;
 }
 
+/* A periodic box has one brick, and a sink in each cell makes up for its lack of a boundary. */
 static void write_row(const box *in, const int64_t *cell, int64_t row, const brick *to) {
     static const int axis_of[POINTS] = {2, 1, 0, 0, 0, 1, 2},
                      step_of[POINTS] = {-1, -1, -1, 0, 1, 1, 1};
     const double here = conductivity(in, cell);
     int64_t next = to->row_start[row];
     int64_t diagonal = 0;
-    double sum = 0;
+    double sum = in->is_periodic ? 1e-3 : 0;
     for (int point = 0; point < POINTS; point++) {
         int64_t other[AXES] = {cell[0], cell[1], cell[2]};
-        other[axis_of[point]] += step_of[point];
+        const int axis = axis_of[point];
+        other[axis] += step_of[point];
+        if (in->is_periodic) other[axis] = (other[axis] + in->side[axis]) % in->side[axis];
         const int64_t column = row_of(in, other);
         double weight = 0;
         if (step_of[point] == 0) {
@@ -110,11 +117,26 @@ static void write_row(const box *in, const int64_t *cell, int64_t row, const bri
     to->b[row] = 1;
 }
 
+/* Each link that wraps around gets a ghost. */
+static void number_ghosts(const box *in, brick *of) {
+    const int64_t m = in->side[0];
+    of->local_columns = zeroed(POINTS * in->rows, sizeof(int64_t));
+    of->sent_rows = zeroed(m * m * 2 * AXES, sizeof(int64_t));
+    for (int64_t k = 0; k < POINTS * in->rows; k++) {
+        const int64_t reach = llabs(of->columns[k] - k / POINTS);
+        const bool wraps = reach > 1 && reach != m && reach != m * m;
+        of->local_columns[k] = wraps ? in->rows + of->ghosts : of->columns[k];
+        if (wraps) of->sent_rows[of->ghosts++] = of->columns[k];
+    }
+}
+
 static brick make_brick(const box *in, int rank) {
     const int64_t rows = in->rows;
-    const brick made = {zeroed(rows + 1, sizeof(int64_t)), zeroed(POINTS * rows, sizeof(int64_t)),
-                        zeroed(POINTS * rows, sizeof(double)), zeroed(rows, sizeof(double)),
-                        zeroed(rows, sizeof(double))};
+    brick made = {.row_start = zeroed(rows + 1, sizeof(int64_t)),
+                  .columns = zeroed(POINTS * rows, sizeof(int64_t)),
+                  .values = zeroed(POINTS * rows, sizeof(double)),
+                  .b = zeroed(rows, sizeof(double)),
+                  .x = zeroed(rows, sizeof(double))};
     int64_t cell[AXES];
     for (int64_t row = 0; row < rows; row++) {
         find_cell(in, rank, row, cell);
@@ -125,10 +147,11 @@ static brick make_brick(const box *in, int rank) {
         find_cell(in, rank, row, cell);
         write_row(in, cell, row, &made);
     }
+    if (in->is_periodic) number_ghosts(in, &made);
     return made;
 }
 
-/* Each is the largest over the ranks. The solve's time is the best, and leaves out transfers of b
+/* Each is the largest over the ranks. Times are the best, and the solve's leaves out transfers of b
  * and x. Traffic is that of the third iteration, and one rank has none. */
 enum { SETUP, SOLVE, PEAK, RESIDENT, MESSAGES, BYTES, REDUCTIONS, REDUCTION_BYTES, FIGURES };
 
@@ -140,16 +163,31 @@ typedef struct entrant {
     double figures[FIGURES];
 } entrant;
 
-static entrant set_up(const char *mode, const brick *of, int64_t rows, const char *options) {
-    entrant made = {.mode = mode, .figures = {[SOLVE] = HUGE_VAL}};
+static void be_own_neighbour(krill_solver *solver, const brick *of) {
+    const int64_t ranks[] = {0}, start[] = {0, of->ghosts};
+    must(krill_solver_set_neighbours(solver, 1, KRILL_ARRAY(ranks, 1), KRILL_ARRAY(start, 2),
+                                     KRILL_ARRAY(of->sent_rows, of->ghosts), KRILL_ARRAY(start, 2),
+                                     krill_no_array()));
+}
+
+/* With a new solver. The time runs from one barrier to another. */
+static void time_a_setup(entrant *who, const brick *of, int64_t rows, const char *options) {
     const int64_t entries = of->row_start[rows];
-    must(krill_solver_create(&made.solver));
-    if (strcmp(mode, "serial") != 0)
-        must(krill_solver_set_communicator(made.solver, MPI_COMM_WORLD));
-    must(krill_solver_setup(made.solver, rows, rows, KRILL_ARRAY(of->row_start, rows + 1),
-                            KRILL_ARRAY(of->columns, entries), KRILL_ARRAY(of->values, entries),
-                            options));
-    return made;
+    const bool has_ghosts = strcmp(who->mode, "periodic") == 0;
+    char words[512];
+    (void)snprintf(words, sizeof words, "%s %s", has_ghosts ? "transport=nccl" : "", options);
+    krill_solver_destroy(&who->solver);
+    MPI_Barrier(MPI_COMM_WORLD);
+    const double began = MPI_Wtime();
+    must(krill_solver_create(&who->solver));
+    if (strcmp(who->mode, "serial") != 0)
+        must(krill_solver_set_communicator(who->solver, MPI_COMM_WORLD));
+    if (has_ghosts) be_own_neighbour(who->solver, of);
+    must(krill_solver_setup(who->solver, rows, rows, KRILL_ARRAY(of->row_start, rows + 1),
+                            KRILL_ARRAY(has_ghosts ? of->local_columns : of->columns, entries),
+                            KRILL_ARRAY(of->values, entries), words));
+    MPI_Barrier(MPI_COMM_WORLD);
+    who->figures[SETUP] = fmin(who->figures[SETUP], MPI_Wtime() - began);
 }
 
 static krill_report solve(krill_solver *solver, const brick *of, int64_t rows,
@@ -164,7 +202,6 @@ static krill_report solve(krill_solver *solver, const brick *of, int64_t rows,
 static void time_a_solve(entrant *who, const brick *of, int64_t rows) {
     double *figures = who->figures;
     who->report = solve(who->solver, of, rows, "guess=zero");
-    figures[SETUP] = fmax(figures[SETUP], who->report.setup_seconds);
     figures[SOLVE] = fmin(figures[SOLVE], who->report.solve_seconds - who->report.transfer_seconds);
 }
 
@@ -202,7 +239,7 @@ static void print_row(const entrant *who, int64_t rows, int rank, int ranks) {
 static box cut_box(int64_t m, bool is_weak, int ranks) {
     int falling[AXES] = {0, 0, 0};
     MPI_Dims_create(ranks, AXES, falling);
-    box in = {{falling[2], falling[1], falling[0]}, {0}, 1};
+    box in = {{falling[2], falling[1], falling[0]}, {0}, 1, false};
     for (int axis = 0; axis < AXES; axis++) {
         if (!is_weak && m % in.bricks[axis] != 0) give_up("the ranks do not divide the box");
         in.side[axis] = is_weak ? m : m / in.bricks[axis];
@@ -220,24 +257,29 @@ int main(int count, char **words) {
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     const long m = count > 4 ? strtol(words[2], NULL, 10) : 0;
     const long repeats = count > 4 ? strtol(words[3], NULL, 10) : 0;
-    if (m < 1 || m > 1024 || repeats < 1)
-        give_up("usage: krill-bench-mpi serial|both|strong|weak M REPEATS OPTIONS..., with M from "
-                "1 to 1024");
+    if (m < 3 || m > 1024 || repeats < 1)
+        give_up("usage: krill-bench-mpi serial|both|periodic|strong|weak M REPEATS OPTIONS..., "
+                "with M from "
+                "3 to 1024");
     const char *mode = words[1];
-    const bool is_both = strcmp(mode, "both") == 0;
+    const bool is_periodic = strcmp(mode, "periodic") == 0;
+    const bool is_both = is_periodic || strcmp(mode, "both") == 0;
     const bool is_weak = strcmp(mode, "weak") == 0;
     if (is_both || strcmp(mode, "serial") == 0 ? ranks > 1
                                                : !is_weak && strcmp(mode, "strong") != 0)
-        give_up("the mode is strong, weak, or on one rank serial or both");
+        give_up("the mode is strong, weak, or on one rank serial, both or periodic");
 
-    const box in = cut_box(m, is_weak, ranks);
+    box in = cut_box(m, is_weak, ranks);
+    in.is_periodic = is_periodic;
     const brick own = make_brick(&in, rank);
-    const char *const modes[] = {is_both ? "serial" : mode, "strong"};
+    const char *const modes[] = {is_both ? "serial" : mode, is_periodic ? mode : "strong"};
     const int entered = is_both ? 2 : 1;
     for (int word = 4; word < count; word++) {
         entrant entrants[2];
         for (int e = 0; e < entered; e++)
-            entrants[e] = set_up(modes[e], &own, in.rows, words[word]);
+            entrants[e] = (entrant){.mode = modes[e], .figures = {HUGE_VAL, HUGE_VAL}};
+        for (long turn = 0; turn < repeats * entered; turn++)
+            time_a_setup(&entrants[turn % entered], &own, in.rows, words[word]);
         for (long turn = 0; turn < repeats * entered; turn++)
             time_a_solve(&entrants[turn % entered], &own, in.rows);
         for (int e = 0; e < entered; e++) {
@@ -246,7 +288,8 @@ int main(int count, char **words) {
             krill_solver_destroy(&entrants[e].solver);
         }
     }
-    void *const arrays[] = {own.row_start, own.columns, own.values, own.b, own.x};
+    void *const arrays[] = {own.row_start, own.columns,       own.values,   own.b,
+                            own.x,         own.local_columns, own.sent_rows};
     for (size_t a = 0; a < sizeof arrays / sizeof *arrays; a++) free(arrays[a]);
     MPI_Finalize();
     return 0;

@@ -1,11 +1,12 @@
 #!/bin/sh
-# Usage: tests/mpi/bench.sh [memory] [traffic] [scaling] [overhead]
+# Usage: tests/mpi/bench.sh [memory] [traffic] [scaling] [overhead] [stream] [peer] [iterations]
 # Run it in the build folder, after `make bench-mpi`. It prints a table for each part, and fails if
 # a bar is missed. BACKEND (cpu), CORES (all), BRICK (40), SCALING_BOX (128) and BOX (256) set
-# the cases.
+# the cases. With no part named it runs the first four. `stream` needs a GPU and NCCL. The last two
+# read the field systems in FIELD, of UNKNOWNS unknowns (0, for each family's own size) and SEED (1).
 set -eu
 : "${MPIEXEC:=mpiexec}" "${BACKEND:=cpu}" "${CORES:=$(nproc)}" "${BRICK:=40}" "${BOX:=256}"
-: "${SCALING_BOX:=128}"
+: "${SCALING_BOX:=128}" "${UNKNOWNS:=0}" "${SEED:=1}"
 # shellcheck source=tests/mpi/launch.sh
 . "$(dirname -- "$0")/launch.sh"
 jacobi="backend=$BACKEND method=cg precond=jacobi"
@@ -68,9 +69,14 @@ scaling() {
     row 1 1 strong "$SCALING_BOX" 1 "$jacobi maxit=50" "$amg"
     while [ $((2 * cores)) -le "$CORES" ]; do
         cores=$((4 * cores <= CORES ? 4 * cores : 2 * cores))
-        row "$cores" 1 strong "$SCALING_BOX" 2 "$jacobi maxit=50" "$amg"
-        row 1 "$cores" serial "$SCALING_BOX" 2 "$jacobi maxit=50" "$amg"
+        row "$cores" 1 strong "$SCALING_BOX" 5 "$jacobi maxit=50" "$amg"
+        row 1 "$cores" serial "$SCALING_BOX" 5 "$jacobi maxit=50" "$amg"
     done
+    last=$(wc -l <"$rows")
+    [ "$cores" -gt 1 ] || return 0
+    echo
+    bar 7 $((last - 1)) $((last - 3)) 1.25 "Set-up on $cores ranks over threads, Jacobi"
+    bar 7 "$last" $((last - 2)) 1.25 "Set-up on $cores ranks over threads, multigrid"
 }
 
 # The best of many short solves is steadier than that of a few long ones.
@@ -82,6 +88,26 @@ overhead() {
     bar 8 3 4 1.05 "Solve on one rank over serial, multigrid"
 }
 
+# Both solvers stop at the same iteration, so the ratio of the solves is that of the iterations.
+stream() {
+    heading "One rank with a periodic halo through NCCL beside the serial library, on 100^3 cells"
+    endless="backend=gpu method=cg rtol=1e-30"
+    row 1 "$CORES" periodic 100 5 "$endless precond=jacobi maxit=200" "$endless precond=amg maxit=12"
+    echo
+    bar 8 1 2 1.15 "Iteration through NCCL over serial, Jacobi"
+    bar 8 3 4 1.15 "Iteration through NCCL over serial, multigrid"
+}
+
+# field RANKS MODE FAMILY...
+field() {
+    echo
+    ranks=$1 mode=$2
+    shift 2
+    export OMP_NUM_THREADS=1
+    launch "$ranks" tests/bench/krill-bench-ranks "$mode" "${FIELD:?names no folder}" "$UNKNOWNS" \
+        "$SEED" "$@" || missed=1
+}
+
 [ $# -gt 0 ] || set -- memory traffic scaling overhead
 for part; do
     case $part in
@@ -89,7 +115,10 @@ for part; do
     traffic) traffic ;;
     scaling) scaling ;;
     overhead) overhead ;;
-    *) echo "$0: the parts are memory, traffic, scaling and overhead, not $part" >&2 && exit 2 ;;
+    stream) stream ;;
+    peer) field "$CORES" peer bubbles reservoir tets elastic ;;
+    iterations) field 64 iterations ;;
+    *) echo "$0: there is no part named $part" >&2 && exit 2 ;;
     esac
 done
 exit $missed

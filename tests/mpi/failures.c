@@ -93,8 +93,8 @@ static void ranks_that_disagree_are_told(const setting *s) {
              "method=gmres");
     ALL_FAIL(krill_solver_configure(solver, errs ? "maxit=5" : ""), KRILL_ERROR_OPTION, "maxit=5");
     ALL_SUCCEED(krill_solver_configure(solver, errs ? "debug=on" : ""));
-    ALL_FAIL(errs ? krill_solver_configure(solver, "") : solve_for_ones(h), KRILL_ERROR_STATE,
-             "different calls");
+    ALL_FAIL(krill_solver_set_communicator(solver, MPI_COMM_NULL), KRILL_ERROR_STATE,
+             "MPI_COMM_NULL");
     number *rows = load(arrays.rows);
     if (errs) rows[0] = s->base;
     ALL_FAIL(set_up_from(h,
@@ -104,27 +104,6 @@ static void ranks_that_disagree_are_told(const setting *s) {
              KRILL_ERROR_INDEX, from_last(text("an entry is in row %d", s->base)));
     if (errs) arrays.values.type = KRILL_COMPLEX64;
     ALL_FAIL(set_up_from(h, arrays, ""), KRILL_ERROR_OPTION, "complex64 values");
-    ALL(share_converges(h));
-}
-
-static void calls_that_cannot_span_ranks_say_so(const setting *s) {
-    if (rank_count() == 1) {
-        skip_test("a single rank can make every call");
-        return;
-    }
-    const char *words = "does not work across ranks";
-    share *h = set_up_share(s, tridiagonal(ROWS, -2, 4, -1), EVEN, ROWS_IN_CSR, "precond=jacobi");
-    const matrix_arrays arrays = arrays_of_share(h, h->t->a);
-    const krill_array x = part_of(h, HOST, constant_vector(ROWS, 1));
-    ALL_FAIL(set_up_from(h, arrays, "stored=upper"), KRILL_ERROR_STATE, words);
-    ALL_FAIL(
-        krill_solver_setup_faces(h->t->solver, h->rows, 0, arrays.rows, arrays.rows, x, x, x, ""),
-        KRILL_ERROR_STATE, words);
-    ALL_FAIL(krill_solver_solve_transposed(h->t->solver, KRILL_TRANSPOSE, x, x, NULL),
-             KRILL_ERROR_STATE, words);
-    ALL_FAIL(krill_solver_write(h->t->solver, "unwritten", x, x), KRILL_ERROR_STATE, words);
-    ALL_FAIL(krill_solver_set_communicator(h->t->solver, MPI_COMM_NULL), KRILL_ERROR_STATE,
-             "MPI_COMM_NULL");
     ALL(share_converges(h));
 }
 
@@ -256,7 +235,6 @@ int failure_tests(const test **tests) {
         TEST(bad_matrices_are_refused_everywhere, DOUBLE_PRECISION),
         TEST(bad_arguments_are_refused_everywhere, ONE_SETTING),
         TEST(ranks_that_disagree_are_told, ONE_SETTING),
-        TEST(calls_that_cannot_span_ranks_say_so, ONE_SETTING),
         TEST(a_lack_of_convergence_is_shared, ONE_SETTING),
         TEST(failures_within_an_iteration_reach_every_rank, ONE_SETTING),
         TEST(memory_may_run_out_anywhere, ONE_SETTING),

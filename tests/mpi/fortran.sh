@@ -23,4 +23,6 @@ check "the example with its own exchange finds the parabola" \
     prints 3 examples/mpi/own_exchange 1 '^[0-9]+ iterations, largest error 0\.000000$'
 check "communicators of both kinds, empty ranks, exchanges and refusals" \
     prints 3 tests/mpi/communicators 1 '^all passed$'
+check "storage forms, neighbour lists and shared rows" \
+    prints 3 tests/mpi/partitions 1 '^all passed$'
 finish

@@ -1,7 +1,6 @@
 /* The partitions, halos and exchanges that multigrid is built on. */
 #include "solvers/system/system.h"
 #include "src/distributed/exchange.h"
-#include "src/distributed/ranks.h"
 #include "src/distributed/sparse_rows.h"
 #include "src/runtime/error.h"
 #include "tests/mpi/share.h"
@@ -59,9 +58,8 @@ static int64_t *make_halo(krill_context *context, krill_halo *halo) {
     for (int64_t item = 0; item < ITEMS; item++)
         if (wants(this_rank(), item)) numbers[count++] = item;
     const int64_t ghosts = count - partition.count;
-    const krill_indices wanted = {
-        sent_in(context, ghosts, sizeof *numbers, numbers + partition.count), true, 0};
-    ALL_SUCCEED(krill_make_halo_of(context, &partition, ghosts, wanted,
+    const int64_t *wanted = sent_in(context, ghosts, sizeof *numbers, numbers + partition.count);
+    ALL_SUCCEED(krill_make_halo_of(context, &partition, krill_global_items(ghosts, wanted),
                                    krill_borrow(context, ghosts, sizeof(int32_t)), halo));
     return numbers;
 }
@@ -99,7 +97,12 @@ static int64_t column_in(int64_t item, int64_t j) {
     return (INT64_C(1) << 40) - 3 * item - j;
 }
 
-static krill_sparse_rows rows_of(krill_context *context, int64_t count, const int64_t *items) {
+typedef struct sparse_rows {
+    krill_csr pattern;
+    float *values;
+} sparse_rows;
+
+static sparse_rows rows_of(krill_context *context, int64_t count, const int64_t *items) {
     int64_t *starts = SCRATCH(int64_t, count + 1),
             *columns = SCRATCH(int64_t, count * LONGEST_ROW + 1);
     float *values = SCRATCH(float, count *LONGEST_ROW + 1);
@@ -111,14 +114,12 @@ static krill_sparse_rows rows_of(krill_context *context, int64_t count, const in
         }
     }
     const int64_t entries = starts[count];
-    return (krill_sparse_rows){{count,
-                                0,
-                                entries,
-                                {sent_in(context, count + 1, sizeof *starts, starts), true, 0},
-                                {sent_in(context, entries, sizeof *columns, columns), true, 0}},
-                               NULL,
-                               sizeof *values,
-                               sent_in(context, entries, sizeof *values, values)};
+    return (sparse_rows){{count,
+                          0,
+                          entries,
+                          {sent_in(context, count + 1, sizeof *starts, starts), true, 0},
+                          {sent_in(context, entries, sizeof *columns, columns), true, 0}},
+                         sent_in(context, entries, sizeof *values, values)};
 }
 
 static bool same_arrays(krill_context *context, int64_t count, size_t size, const void *a,
@@ -127,42 +128,76 @@ static bool same_arrays(krill_context *context, int64_t count, size_t size, cons
                   (size_t)count * size) == 0;
 }
 
-static bool are_rows_of(krill_context *context, const krill_sparse_rows *rows, int64_t count,
-                        const int64_t *items) {
-    const krill_sparse_rows wanted = rows_of(context, count, items);
-    const krill_csr *a = &rows->pattern, *b = &wanted.pattern;
-    return a->rows == count && a->entries == b->entries &&
-           same_arrays(context, count + 1, sizeof(int64_t), a->row_start.data, b->row_start.data) &&
-           (rows->size ? same_arrays(context, a->entries, wanted.size, rows->values, wanted.values)
-                       : same_arrays(context, a->entries, sizeof(int64_t), a->columns.data,
-                                     b->columns.data));
+/* The rows of the `given` items go over the halo, and those of the `due` ones must arrive. */
+static bool rows_arrive(krill_context *context, const krill_halo *halo, int64_t count,
+                        const int64_t *given, const int64_t *due) {
+    const sparse_rows own = rows_of(context, count, given),
+                      wanted = rows_of(context, halo->ghosts, due);
+    const krill_csr *b = &wanted.pattern;
+    krill_csr a;
+    krill_halo of_entries;
+    ALL_SUCCEED(krill_fetch_ghost_rows(context, halo, &own.pattern, KRILL_GLOBAL, &a, &of_entries));
+    float *values = krill_borrow(context, a.entries, sizeof *values);
+    ALL_SUCCEED(krill_exchange_items(context, &of_entries, sizeof *values, own.values, values));
+    return a.rows == b->rows && a.entries == b->entries &&
+           same_arrays(context, a.rows + 1, sizeof(int64_t), a.row_start.data, b->row_start.data) &&
+           same_arrays(context, a.entries, sizeof(int64_t), a.columns.data, b->columns.data) &&
+           same_arrays(context, a.entries, sizeof *values, values, wanted.values);
 }
 
-static void sparse_rows_travel_to_neighbours_and_to_all(const setting *s) {
+static void sparse_rows_travel_both_ways(const setting *s) {
     krill_context *context = context_with_ranks(s);
     if (!context) return;
     krill_halo halo;
     const int64_t *numbers = make_halo(context, &halo);
     const int64_t owned = halo.partition.count;
-    krill_sparse_rows own = rows_of(context, owned, numbers);
+    ALL(rows_arrive(context, &halo, owned, numbers, numbers + owned));
 
-    krill_sparse_rows arrived;
-    ALL_SUCCEED(krill_fetch_ghost_rows(context, &halo, &own, &arrived));
-    ALL(arrived.size == own.size && are_rows_of(context, &arrived, halo.ghosts, numbers + owned));
-    own.size = 0;
-    ALL_SUCCEED(krill_fetch_ghost_rows(context, &halo, &own, &arrived));
-    ALL(are_rows_of(context, &arrived, halo.ghosts, numbers + owned));
+    const int32_t *sent = fetched(context, halo.sent, sizeof *sent, halo.sent_items);
+    int64_t *due = SCRATCH(int64_t, halo.sent + 1);
+    for (int64_t k = 0; k < halo.sent; k++) due[k] = numbers[sent[k]];
+    const krill_halo back = krill_reversed(&halo);
+    ALL(rows_arrive(context, &back, owned + halo.ghosts, numbers, due));
+}
 
-    ALL_SUCCEED(krill_gather_rows(context, &own, &arrived));
-    int64_t *items = SCRATCH(int64_t, ITEMS);
-    for (int64_t i = 0; i < ITEMS; i++) items[i] = i;
-    ALL(are_rows_of(context, &arrived, ITEMS, items));
+static void ghosts_are_added_to_their_owners(const setting *s) {
+    krill_context *context = context_with_ranks(s);
+    if (!context) return;
+    krill_halo halo;
+    const int64_t *numbers = make_halo(context, &halo);
+    const int64_t owned = halo.partition.count, count = owned + halo.ghosts;
+    double *parts = SCRATCH(double, count + 1);
+    for (int64_t i = 0; i < count; i++) parts[i] = (double)((this_rank() + 1) * numbers[i]);
+    double *vector = sent_in(context, count, sizeof *parts, parts);
+    krill_summation summation;
+    ALL_SUCCEED(krill_plan_summation(context, &halo, &summation));
+    krill_begin_summation(context, &halo, sizeof *vector, vector + owned);
+    krill_end_summation(context, &halo, &summation, KRILL_REAL64, vector);
+    const double *sums = fetched(context, owned, sizeof *sums, vector);
+    for (int64_t i = 0; i < owned; i++)
+        for (int r = 0; r < rank_count(); r++)
+            parts[i] += wants(r, numbers[i]) ? (double)((r + 1) * numbers[i]) : 0;
+    ALL(memcmp(sums, parts, (size_t)owned * sizeof *sums) == 0);
+}
 
-    void *all = krill_borrow(context, ITEMS, sizeof *items);
-    ALL_SUCCEED(krill_reserve_gather(context, &halo.partition, sizeof *items));
-    krill_run_gather(context, &halo.partition, sizeof *items,
-                     sent_in(context, owned, sizeof *numbers, numbers), all);
-    ALL(memcmp(fetched(context, ITEMS, sizeof *items, all), items, ITEMS * sizeof *items) == 0);
+static void small_shares_go_to_fewer_ranks(const setting *s) {
+    krill_context *context = context_with_ranks(s);
+    if (!context) return;
+    const int64_t first = first_row(UNEVEN, ITEMS, this_rank());
+    const int64_t count = first_row(UNEVEN, ITEMS, this_rank() + 1) - first;
+    for (int64_t least = 1; least < 2 * ITEMS; least *= 3) {
+        krill_partition merged;
+        ALL_SUCCEED(krill_make_partition(context, count, &merged));
+        krill_agglomerate(context, least, &merged);
+        ALL(merged.count == 0 || merged.count >= least || merged.count == ITEMS);
+        ALL(merged.count == 0 ||
+            (merged.first <= first && merged.first + merged.count >= first + count));
+        ALL(least > 1 || merged.count == count);
+        double total = (double)merged.count;
+        ALL_SUCCEED(krill_sum_over_ranks(context, 1, &total));
+        ALL(total == ITEMS &&
+            (merged.count == 0 || krill_owner_of(context, &merged, merged.first) == this_rank()));
+    }
 }
 
 /* Nothing here is as long as the items are many. */
@@ -178,13 +213,15 @@ static void global_numbers_pass_32_bits(const setting *s) {
     int32_t *local = krill_borrow(context, COUNT(numbers), sizeof *local);
     int64_t *global = sent_in(context, COUNT(numbers), sizeof *numbers, numbers);
     ALL_SUCCEED(krill_make_partition(context, each, &partition));
-    ALL_SUCCEED(krill_make_halo_of(context, &partition, COUNT(numbers),
-                                   (krill_indices){global, true, 0}, local, &halo));
+    ALL_SUCCEED(krill_make_halo_of(context, &partition, krill_global_items(COUNT(numbers), global),
+                                   local, &halo));
     ALL(memcmp(fetched(context, COUNT(wanted), sizeof *local, local), wanted, sizeof wanted) == 0);
     const int32_t *sent = fetched(context, 2, sizeof *sent, halo.sent_items);
     ALL(halo.sent == 2 && sent[0] == 0 && sent[1] == each - 1);
     global = krill_borrow(context, COUNT(numbers), sizeof *global);
-    krill_number_globally(context, &halo, COUNT(numbers), (krill_indices){local, false, 0}, global);
+    krill_change_numbering(
+        context, (krill_items){COUNT(numbers), {local, false, 0}, krill_numbering_of(&halo)},
+        KRILL_GLOBAL, (krill_indices){global, true, 0});
     ALL(memcmp(fetched(context, COUNT(numbers), sizeof *global, global), numbers, sizeof numbers) ==
         0);
 }
@@ -215,8 +252,8 @@ static krill_status exchange_unless_failed(krill_context *context, const krill_h
     KRILL_TRY(fail_on(rank));
     void *vector = sent_in(context, ITEMS, sizeof(double), SCRATCH(double, ITEMS));
     krill_run_exchange(context, halo, sizeof(double), vector);
-    krill_run_gather(context, &halo->partition, sizeof(double),
-                     (double *)vector + halo->partition.first, vector);
+    krill_begin_summation(context, halo, sizeof(double), vector);
+    krill_end_exchange(context);
     return krill_exchange_ghosts(context, halo, sizeof(double), vector);
 }
 
@@ -232,7 +269,6 @@ static void attempts_end_alike_wherever_a_rank_gives_up(const setting *s) {
     if (!context) return;
     krill_halo halo;
     make_halo(context, &halo);
-    ALL_SUCCEED(krill_reserve_gather(context, &halo.partition, sizeof(double)));
     for (int rank = 0; rank < rank_count(); rank++)
         ALL_FAIL(KRILL_TOGETHER(context, exchange_unless_failed(context, &halo, rank)),
                  KRILL_ERROR_VALUE, text("rank %d: a test", rank));
@@ -245,8 +281,9 @@ static void attempts_end_alike_wherever_a_rank_gives_up(const setting *s) {
 int halo_tests(const test **tests) {
     static const test table[] = {
         TEST(ghosts_of_any_size_arrive, ONE_SETTING),
-
-        TEST(sparse_rows_travel_to_neighbours_and_to_all, ONE_SETTING),
+        TEST(sparse_rows_travel_both_ways, ONE_SETTING),
+        TEST(ghosts_are_added_to_their_owners, ONE_SETTING),
+        TEST(small_shares_go_to_fewer_ranks, ONE_SETTING),
         TEST(global_numbers_pass_32_bits, ONE_SETTING),
         TEST(long_reductions_give_every_rank_the_same_bits, ONE_SETTING),
         TEST(attempts_end_alike_wherever_a_rank_gives_up, ONE_SETTING),

@@ -167,11 +167,11 @@ static void multigrid_keeps_its_iteration_count(const setting *s) {
                        : rank_count() < 4 ? "diffusion7:40"
                                           : "diffusion7:64";
     EXPECT(growth(s, model(name), rank_count() == 3 ? GAPPY : EVEN, text("%s reuse=refresh", amg),
-                  true) <= (tap_small() ? 1.4 : 1.2));
+                  true) <= 1.2);
     if (tap_small()) return;
     EXPECT(growth(s, model("cloud:20"), GAPPY, amg, true) <= 1.25);
-    EXPECT(growth(s, model("convection7:20"), UNEVEN, "method=bicgstab precond=amg", true) <= 1.5);
-    EXPECT(growth(s, model("stretched7:40"), EVEN, amg, true) <= 1.6);
+    EXPECT(growth(s, model("convection7:20"), UNEVEN, "method=bicgstab precond=amg", true) <= 1.25);
+    EXPECT(growth(s, model("stretched7:40"), EVEN, amg, true) <= 1.25);
     EXPECT(growth(s, model("elasticity:8"), GAPPY, text("%s block=3", amg), true) <= 1.2);
 }
 
@@ -179,10 +179,10 @@ static void multigrid_keeps_its_iteration_count(const setting *s) {
 static void multigrid_takes_blocks_and_ragged_nodes(const setting *s) {
     const char *amg = "method=cg precond=amg reuse=refresh";
     const char *name = tap_small() ? "elasticity:6" : "elasticity:32";
-    EXPECT(growth(s, on_rollers(name, true), UNEVEN, amg, true) <= 1.3);
+    EXPECT(growth(s, on_rollers(name, true), UNEVEN, amg, true) <= 1.25);
     if (tap_small()) return;
-    EXPECT(growth(s, on_rollers("elasticity:14", true), GAPPY, amg, true) <= 1.3);
-    EXPECT(growth(s, on_rollers("elasticity:14", false), EVEN, amg, true) <= 1.3);
+    EXPECT(growth(s, on_rollers("elasticity:14", true), GAPPY, amg, true) <= 1.25);
+    EXPECT(growth(s, on_rollers("elasticity:14", false), EVEN, amg, true) <= 1.25);
 }
 
 static int64_t iterations_of_share(const setting *s, const matrix *a, cut how, way in) {
@@ -196,9 +196,6 @@ static void multigrid_follows_lines_and_columns(const setting *s) {
     const matrix *thin =
         thin_elements((slab){.width = side, .depth = side, .layers = 11, .aspect = 50});
     EXPECT(iterations_of_share(s, thin, GAPPY, ROWS_IN_CSR) <= 10);
-    if (tap_small()) return;
-    EXPECT(iterations_of_share(s, thin, UNEVEN, ROWS_IN_COO) <= 10);
-    iterations_of_share(s, thin, EVEN, OWN_EXCHANGE);
 
     /* Each rank has some layers, so every line is cut. */
     matrix *by_layers = copy_matrix(thin, 0);
@@ -206,8 +203,25 @@ static void multigrid_follows_lines_and_columns(const setting *s) {
         e->row = e->row % 11 * side * side + e->row / 11;
         e->column = e->column % 11 * side * side + e->column / 11;
     }
-    EXPECT(iterations_of_share(s, by_layers, EVEN, ROWS_IN_CSR) <= 25);
+    EXPECT(iterations_of_share(s, by_layers, EVEN, ROWS_IN_CSR) <= 10);
+    if (tap_small()) return;
+    EXPECT(iterations_of_share(s, by_layers, UNEVEN, NEIGHBOUR_LISTS) <= 10);
+    iterations_of_share(s, thin, EVEN, OWN_EXCHANGE);
     EXPECT(iterations_of_share(s, gathering_flow(100), UNEVEN, ROWS_IN_CSR) <= 28);
+}
+
+/* Neighbours are on different ranks, so no aggregate could form within one. */
+static void multigrid_aggregates_across_ranks(const setting *s) {
+    const matrix *a = laplacian(star_grid_pattern(tap_small() ? 512 : 8000), 0.001);
+    matrix *dealt = copy_matrix(a, 0);
+    int64_t *dealt_to = SCRATCH(int64_t, a->n), next = 0;
+    for (int rank = 0; rank < rank_count(); rank++)
+        for (int64_t row = rank; row < a->n; row += rank_count()) dealt_to[row] = next++;
+    for (entry *e = dealt->entries; e < dealt->entries + a->count; e++)
+        *e = (entry){dealt_to[e->row], dealt_to[e->column], e->value};
+    trial *alone = set_up(s, a, "precond=amg");
+    EXPECT(converges(alone));
+    ALL(4 * iterations_of_share(s, dealt, EVEN, NEIGHBOUR_LISTS) <= 5 * alone->report.iterations);
 }
 
 /* Only the later part of this chain resists bending, which makes its rows undominated. */
@@ -244,6 +258,7 @@ int model_tests(const test **tests) {
         TEST(multigrid_keeps_its_iteration_count, ONE_SETTING),
         TEST(multigrid_takes_blocks_and_ragged_nodes, ONE_SETTING),
         TEST(multigrid_follows_lines_and_columns, ONE_SETTING),
+        TEST(multigrid_aggregates_across_ranks, ONE_SETTING),
         TEST(multigrid_agrees_where_the_ranks_rows_differ_in_kind, ONE_SETTING),
         TEST(real_matrices_converge, ONE_SETTING),
     };

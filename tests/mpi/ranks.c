@@ -18,9 +18,10 @@ int main(int argc, char **argv) {
     if (__lsan_enable) __lsan_enable();
     if (this_rank() > 0 && !freopen("/dev/null", "w", stdout)) return 1;
 
-    enum { MOST_TESTS = 64 };
-    int (*const files[])(const test **) = {halo_tests,    solve_tests, verdict_tests,
-                                           failure_tests, model_tests, coupled_tests};
+    enum { MOST_TESTS = 128 };
+    int (*const files[])(const test **) = {
+        halo_tests, solve_tests, verdict_tests,   failure_tests, model_tests, coupled_tests,
+        form_tests, box_tests,   numbering_tests, file_tests,    call_tests,  stream_tests};
     test all[MOST_TESTS];
     int count = 0;
     for (int f = 0; f < COUNT(files); f++) {

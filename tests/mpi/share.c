@@ -1,6 +1,7 @@
 #include "tests/mpi/share.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 int this_rank(void) {
@@ -84,15 +85,45 @@ static int32_t global_sum(void *user, int32_t count, double *values) {
     return MPI_Bcast(values, count, MPI_DOUBLE, 0, MPI_COMM_WORLD);
 }
 
-static bool owns(const share *h, int64_t row) {
+bool owns(const share *h, int64_t row) {
     return row >= h->first && row < h->first + h->rows;
 }
 
-static int64_t local_number(const share *h, int64_t column) {
-    if (owns(h, column)) return column - h->first;
-    int64_t g = 0;
-    while (g < h->ghosts && h->ghost_numbers[g] != column) g++;
-    return h->rows + g;
+int64_t local_number(const share *h, int64_t column) {
+    return owns(h, column) ? column - h->first : h->rows + h->ghost_at[column] - 1;
+}
+
+static bool needs_ghost(const share *h, int rank, const entry *e) {
+    const int64_t first = first_row(h->how, h->n, rank), end = first_row(h->how, h->n, rank + 1);
+    const bool wraps = h->in == PERIODIC_LISTS && 2 * llabs(e->row - e->column) > h->n;
+    return e->row >= first && e->row < end && (wraps || e->column < first || e->column >= end);
+}
+
+/* Both ends list a rank's ghosts by their global numbers. The neighbours come in falling order. */
+static void list_neighbours(const share *h, const matrix *a) {
+    const int size = rank_count();
+    const int32_t base = h->t->s->base;
+    int32_t *ranks = SCRATCH(int32_t, size);
+    int64_t *send_start = SCRATCH(int64_t, size + 1), *receive_start = SCRATCH(int64_t, size + 1);
+    int64_t *sent = SCRATCH(int64_t, size * h->rows + 1), *ghosts = SCRATCH(int64_t, h->ghosts + 1);
+    for (int k = 0; k < size; k++) {
+        const int rank = ranks[k] = size - 1 - k;
+        bool *is_wanted = SCRATCH(bool, h->n);
+        for (const entry *e = a->entries; e < a->entries + a->count; e++)
+            is_wanted[e->column] = is_wanted[e->column] || needs_ghost(h, rank, e);
+        send_start[k + 1] = send_start[k];
+        receive_start[k + 1] = receive_start[k];
+        for (int64_t i = 0; i < h->rows; i++)
+            if (is_wanted[h->first + i]) sent[send_start[k + 1]++] = i + base;
+        for (int64_t row = first_row(h->how, h->n, rank); row < first_row(h->how, h->n, rank + 1);
+             row++)
+            if (h->ghost_at[row])
+                ghosts[receive_start[k + 1]++] = h->rows + h->ghost_at[row] - 1 + base;
+    }
+    EXPECT_SUCCESS(krill_solver_set_neighbours(
+        h->t->solver, size, KRILL_ARRAY(ranks, size), KRILL_ARRAY(send_start, size + 1),
+        KRILL_ARRAY(sent, send_start[size]), KRILL_ARRAY(receive_start, size + 1),
+        KRILL_ARRAY(ghosts, h->ghosts)));
 }
 
 share *new_share(const setting *s, const matrix *a, cut how, way in) {
@@ -100,14 +131,18 @@ share *new_share(const setting *s, const matrix *a, cut how, way in) {
     *h = (share){new_trial(s), how, in, a->n, first_row(how, a->n, this_rank()), .ghosts = 0};
     h->rows = first_row(how, a->n, this_rank() + 1) - h->first;
     note_matrix(h->t, a);
+    h->ghost_numbers = SCRATCH(int64_t, a->n);
+    h->ghost_at = SCRATCH(int64_t, a->n);
+    for (const entry *e = a->entries + a->count; e-- > a->entries;) {
+        if (!needs_ghost(h, this_rank(), e) || h->ghost_at[e->column]) continue;
+        h->ghost_numbers[h->ghosts++] = e->column;
+        h->ghost_at[e->column] = h->ghosts;
+    }
     if (in != OWN_EXCHANGE) {
         EXPECT_SUCCESS(krill_solver_set_communicator(h->t->solver, MPI_COMM_WORLD));
+        if (is_local(in)) list_neighbours(h, a);
         return h;
     }
-    h->ghost_numbers = SCRATCH(int64_t, a->n);
-    for (const entry *e = a->entries + a->count; e-- > a->entries;)
-        if (owns(h, e->row) && local_number(h, e->column) == h->rows + h->ghosts)
-            h->ghost_numbers[h->ghosts++] = e->column;
     if (has_gpu() && s->x_place == DEVICE) h->copier = new_context("backend=gpu");
     EXPECT_SUCCESS(krill_solver_set_exchange(
         h->t->solver, this_rank(), rank_count(), h->ghosts, exchange,
@@ -126,7 +161,10 @@ matrix_arrays arrays_of_share(const share *h, const matrix *a) {
         if (owns(h, e->row))
             part->entries[part->count++] =
                 (entry){h->in == ROWS_IN_COO ? e->row : e->row - h->first,
-                        h->in == OWN_EXCHANGE ? local_number(h, e->column) : e->column, e->value};
+                        !is_local(h->in)                 ? e->column
+                        : needs_ghost(h, this_rank(), e) ? h->rows + h->ghost_at[e->column] - 1
+                                                         : e->column - h->first,
+                        e->value};
     part->n = h->rows;
     return h->in == ROWS_IN_COO ? coo_arrays(h->t->s, part) : csr_arrays(h->t->s, part);
 }
@@ -134,9 +172,7 @@ matrix_arrays arrays_of_share(const share *h, const matrix *a) {
 /* The count of columns is given in both of the ways allowed. */
 krill_status set_up_from(share *h, matrix_arrays arrays, const char *options) {
     const char *all = options_on_ranks(h->t->s, options);
-    const int64_t cols = this_rank() % 2         ? h->rows
-                         : h->in == OWN_EXCHANGE ? h->rows + h->ghosts
-                                                 : h->n;
+    const int64_t cols = this_rank() % 2 ? h->rows : is_local(h->in) ? h->rows + h->ghosts : h->n;
     if (h->in == ROWS_IN_COO)
         return TRAPPED(krill_solver_setup_coo(h->t->solver, h->rows, arrays.values.extent[0],
                                               arrays.rows, arrays.columns, arrays.values, all));
@@ -184,4 +220,26 @@ krill_reason solve_share(share *h, const number *b) {
 
 bool share_converges(share *h) {
     return solve_share(h, vector_for(h->t->s, h->n, 7)) == KRILL_REASON_CONVERGED;
+}
+
+double closeness_of(const setting *s) {
+    return epsilon_of(s->type) > 1e-10 ? 1e-3 : 1e-5;
+}
+
+bool holds_rows_of(const trial *t, const matrix *a, int64_t first, int64_t rows,
+                   const int64_t *listed) {
+    const setting *s = t->s;
+    const number *wanted = vector_for(s, a->n, 11), *product = multiply(a, wanted);
+    number *own_x = SCRATCH(number, rows + 1), *own_b = SCRATCH(number, rows + 1);
+    for (int64_t i = 0; i < rows; i++) {
+        own_x[i] = wanted[listed ? listed[i] : first + i];
+        own_b[i] = product[listed ? listed[i] : first + i];
+    }
+    const krill_array b = store(s->b_place, s->type, rows, own_x);
+    const krill_array x = store(s->x_place, s->type, rows, constant_vector(rows + 1, 0));
+    EXPECT_SUCCESS(krill_solver_multiply(t->solver, store(s->x_place, s->type, rows, own_x), b));
+    EXPECT_SUCCESS(krill_solver_solve(t->solver, b, x, NULL));
+    return EXPECT(distance(rows, load(b), own_b) <=
+                  16 * epsilon_of(s->type) * norm(a->n, product)) &&
+           EXPECT(distance(rows, load(x), own_x) <= closeness_of(s) * norm(a->n, wanted));
 }

@@ -27,14 +27,28 @@ bool all_fail_at(krill_status status, krill_status wanted, const char *words, co
 typedef enum cut { EVEN, UNEVEN, GAPPY, CUTS } cut;
 int64_t first_row(cut how, int64_t n, int rank);
 
-typedef enum way { ROWS_IN_CSR, ROWS_IN_COO, OWN_EXCHANGE, WAYS } way;
+/* The last is NEIGHBOUR_LISTS where a link over half the matrix goes through a ghost even within a
+ * rank, as the wrap of a periodic grid would. */
+typedef enum way {
+    ROWS_IN_CSR,
+    ROWS_IN_COO,
+    NEIGHBOUR_LISTS,
+    OWN_EXCHANGE,
+    WAYS,
+    PERIODIC_LISTS
+} way;
+
+static inline bool is_local(way in) {
+    return in >= NEIGHBOUR_LISTS;
+}
 
 typedef struct share {
     trial *t; /* with the whole matrix */
     cut how;
     way in;
     int64_t n, first, rows;
-    int64_t ghosts, *ghost_numbers; /* for the own exchange, in the order that they were met */
+    int64_t ghosts, *ghost_numbers; /* of a local numbering, in the order that they were met */
+    int64_t *ghost_at;              /* for each unknown: its place among those, plus 1, or 0 */
     krill_context *copier;          /* if that works on the device */
     int32_t exchange_result;
     krill_array x;
@@ -43,6 +57,17 @@ typedef struct share {
 
 /* Connected to the other ranks, but not yet set up. */
 share *new_share(const setting *s, const matrix *a, cut how, way in);
+
+bool owns(const share *h, int64_t row);
+int64_t local_number(const share *h, int64_t column);
+
+/* How near a solve of a well-conditioned system comes to its solution, relative to that. */
+double closeness_of(const setting *s);
+
+/* Whether the solver multiplies by the matrix and solves with it. This rank has so many rows, from
+ * the `first` on, or else those listed. Collective. */
+bool holds_rows_of(const trial *t, const matrix *a, int64_t first, int64_t rows,
+                   const int64_t *listed);
 
 /* As options_for. Ranks choose their own GPUs unless the vectors are on the first. */
 const char *options_on_ranks(const setting *s, const char *options);
@@ -69,6 +94,12 @@ int verdict_tests(const test **tests);
 int failure_tests(const test **tests);
 int halo_tests(const test **tests);
 int coupled_tests(const test **tests);
+int form_tests(const test **tests);
+int box_tests(const test **tests);
+int numbering_tests(const test **tests);
+int file_tests(const test **tests);
+int call_tests(const test **tests);
+int stream_tests(const test **tests);
 int model_tests(const test **tests);
 
 #endif

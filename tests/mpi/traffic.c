@@ -1,5 +1,6 @@
 #include "tests/mpi/traffic.h"
 
+#include "kernels/runtime/doubling.h"
 #include "mpi/link.h"
 
 /* Until it is taken, it counts the passes of reductions in their place. */
@@ -11,7 +12,7 @@ KRILL_API int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int d
     MPI_Type_size(datatype, &size);
     if (tag == KRILL_TALLY_TAG) {
         sent.reductions++;
-        sent.reduction_bytes += dest == MPI_PROC_NULL ? 0 : (double)count * size;
+        sent.reduction_bytes += (double)count * size;
     } else {
         sent.messages++;
         sent.bytes += (double)count * size;
@@ -24,11 +25,12 @@ traffic take_traffic(void) {
     int size = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    const krill_doubling doubling = krill_doubling_at(rank, size);
-    int passes = doubling.mate >= 0 ? 2 : 0;
+    const krill_doubling doubling = krill_doubling_of(size);
+    const bool has_mate = rank < 2 * doubling.pairs;
+    int passes = has_mate;
     for (int distance = 1; distance < doubling.groups; distance *= 2) passes++;
     traffic taken = sent;
-    if (doubling.speaks && passes > 0) taken.reductions /= passes;
+    if (!(has_mate && rank % 2) && passes > 0) taken.reductions /= passes;
     sent = (traffic){0, 0, 0, 0};
     return taken;
 }

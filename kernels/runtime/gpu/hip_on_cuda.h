@@ -19,12 +19,14 @@
 #define hipErrorInvalidImage cudaErrorInvalidKernelImage
 #define hipErrorInvalidKernelFile cudaErrorInvalidPtx
 #define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
+#define hipErrorNotReady cudaErrorNotReady
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipErrorSharedObjectInitFailed cudaErrorSharedObjectInitFailed
 #define hipError_t cudaError_t
 #define hipEventCreateWithFlags cudaEventCreateWithFlags
 #define hipEventDestroy cudaEventDestroy
 #define hipEventDisableTiming cudaEventDisableTiming
+#define hipEventQuery cudaEventQuery
 #define hipEventRecord cudaEventRecord
 #define hipEventSynchronize cudaEventSynchronize
 #define hipEvent_t cudaEvent_t

@@ -4,10 +4,10 @@
 
 #ifdef __CUDACC__
 #include "kernels/runtime/gpu/hip_on_cuda.h"
-constexpr const char *RUNTIME_NAME = "CUDA";
+constexpr const char *RUNTIME_NAME = "CUDA", *COLLECTIVES = "libnccl.so.2";
 #else
 #include <hip/hip_runtime.h>
-constexpr const char *RUNTIME_NAME = "HIP";
+constexpr const char *RUNTIME_NAME = "HIP", *COLLECTIVES = "librccl.so.1";
 #endif
 
 #include <type_traits>

@@ -19,6 +19,8 @@ struct runtime_state : gpu_state {
     mapped_page mailboxes;
     uint64_t *mailboxes_on_device;
     hipEvent_t posted[KRILL_MAILBOXES];
+    hipStream_t beside; /* null until the first fork, as is the event */
+    hipEvent_t meets;
 };
 
 runtime_state &runtime_of(const krill_backend *backend) {
@@ -66,6 +68,8 @@ void close_backend(krill_backend *backend) {
     if (gpu.own) check(backend, hipStreamSynchronize(gpu.stream));
     for (hipEvent_t event : gpu.posted)
         if (event) check(backend, hipEventDestroy(event));
+    if (gpu.meets) check(backend, hipEventDestroy(gpu.meets));
+    if (gpu.beside) check(backend, hipStreamDestroy(gpu.beside));
     if (gpu.mailboxes.data) check(backend, unmap_page(gpu.mailboxes));
     if (gpu.meeting) check(backend, hipFree(gpu.meeting));
     if (gpu.capturing) check(backend, hipStreamDestroy(gpu.capturing));
@@ -214,8 +218,36 @@ void launch_graph(krill_backend *backend, void *graph) {
 }
 
 void destroy_graph(krill_backend *backend, void *graph) {
-    wait(backend);
     check(backend, hipGraphExecDestroy(static_cast<hipGraphExec_t>(graph)));
+}
+
+bool has_arrived(krill_backend *backend, int32_t mailbox) {
+    const hipError_t error = hipEventQuery(runtime_of(backend).posted[mailbox]);
+    return error == hipErrorNotReady ? succeeds(error) : check(backend, error);
+}
+
+void *current_stream(krill_backend *backend) {
+    return state_of(backend).stream;
+}
+
+void follow(krill_backend *backend, hipStream_t earlier, hipStream_t later) {
+    hipEvent_t event = runtime_of(backend).meets;
+    if (event && check(backend, hipEventRecord(event, earlier)))
+        check(backend, hipStreamWaitEvent(later, event, 0));
+}
+
+void *fork_stream(krill_backend *backend) {
+    runtime_state &gpu = runtime_of(backend);
+    if (!gpu.meets &&
+        (gpu.beside || check(backend, hipStreamCreateWithFlags(&gpu.beside, hipStreamNonBlocking))))
+        check(backend, hipEventCreateWithFlags(&gpu.meets, hipEventDisableTiming));
+    follow(backend, gpu.stream, gpu.beside);
+    return gpu.beside;
+}
+
+void join_stream(krill_backend *backend) {
+    const runtime_state &gpu = runtime_of(backend);
+    follow(backend, gpu.beside, gpu.stream);
 }
 
 /* Returns `error`, and explains it if it means that the build does not fit the GPU. */
@@ -287,6 +319,11 @@ void add_runtime(krill_backend *backend) {
     runtime.end_capture = end_capture;
     runtime.launch_graph = launch_graph;
     runtime.destroy_graph = destroy_graph;
+    runtime.has_arrived = has_arrived;
+    runtime.stream = current_stream;
+    runtime.fork = fork_stream;
+    runtime.join = join_stream;
+    backend->collectives = COLLECTIVES;
 }
 
 } // namespace

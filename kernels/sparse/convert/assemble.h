@@ -40,12 +40,13 @@ typedef struct krill_assemble_kernels {
 
 enum { KRILL_MAX_PARTS = 7 };
 
-/* Arrays that are numbered as if laid end to end, and then their conjugates. */
+/* Arrays that are numbered as if laid end to end, then their conjugates, and then any guests. */
 typedef struct krill_value_parts {
     const void *of[KRILL_MAX_PARTS];
     int64_t end[KRILL_MAX_PARTS]; /* those of no part are the total */
     bool is_joined;               /* if not, there is just the first, of any length */
     bool negated;                 /* all after the first */
+    const void *guests;           /* values from other ranks */
 } krill_value_parts;
 
 /* to[k] = the sum of from[source[j]], in order, over group_start[k] <= j < group_start[k + 1].

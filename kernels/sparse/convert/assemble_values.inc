@@ -5,6 +5,7 @@
 /* Neighbouring threads draw on different parts, so each picks its own without an index. */
 KRILL_BODY scalar value_in_parts(const krill_value_parts *parts, int64_t at) {
     const int64_t total = parts->end[KRILL_MAX_PARTS - 1];
+    if (at >= 2 * total) return ((const scalar *)parts->guests)[at - 2 * total];
     const int64_t k = at < total ? at : at - total;
     const void *part = parts->of[0];
     int64_t first = 0;

@@ -1,24 +1,22 @@
 /* The body of storage.h. */
-#include "kernels/runtime/basics.h"
 #include "kernels/sparse/convert/storage.h"
+#include "kernels/sparse/graph/halo_shared.h"
 
 typedef struct location {
     int64_t row, column; /* the row is negative for a value that belongs nowhere */
+    bool is_listed;      /* whether the column is of the caller's arrays that may be global */
+    bool has_image;      /* if the matrix is mirrored, and unless `stored` decides */
 } location;
 
-KRILL_BODY location located(int64_t row, int64_t column) {
-    const location made = {row, column};
+KRILL_BODY location located(int64_t row, int64_t column, bool is_listed, bool has_image) {
+    const location made = {row, column, is_listed, has_image};
     return made;
 }
 
-KRILL_BODY location locate_in_blocks(const krill_locate_args *args, int64_t t) {
-    const int64_t block = args->shape.block;
-    const int64_t k = t / (block * block);
-    const int64_t slow = t / block % block;
-    const int64_t fast = t % block;
-    const int64_t block_row = lower_bound(args->first, 1, args->shape.rows / block, k + 1) - 1;
-    return located(block_row * block + (args->shape.row_major ? slow : fast),
-                   index_at(args->second, k) * block + (args->shape.row_major ? fast : slow));
+KRILL_BODY location locate_in_rows(const krill_locate_args *args, int32_t pair, int64_t rows,
+                                   int64_t k) {
+    return located(lower_bound(args->first[pair], 1, rows, k + 1) - 1,
+                   index_at(args->second[pair], k), true, true);
 }
 
 KRILL_BODY location locate_in_padded_rows(const krill_locate_args *args, int64_t t,
@@ -27,74 +25,111 @@ KRILL_BODY location locate_in_padded_rows(const krill_locate_args *args, int64_t
     const int64_t width = args->shape.count;
     const int64_t row = args->shape.row_major ? t / width : t % rows;
     const int64_t place = args->shape.row_major ? t % width : t / rows;
-    if (place >= index_at(args->first, row)) return located(-1, 0);
-    const int64_t column = index_at(args->second, t);
-    if (column >= 0 && column < rows) return located(row, column);
+    if (place >= index_at(args->first[0], row)) return located(-1, 0, false, false);
+    const int64_t column = index_at(args->second[0], t);
+    if (column >= 0 && column < args->cols) return located(row, column, true, false);
     note_first(maxima, KRILL_FIRST_BAD_PLACE, row * width + place);
-    return located(-1, 0);
+    return located(-1, 0, false, false);
 }
 
-KRILL_BODY location locate_on_faces(const krill_locate_args *args, int64_t t) {
-    if (t < args->shape.rows) return located(t, t);
-    const bool is_lower = t >= args->shape.rows + args->shape.count;
-    const int64_t face = t - args->shape.rows - (is_lower ? args->shape.count : 0);
-    const int64_t owner = index_at(args->first, face);
-    const int64_t neighbour = index_at(args->second, face);
-    return is_lower ? located(neighbour, owner) : located(owner, neighbour);
+/* For the k-th value, or block, after the diagonal. */
+KRILL_BODY location locate_on_faces(const krill_locate_args *args, int64_t k) {
+    const int64_t faces = args->shape.count;
+    const int64_t outer = k - (args->shape.has_lower ? 2 : 1) * faces;
+    if (outer >= 0)
+        return located(index_at(args->first[1], outer), index_at(args->second[1], outer), true,
+                       false);
+    const int64_t face = k < faces ? k : k - faces;
+    const int64_t owner = index_at(args->first[0], face);
+    const int64_t neighbour = index_at(args->second[0], face);
+    return k < faces ? located(owner, neighbour, false, true)
+                     : located(neighbour, owner, false, false);
 }
 
-KRILL_BODY location locate_in_stencil(const krill_storage_shape *shape, int64_t t) {
+KRILL_BODY location locate_in_stencil(const krill_locate_args *args, int64_t t) {
+    const krill_storage_shape *shape = &args->shape;
     const int64_t cell = t % shape->rows;
     const int64_t point = t / shape->rows;
-    int64_t stride = 1;
-    for (int32_t axis = 0; axis < 3; stride *= shape->box[axis++]) {
-        if (point == 0 || (point - 1) / 2 != axis) continue;
+    int64_t stride = 1, ghost = shape->rows;
+    for (int32_t axis = 0; point > 0 && axis < 3; stride *= shape->box[axis++]) {
+        const int64_t side = shape->rows / shape->box[axis];
+        ghost += (point - 1) / 2 > axis ? 2 * side : (point - 1) % 2 * side;
+        if ((point - 1) / 2 != axis) continue;
         const int64_t extent = shape->box[axis];
         const int64_t from = cell / stride % extent;
         const int64_t to = from + (point % 2 == 1 ? -1 : 1);
-        if ((to < 0 || to == extent) && !shape->periodic[axis]) return located(-1, 0);
-        return located(cell, cell + ((to + extent) % extent - from) * stride);
+        const bool leaves = to < 0 || to == extent;
+        if (leaves && args->renumbers)
+            return located(cell, ghost + cell % stride + cell / stride / extent * stride, false,
+                           false);
+        if (leaves && !shape->periodic[axis]) return located(-1, 0, false, false);
+        return located(cell, cell + ((to + extent) % extent - from) * stride, false, false);
     }
-    return located(cell, cell);
+    return located(cell, cell, false, false);
+}
+
+/* Of the k-th block, in rows and columns of blocks. */
+KRILL_BODY location locate_block(const krill_locate_args *args, int64_t k, krill_maxima *maxima) {
+    const krill_storage_shape *shape = &args->shape;
+    const int64_t rows = shape->block > 1 ? shape->rows / shape->block : shape->rows;
+    if (shape->form == KRILL_AS_BLOCKS) return locate_in_rows(args, 0, rows, k);
+    if (shape->form == KRILL_AS_PADDED_ROWS) return locate_in_padded_rows(args, k, maxima);
+    if (shape->form == KRILL_AS_STENCIL) return locate_in_stencil(args, k);
+    if (shape->form == KRILL_AS_COORDINATES)
+        return located(index_at(args->first[0], k) -
+                           (args->has_global_columns ? args->numbering.first : 0),
+                       index_at(args->second[0], k), true, false);
+    if (k < rows) return located(k, k, false, false);
+    if (shape->form == KRILL_AS_FACES) return locate_on_faces(args, k - rows);
+    return k - rows < shape->count ? locate_in_rows(args, 0, rows, k - rows)
+                                   : locate_in_rows(args, 1, rows, k - rows - shape->count);
 }
 
 KRILL_BODY location locate_value(const krill_locate_args *args, int64_t t, krill_maxima *maxima) {
-    switch (args->shape.form) {
-    case KRILL_AS_BLOCKS:
-        return locate_in_blocks(args, t);
-    case KRILL_AS_PADDED_ROWS:
-        return locate_in_padded_rows(args, t, maxima);
-    case KRILL_AS_FACES:
-        return locate_on_faces(args, t);
-    case KRILL_AS_STENCIL:
-        return locate_in_stencil(&args->shape, t);
-    default:
-        return located(index_at(args->first, t), index_at(args->second, t));
-    }
+    const int64_t block = args->shape.block;
+    location where = locate_block(args, block > 1 ? t / (block * block) : t, maxima);
+    if (block == 1) return where;
+    const int64_t slow = t / block % block;
+    const int64_t fast = t % block;
+    where.row = where.row * block + (args->shape.row_major ? slow : fast);
+    where.column = where.column * block + (args->shape.row_major ? fast : slow);
+    return where;
 }
 
-KRILL_BODY void set_location(const krill_locate_args *args, int64_t at, location where,
+KRILL_BODY void set_location(const krill_locate_args *args, int64_t at, int64_t row, int64_t column,
                              int64_t source) {
-    set_index(args->row_of, at, where.row < 0 ? args->shape.rows : where.row);
-    set_index(args->columns, at, where.row < 0 ? 0 : where.column);
+    const bool belongs = row >= 0 && column >= 0;
+    set_index(args->row_of, at, belongs ? row : args->nowhere);
+    set_index(args->columns, at, belongs ? column : smaller(args->nowhere, 0));
     set_index(args->source, at, source);
+}
+
+/* -1 for a ghost, unless that `may_be`. */
+KRILL_BODY int64_t numbered(const krill_locate_args *args, int64_t local, bool may_be) {
+    if (local >= args->shape.rows && !may_be) return -1;
+    return args->renumbers ? global_number(&args->numbering, local) : local;
 }
 
 KRILL_BODY void locate_at(const krill_locate_args *args, int64_t t, krill_maxima *maxima) {
     const krill_storage_shape *shape = &args->shape;
     if (shape->form == KRILL_AS_PADDED_ROWS && t < shape->rows &&
-        (index_at(args->first, t) < 0 || index_at(args->first, t) > shape->count))
+        (index_at(args->first[0], t) < 0 || index_at(args->first[0], t) > shape->count))
         note_first(maxima, KRILL_FIRST_BAD_COUNT, t);
     if (t >= args->values) return;
     const location where = locate_value(args, t, maxima);
-    set_location(args, t, where, t);
+    const bool is_global = where.is_listed && args->has_global_columns;
+    set_location(args, t, numbered(args, where.row, false),
+                 is_global ? where.column : numbered(args, where.column, true), t);
     if (!args->mirrored) return;
 
+    const bool is_of_ghost = !is_global && where.column >= shape->rows;
+    const int64_t row = where.row + (is_global ? args->numbering.first : 0);
     const int64_t above =
-        where.row < 0 ? 0 : where.column / shape->block - where.row / shape->block;
+        where.row < 0 || is_of_ghost ? 0 : where.column / shape->block - row / shape->block;
     if (args->stored == (above > 0 ? KRILL_STORED_LOWER : KRILL_STORED_UPPER) && above != 0)
         note_first(maxima, KRILL_FIRST_ROW_ACROSS, where.row);
-    const bool has_image = shape->form == KRILL_AS_FACES ? t >= shape->rows : above != 0;
-    set_location(args, args->values + t, located(has_image ? where.column : -1, where.row),
-                 args->image_source + t);
+    const bool has_image = args->stored == KRILL_STORED_FULL ? where.has_image : above != 0;
+    const int64_t image_row = is_global ? where.column : numbered(args, where.column, false);
+    set_location(args, args->values + t, has_image ? image_row : -1,
+                 numbered(args, where.row, true), args->image_source + t);
 }

@@ -1,8 +1,8 @@
-/* What ranks need beside their messages: numbering, moves of rows, and the off-diagonal block of a
- * matrix. */
+/* What ranks need beside their messages: numberings, and moves of rows and items. */
 #ifndef KRILL_KERNELS_SPARSE_GRAPH_HALO_H
 #define KRILL_KERNELS_SPARSE_GRAPH_HALO_H
 
+#include "kernels/runtime/doubling.h"
 #include "kernels/runtime/types.h"
 
 /* Local numbers count the owned items, then the ghosts. */
@@ -12,23 +12,26 @@ typedef struct krill_numbering {
     int64_t *ghost_numbers;
 } krill_numbering;
 
-/* A stranger is a global number that this rank does not own. They are counted in runs of `numbers`,
- * and listed from the exclusive scan of those counts. */
+/* A stranger is an item that `among` does not own. A negative number is no item. Strangers are
+ * counted in runs of `numbers`, and listed from the exclusive scan of those counts, by their global
+ * numbers or by their places. */
 enum { KRILL_STRANGER_RUN = 32 };
 typedef struct krill_count_strangers_args {
-    krill_numbering numbering; /* its ghosts play no part */
+    krill_numbering numbering; /* of `numbers` */
+    krill_numbering among;     /* its ghosts play no part */
     int64_t count;
     krill_indices numbers;
+    bool lists_places;
     int64_t *of_run, *strangers;
 } krill_count_strangers_args;
 typedef krill_count_strangers_args krill_list_strangers_args;
 
-/* For local numbers, the ghosts' must rise. */
-typedef struct krill_number_locally_args {
-    krill_numbering numbering;
+/* It may work in place. The ghosts' numbers must rise in the second numbering. An item that it
+ * lacks gets -1, as does a negative number. */
+typedef struct krill_change_numbering_args {
+    krill_numbering of_from, of_to;
     krill_indices from, to;
-} krill_number_locally_args;
-typedef krill_number_locally_args krill_number_globally_args;
+} krill_change_numbering_args;
 
 /* Rows of a pattern: those in `list`, or if that is null, those from `first` on. */
 typedef struct krill_row_choice {
@@ -42,7 +45,8 @@ typedef struct krill_measure_rows_args {
     int64_t *lengths;
 } krill_measure_rows_args;
 
-/* Row i of `pattern` takes the leading elements of the i-th chosen row, or `gives_back` its own. */
+/* Row i of `pattern` takes the leading elements of the i-th chosen row, or `gives_back` its own.
+ * With no `from`, an element is one word: its own place. */
 typedef struct krill_move_rows_args {
     krill_csr pattern; /* its columns play no part */
     krill_row_choice rows;
@@ -52,83 +56,49 @@ typedef struct krill_move_rows_args {
     void *to;
 } krill_move_rows_args;
 
-/* to[i] = from[items[i]], for elements that need no alignment beyond their words'. */
+/* to[i] = from[items[i]], for elements that need no alignment beyond their words'. Or if it
+ * `gives_back`, to[items[i]] = from[i], where a null `from` is zeros. */
 typedef struct krill_pack_words_args {
     const int32_t *items;
     int32_t words;
     const void *from;
     void *to;
+    bool gives_back;
 } krill_pack_words_args;
 
-/* A row is in the off-diagonal block if it has a ghost column. `list` is filled from the exclusive
- * scan of those marks. */
-typedef struct krill_mark_offdiag_args {
-    krill_csr pattern; /* an assembly's */
-    int64_t *own_length;
-    int32_t *marks, *list;
-} krill_mark_offdiag_args;
-typedef krill_mark_offdiag_args krill_list_offdiag_args;
+/* Gives rows that are sorted by global columns local ones, which are sorted once those before this
+ * rank's own have moved behind them. `source` has the old places, unless its data is null. */
+typedef struct krill_rotate_rows_args {
+    krill_csr given;
+    krill_numbering numbering;
+    int32_t *columns;
+    krill_indices source;
+    int32_t team_bits;
+} krill_rotate_rows_args;
+
+/* Fills `list` with the rows that had a mark of 1, from the exclusive scan of the marks. */
+typedef struct krill_list_marked_args {
+    const int32_t *marks;
+    int32_t *list;
+} krill_list_marked_args;
+
+/* Gives `totals` the sums of all ranks' first so many words, and the maxima of the rest. */
+typedef struct krill_total_ranks_args {
+    krill_gathered all;
+    int32_t team_bits, sums;
+    void *totals;
+} krill_total_ranks_args;
 
 typedef struct krill_halo_kernels {
-    KRILL_KERNEL(count_strangers); /* over runs */
-    KRILL_KERNEL(list_strangers);  /* over runs */
-    KRILL_KERNEL(number_locally);  /* over numbers */
-    KRILL_KERNEL(number_globally); /* over numbers */
-    KRILL_KERNEL(measure_rows);    /* over chosen rows */
-    KRILL_KERNEL(move_rows);       /* over the entries of `pattern` */
-    KRILL_KERNEL(pack_words);      /* over the words of `to` */
-    KRILL_KERNEL(mark_offdiag);    /* over rows */
-    KRILL_KERNEL(list_offdiag);    /* over rows */
+    KRILL_KERNEL(count_strangers);  /* over runs */
+    KRILL_KERNEL(list_strangers);   /* over runs */
+    KRILL_KERNEL(change_numbering); /* over numbers */
+    KRILL_KERNEL(measure_rows);     /* over chosen rows */
+    KRILL_KERNEL(move_rows);        /* over the entries of `pattern` */
+    KRILL_KERNEL(pack_words);       /* over the items' words */
+    KRILL_KERNEL(rotate_rows);      /* over rows */
+    KRILL_KERNEL(list_marked);      /* over rows */
+    KRILL_KERNEL(total_ranks);      /* over words */
 } krill_halo_kernels;
-
-/* The rows that have ghost columns, with all their values. Columns stay in the whole pattern. */
-typedef struct krill_offdiag_rows {
-    krill_csr whole; /* an assembly's */
-    int32_t *list;
-    int64_t *value_start;
-    void *values;
-} krill_offdiag_rows;
-
-/* y += the product of the ghost columns and `ghosts`. The second also brings the sums of the dot
- * product of `with` and y, which the outcome holds already, up to date. */
-typedef struct krill_add_offdiag_args {
-    krill_offdiag_rows offdiag;
-    const void *ghosts;
-    void *y;
-    const void *with;
-    krill_outcome outcome;
-} krill_add_offdiag_args;
-typedef krill_add_offdiag_args krill_add_offdiag_and_dot_args;
-
-/* Redoes the extended r = b - A x, and the sizes, in the rows of the off-diagonal block. */
-typedef struct krill_offdiag_residual_args {
-    krill_offdiag_rows offdiag;
-    const void *x, *ghosts, *b;
-    void *r;
-    krill_row_sizes *sizes; /* or null */
-} krill_offdiag_residual_args;
-
-/* For a_ij in a ghost column, a_ji is on another rank. Each adds to a few integers a term that the
- * other takes away again, so their totals over all ranks, modulo 2^64, tell whether the pattern is
- * symmetric, and the values Hermitian. The last two totals are the halves of one number: the sum of
- * the gaps between such pairs, in units of a double's last place, each times a hashed weight of
- * either sign and about 2^KRILL_GAP_WEIGHT_BITS. */
-enum { KRILL_OF_PLACES, KRILL_OF_VALUES, KRILL_HIGH_GAPS, KRILL_LOW_GAPS, KRILL_PRINTS };
-enum { KRILL_GAP_WEIGHT_BITS = 17 };
-typedef struct krill_hash_offdiag_args {
-    krill_offdiag_rows offdiag;
-    const void *values; /* of the whole pattern, in place of the off-diagonal block's own */
-    krill_numbering numbering;
-    int64_t rows;     /* in the off-diagonal block */
-    uint64_t *prints; /* each row's share of the first, then of the second, and so on */
-} krill_hash_offdiag_args;
-
-/* All are over rows of the off-diagonal block. */
-typedef struct krill_halo_values_kernels {
-    KRILL_KERNEL(add_offdiag);
-    KRILL_KERNEL(add_offdiag_and_dot);
-    KRILL_KERNEL(offdiag_residual);
-    KRILL_KERNEL(hash_offdiag);
-} krill_halo_values_kernels;
 
 #endif

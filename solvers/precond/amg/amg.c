@@ -1,6 +1,5 @@
 /* The life of a hierarchy. */
-#include "solvers/precond/amg/hierarchy.h"
-#include "src/runtime/error.h"
+#include "solvers/precond/amg/distributed.h"
 #include "src/runtime/log.h"
 
 #include <inttypes.h>
@@ -32,9 +31,11 @@ static bool suits(const void *state, const krill_subject *subject) {
            built->modes_serial == wanted.modes_serial;
 }
 
-/* From the first level that is not distributed, each rank works as if it were alone. */
-static void part_at(krill_context *context, const krill_level *level, krill_ranks **ranks) {
-    if (!level->halo && !*ranks) *ranks = krill_part_from_ranks(context);
+/* With the caller's own exchange, each rank works as if it were alone. The ranks are to be put
+ * back.
+ */
+static krill_ranks *part_unless_global(krill_context *context) {
+    return krill_is_global(context) ? context->ranks : krill_part_from_ranks(context);
 }
 
 static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject *subject,
@@ -60,6 +61,7 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
     *modes = (krill_level_modes){(int32_t)count, modes->vectors, 1, pattern->rows};
     hierarchy->has_modes = count > 0;
 
+    KRILL_TRY(krill_plan_ghost_rows(hierarchy, finest));
     KRILL_TRY(krill_analyse_finest(hierarchy, true));
     KRILL_TRY(krill_keep_scales(hierarchy, finest));
     return krill_scale_level(hierarchy, finest);
@@ -67,20 +69,20 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
 
 /* The error that a V-cycle leaves grows with its depth, which more steps on the small levels make
  * up for at little cost. Where the anisotropy is across the grid, they gain nothing. */
-static int32_t default_degree(const krill_hierarchy *hierarchy, int32_t l) {
+static int32_t default_degree(const krill_hierarchy *hierarchy, const krill_level *level) {
     enum { USUAL = 2, DEEP = 4, FIRST_DEEP_LEVEL = 2, TIMES_SMALLER = 5 };
-    const krill_level *levels = hierarchy->levels;
-    const bool is_small = TIMES_SMALLER * levels[l].entries_in_all <= levels[0].entries_in_all;
-    return l >= FIRST_DEEP_LEVEL && is_small && !hierarchy->is_skew ? DEEP : USUAL;
+    const bool is_small =
+        TIMES_SMALLER * level->entries_in_all <= hierarchy->levels->entries_in_all;
+    return level->depth >= FIRST_DEEP_LEVEL && is_small && !hierarchy->is_skew ? DEEP : USUAL;
 }
 
-static void choose_parts(krill_hierarchy *hierarchy, int32_t l) {
+static void choose_parts(const krill_hierarchy *hierarchy, krill_level *level) {
     const krill_multigrid_options *options = &hierarchy->recipe.options;
-    krill_level *level = &hierarchy->levels[l];
+    const int32_t l = level->depth;
     level->coarsening = &krill_coarsenings[(int32_t)krill_at_level(&options->coarsening, l, 0)];
     level->smoother = krill_smoothers[(int32_t)krill_at_level(&options->smoother, l, 0)];
     level->visits = krill_at_level(&options->cycle, l, KRILL_CYCLE_V) == KRILL_CYCLE_W ? 2 : 1;
-    level->degree = (int32_t)krill_at_level(&options->degree, l, default_degree(hierarchy, l));
+    level->degree = (int32_t)krill_at_level(&options->degree, l, default_degree(hierarchy, level));
 }
 
 /* A higher threshold makes aggregates smaller, which mostly costs more than it gains. Bilinear
@@ -93,26 +95,26 @@ static double default_threshold(const krill_hierarchy *hierarchy, int32_t l) {
 }
 
 /* Ordinary aggregates leave no lines for the levels below. */
-static krill_status coarsen(krill_hierarchy *hierarchy, int32_t l, krill_level_modes *modes) {
-    krill_level *level = &hierarchy->levels[l];
-    if (krill_may_have_lines(hierarchy, level) && (l == 0 || krill_has_lines(level - 1)))
+static krill_status coarsen(krill_hierarchy *hierarchy, krill_level *level,
+                            krill_level_modes *modes) {
+    if (krill_may_have_lines(hierarchy, level) &&
+        (level == hierarchy->levels || krill_has_lines(level - 1) || level[-1].only_moves))
         KRILL_TRY(krill_sample_anisotropy(hierarchy, level));
-    level->threshold =
-        krill_at_level(&hierarchy->recipe.options.threshold, l, default_threshold(hierarchy, l));
-    return krill_coarsen(hierarchy, modes);
+    level->threshold = krill_at_level(&hierarchy->recipe.options.threshold, level->depth,
+                                      default_threshold(hierarchy, level->depth));
+    KRILL_TRY(krill_coarsen(hierarchy, modes));
+    if (level->only_moves) level->visits = 1;
+    return KRILL_SUCCESS;
 }
 
-static krill_status build_levels(krill_hierarchy *hierarchy, const krill_subject *subject,
-                                 krill_ranks **ranks) {
+static krill_status build_levels(krill_hierarchy *hierarchy, const krill_subject *subject) {
     krill_level_modes modes = {0};
-    part_at(hierarchy->context, hierarchy->levels, ranks);
     KRILL_TRY(start_finest(hierarchy, subject, &modes));
     for (int32_t l = 0; l < hierarchy->count; l++) {
         krill_level *level = &hierarchy->levels[l];
-        part_at(hierarchy->context, level, ranks);
-        choose_parts(hierarchy, l);
+        choose_parts(hierarchy, level);
         if (!krill_is_coarse_enough(hierarchy, level) && hierarchy->count < KRILL_MOST_LEVELS)
-            KRILL_TRY(coarsen(hierarchy, l, &modes));
+            KRILL_TRY(coarsen(hierarchy, level, &modes));
         if (hierarchy->must_restart) break;
         if (l == hierarchy->count - 1) hierarchy->coarse = krill_coarse_solve_for(hierarchy, level);
         KRILL_TRY(krill_allocate_level(hierarchy, l, subject));
@@ -135,16 +137,10 @@ static krill_status try_to_build(krill_hierarchy *hierarchy, const krill_subject
                                  .values = subject->values,
                                  .is_hermitian = hierarchy->recipe.is_hermitian},
                       .halo = krill_is_global(context) ? subject->space.halo : NULL};
-    krill_ranks *ranks = NULL;
-    const krill_status status = build_levels(hierarchy, subject, &ranks);
-    if (ranks) context->ranks = ranks;
-    KRILL_TRY(status);
-    if (!hierarchy->levels[0].halo) return KRILL_SUCCESS;
-
-    /* Ranks with different devices might judge a gathered level differently. */
-    KRILL_TRY(krill_max_over_ranks(context, 1, &hierarchy->plain_levels));
-    hierarchy->must_restart = hierarchy->plain_levels > plain_levels;
-    return KRILL_SUCCESS;
+    krill_ranks *ranks = part_unless_global(context);
+    const krill_status status = build_levels(hierarchy, subject);
+    context->ranks = ranks;
+    return status;
 }
 
 static void log_levels(const krill_hierarchy *hierarchy, const krill_context_options *options) {
@@ -164,10 +160,17 @@ static void log_levels(const krill_hierarchy *hierarchy, const krill_context_opt
     for (int32_t l = 0; l < hierarchy->count; l++) {
         const krill_level *level = &hierarchy->levels[l];
         entries += (double)level->entries_in_all;
+        char ranks[32] = "";
+        const int32_t owners =
+            level->halo ? krill_count_owners(hierarchy->context, &level->halo->partition) : 0;
+        if (level->halo)
+            (void)snprintf(ranks, sizeof ranks, " on %" PRId32 " rank%s", owners,
+                           owners == 1 ? "" : "s");
         krill_log(options, KRILL_LOG_SUMMARY,
-                  "amg: level %" PRId32 ": %" PRId64 " rows, %" PRId64 " entries%s", l + 1,
-                  level->rows_in_all, level->entries_in_all,
+                  "amg: level %" PRId32 ": %" PRId64 " rows, %" PRId64 " entries%s%s", l + 1,
+                  level->rows_in_all, level->entries_in_all, ranks,
                   l == hierarchy->count - 1 ? hierarchy->coarse->remark
+                  : level->only_moves       ? ", moved to unite the lines that ranks cut"
                   : krill_has_lines(level)  ? ", smoothed along lines"
                                             : "");
     }
@@ -213,25 +216,21 @@ static krill_status build(void *state, const krill_subject *subject) {
     return status;
 }
 
-static krill_status fill_levels(krill_hierarchy *hierarchy, const krill_subject *subject,
-                                krill_ranks **ranks) {
-    part_at(hierarchy->context, hierarchy->levels, ranks);
+static krill_status fill_levels(krill_hierarchy *hierarchy, const krill_subject *subject) {
     KRILL_TRY(krill_analyse_finest(hierarchy, false));
     if (hierarchy->is_outgrown) return KRILL_SUCCESS;
     KRILL_TRY(krill_scale_level(hierarchy, hierarchy->levels));
-    for (int32_t l = 0; l < hierarchy->count; l++) {
-        part_at(hierarchy->context, &hierarchy->levels[l], ranks);
+    for (int32_t l = 0; l < hierarchy->count; l++)
         KRILL_TRY(krill_fill_level(hierarchy, l, subject));
-    }
     return KRILL_SUCCESS;
 }
 
 static krill_status refresh(void *state, const krill_subject *subject) {
     krill_hierarchy *hierarchy = state;
     hierarchy->levels[0].matrix.values = subject->values;
-    krill_ranks *ranks = NULL;
-    const krill_status status = fill_levels(hierarchy, subject, &ranks);
-    if (ranks) hierarchy->context->ranks = ranks;
+    krill_ranks *ranks = part_unless_global(hierarchy->context);
+    const krill_status status = fill_levels(hierarchy, subject);
+    hierarchy->context->ranks = ranks;
     return status;
 }
 

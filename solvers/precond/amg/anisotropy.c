@@ -4,9 +4,11 @@
 
 enum { SAMPLE = 1024 };
 
-/* Where ordinary aggregates would do too, lines pay if they take away the first share of the rows,
- * and ranks cut them at no more than the second. */
-static const double GAIN_THAT_PAYS = 0.5, FEW_CUTS = 0.002;
+/* Where ordinary aggregates would do too, lines pay if they take away this share of the rows. */
+static const double GAIN_THAT_PAYS = 0.5;
+
+/* Up to this share of the rows may be at a cut. Uniting those lines would cost what it gains. */
+static const double FEW_CUTS = 0.0005;
 
 /* Quadratic and badly shaped elements put up to a third of this share on lines by chance. */
 static const double CLEAR_SHARE = 0.15;
@@ -44,9 +46,10 @@ krill_status krill_sample_anisotropy(krill_hierarchy *hierarchy, krill_level *le
     const double across = shares[KRILL_MISLEADING] + shares[KRILL_MISLEADING + KRILL_HIDING];
     const bool is_aligned = along > 3 * across;
     if (along > CLEAR_SHARE && !is_aligned) hierarchy->is_skew = true;
+    level->has_cut_lines = cut > FEW_CUTS;
     if ((is_aligned ? along : hidden) > KRILL_LEAST_LINE_GAIN)
         level->line_gain = KRILL_LEAST_LINE_GAIN;
-    else if (shares[KRILL_ON_LINE] > GAIN_THAT_PAYS && cut <= FEW_CUTS)
+    else if (shares[KRILL_ON_LINE] > GAIN_THAT_PAYS)
         level->line_gain = GAIN_THAT_PAYS;
     return KRILL_SUCCESS;
 }

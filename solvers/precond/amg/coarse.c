@@ -54,7 +54,9 @@ static krill_status invert(krill_hierarchy *hierarchy, krill_level *level,
 }
 
 static bool can_invert(const krill_hierarchy *hierarchy, const krill_level *level) {
-    return !level->halo && level->matrix.pattern.rows <= hierarchy->recipe.options.coarsest;
+    const bool is_whole =
+        !level->halo || krill_count_owners(hierarchy->context, &level->halo->partition) <= 1;
+    return is_whole && level->rows_in_all <= hierarchy->recipe.options.coarsest;
 }
 
 static void *apply_inverse(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
@@ -89,8 +91,8 @@ static krill_status fill_smoother(krill_hierarchy *hierarchy, krill_level *level
 }
 
 static void *smooth_twice(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
-    return level->smoother->smooth(pass, level, level->smoother->smooth(pass, level, x, false),
-                                   leaves);
+    return level->smoother->smooth(pass, level, level->smoother->smooth(pass, level, x, 0),
+                                   leaves ? KRILL_LEAVES : 0);
 }
 
 static bool can_nest(const krill_hierarchy *hierarchy, const krill_level *level) {

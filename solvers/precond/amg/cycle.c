@@ -1,41 +1,57 @@
 /* The V-cycle and the W-cycle. Each smooths with the same polynomial on the way down and on the way
  * up, so it is Hermitian if the matrix is. */
 #include "solvers/precond/amg/hierarchy.h"
+#include "src/distributed/exchange.h"
 #include "src/matrix/prepared_product.h"
 
 static bool is_last(const krill_hierarchy *hierarchy, const krill_level *level) {
     return level == &hierarchy->levels[hierarchy->count - 1];
 }
 
-/* x += P (the next level's solution for R (b - A x)) */
-static void correct(const krill_pass *pass, const krill_level *level, void *x) {
+/* The rows for other ranks come first, and travel while the rest are made. */
+static void restrict_to(const krill_pass *pass, const krill_level *level, void *r, void *b) {
+    krill_context *context = pass->hierarchy->context;
+    const int32_t type = pass->hierarchy->cycle_type;
+    const krill_transfer_operators *down = &level->down;
+    if (level->halo) {
+        void *ghosts = down->prolongation.ghosts;
+        krill_run_step(
+            pass, &down->ghost_restriction, r,
+            krill_step_with(pass, level, &down->ghost_restriction, KRILL_STEP_PRODUCT, ghosts));
+        krill_begin_summation(context, &down->halo, (size_t)krill_type_size(type), ghosts);
+    }
+    krill_run_step(pass, &down->restriction, r,
+                   krill_step_with(pass, level, &down->restriction, KRILL_STEP_PRODUCT, b));
+    if (level->halo) krill_end_summation(context, &down->halo, &down->summation, type, b);
+}
+
+/* Returns x + P (the next level's solution for R (b - A x)), where a null x is zero. Unless it was,
+ * the level's map is left with the ghosts of the result. */
+static void *correct(const krill_pass *pass, const krill_level *level, void *x) {
     const krill_hierarchy *hierarchy = pass->hierarchy;
     const krill_transfer_operators *down = &level->down;
     const krill_level *coarse = level + 1;
-    const size_t size = (size_t)krill_type_size(hierarchy->cycle_type);
-    char *own_b = (char *)krill_vectors_of(pass, coarse).b + (size_t)down->offset * size;
-    void *r = krill_other_vector(pass, level, x);
-    krill_relax(pass, level, KRILL_STEP_RESIDUAL, x, r, false);
-    krill_run_step(pass, &down->restriction, level, r,
-                   krill_step_with(pass, level, &down->restriction, KRILL_STEP_PRODUCT, own_b));
-    if (down->gathers)
-        krill_run_gather(hierarchy->context, &down->partition, size, own_b, coarse->b);
+    const krill_level_vectors vectors = krill_vectors_of(pass, level);
+    void *r = x ? krill_other_vector(pass, level, x) : vectors.b;
+    if (x) krill_relax(pass, level, KRILL_STEP_RESIDUAL, x, r, 0);
+    restrict_to(pass, level, r, krill_vectors_of(pass, coarse).b);
 
     void *e = krill_visit(pass, coarse, NULL, false);
     if (level->visits > 1 && !(is_last(hierarchy, coarse) && hierarchy->coarse->is_exact))
         e = krill_visit(pass, coarse, e, false);
     krill_relax_args step =
-        krill_step_with(pass, level, &down->prolongation, KRILL_STEP_CORRECT, x);
+        krill_step_with(pass, level, &down->prolongation, KRILL_STEP_CORRECT, x ? x : vectors.x);
     step.own = x;
-    krill_run_step(pass, &down->prolongation, coarse, e, step);
+    krill_run_step(pass, &down->prolongation, e, step);
+    return step.y;
 }
 
 void *krill_visit(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
     const krill_hierarchy *hierarchy = pass->hierarchy;
     if (is_last(hierarchy, level)) return hierarchy->coarse->solve(pass, level, x, leaves);
-    x = level->smoother->smooth(pass, level, x, false);
-    correct(pass, level, x);
-    return level->smoother->smooth(pass, level, x, leaves);
+    if (level->only_moves) return krill_end_with(pass, level, correct(pass, level, x), leaves);
+    x = correct(pass, level, level->smoother->smooth(pass, level, x, 0));
+    return level->smoother->smooth(pass, level, x, KRILL_HAS_GHOSTS | (leaves ? KRILL_LEAVES : 0));
 }
 
 static krill_pass pass_to(const krill_hierarchy *hierarchy, void *y) {
@@ -112,7 +128,7 @@ krill_operator krill_cycle_operator(const void *hierarchy, const krill_space *sp
     const krill_hierarchy *self = hierarchy;
     return (krill_operator){.space = *space,
                             .data = hierarchy,
-                            .waits = self->levels->halo || self->nested,
+                            .waits = self->nested != NULL,
                             .apply = apply,
                             .apply_and_dot = apply_and_dot,
                             .many = means_for_many(self)};

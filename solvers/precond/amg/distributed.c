@@ -3,74 +3,69 @@
 #include "kernels/amg/aggregate.h"
 #include "kernels/vector/gather.h"
 #include "src/distributed/exchange.h"
-#include "src/distributed/sparse_rows.h"
-#include "src/runtime/error.h"
+#include "src/matrix/spgemm.h"
 #include "src/runtime/indices.h"
+#include "src/runtime/transfer.h"
 
-#include <inttypes.h>
+/* With fewer rows on a rank, a step costs less than its exchange. A GPU's is then all launch. A CPU
+ * takes fewer if the finest level is so small that they would be much of its work. */
+enum { FEWEST_ON_GPU = 16384, FEWEST_ON_CPU = 1024, FEWEST_EVER = 128, TIMES_SMALLER = 48 };
 
-/* A level is gathered once it is so small that its exchanges would cost more than every rank's
- * doing all of it, or that aggregates would be cramped within their ranks. */
-enum { MOST_GATHERED_ROWS = 4096, FEWEST_NODES_FOR_A_RANK = 8 };
-
-static bool has_coarse_halo(const krill_level *level) {
-    return level->halo && !level->down.gathers;
+static int64_t fewest_rows(const krill_hierarchy *hierarchy) {
+    const krill_context *context = hierarchy->context;
+    if (context->backend->device != KRILL_ON_HOST) return FEWEST_ON_GPU;
+    const int64_t share = hierarchy->levels->rows_in_all / krill_rank_count(context);
+    return smaller(larger(share / TIMES_SMALLER, FEWEST_EVER), FEWEST_ON_CPU);
 }
 
-krill_status krill_place_coarse_rows(const krill_hierarchy *hierarchy, krill_level *level,
-                                     int64_t rows, int32_t coarse_block, int64_t *total) {
-    krill_context *context = hierarchy->context;
-    krill_transfer_operators *down = &level->down;
-    *total = rows;
-    if (!level->halo) return KRILL_SUCCESS;
-    KRILL_TRY(krill_make_partition(context, rows, &down->partition));
-    *total = down->partition.total;
-    down->gathers =
-        *total <= MOST_GATHERED_ROWS || *total <= krill_most_rows_solved_whole(hierarchy) ||
-        *total / coarse_block < (int64_t)FEWEST_NODES_FOR_A_RANK * krill_rank_count(context);
-    down->offset = down->gathers ? (int32_t)down->partition.first : 0;
-    return KRILL_SUCCESS;
-}
-
-/* Makes the first coarse halo, and turns the ghosts' first columns from their owners' numbers into
- * this rank's. Ghosts are few, so the host does it. */
-static krill_status number_ghost_columns(krill_context *context, krill_level *level,
-                                         int32_t *of_ghosts) {
-    krill_backend *backend = context->backend;
-    krill_transfer_operators *down = &level->down;
-    const krill_halo *halo = level->halo;
-    const int64_t width = down->width;
-    const int64_t most = halo->ghosts * width;
-    int32_t *first = krill_borrow_on_host(context, halo->ghosts, sizeof *first);
-    int64_t *numbers = krill_borrow_on_host(context, most, sizeof *numbers);
-    int32_t *local = krill_borrow_on_host(context, most, sizeof *local);
-    int64_t *staged_numbers = krill_borrow(context, most, sizeof *staged_numbers);
-    int32_t *staged_local = krill_borrow(context, most, sizeof *staged_local);
-    if (!first || !numbers || !local || !staged_numbers || !staged_local) return KRILL_ERROR_MEMORY;
-    KRILL_TRY(krill_fetch(context, first, of_ghosts, (size_t)halo->ghosts * sizeof *first));
-
-    int64_t count = 0;
-    for (int32_t n = 0; n < halo->neighbour_count; n++) {
-        const krill_neighbour *owner = &halo->neighbours[n];
-        for (int64_t g = owner->first_ghost; g < owner->first_ghost + owner->ghosts; g++)
-            for (int64_t m = 0; first[g] >= 0 && m < width; m++)
-                numbers[count++] = down->partition.starts[owner->rank] + first[g] + m;
+/* The rows of a node of several unknowns are as many times longer. */
+void krill_place_coarse_rows(const krill_hierarchy *hierarchy, krill_level *level,
+                             krill_aggregates *found, int32_t block) {
+    krill_partition *placed = &level->down.halo.partition;
+    *placed = found->partition;
+    if (!level->halo) {
+        *placed = (krill_partition){.count = found->count, .total = found->count};
+    } else {
+        const bool is_last = placed->total * block <= krill_most_rows_solved_whole(hierarchy);
+        krill_agglomerate(hierarchy->context,
+                          is_last ? INT64_MAX : fewest_rows(hierarchy) / block / block + 1, placed);
+        for (int32_t r = 0; r <= krill_rank_count(hierarchy->context); r++)
+            placed->starts[r] *= block;
     }
-    backend->runtime.copy(backend, staged_numbers, numbers, (size_t)count * sizeof *numbers);
-    KRILL_TRY(krill_make_halo_of(context, &down->partition, count,
-                                 (krill_indices){staged_numbers, true, 0}, staged_local,
-                                 &down->halo));
-    KRILL_TRY(krill_fetch(context, local, staged_local, (size_t)count * sizeof *local));
-    for (int64_t g = 0, k = 0; g < halo->ghosts; g++)
-        if (first[g] >= 0) first[g] = local[width * k++];
-    backend->runtime.copy(backend, of_ghosts, first, (size_t)halo->ghosts * sizeof *first);
+    placed->first *= block;
+    placed->count *= block;
+    placed->total *= block;
+}
+
+/* Borrows the global number of each column of T. */
+static krill_status number_globally(krill_context *context, const krill_csr *a,
+                                    const krill_aggregates *found, int32_t block,
+                                    const int32_t *first_column, int64_t **numbers) {
+    const int64_t count = found->foreign * block;
+    int64_t *foreign = krill_borrow_on_host(context, count, sizeof *foreign);
+    if (!foreign) return KRILL_ERROR_MEMORY;
+    for (int64_t k = 0; k < count; k++)
+        foreign[k] = found->foreign_numbers[k / block] * block + k % block;
+    const krill_numbering numbering = {
+        found->partition.first * block, found->count * block, count,
+        krill_copy_from_host(context, count, sizeof *foreign, foreign, KRILL_BLOCK_BORROWED)};
+    *numbers = krill_borrow(context, a->cols, sizeof **numbers);
+    if (!numbering.ghost_numbers || !*numbers) return KRILL_ERROR_MEMORY;
+    krill_change_numbering(context,
+                           (krill_items){a->rows, {(void *)first_column, false, 0}, numbering},
+                           KRILL_GLOBAL, (krill_indices){*numbers, true, 0});
+    krill_give_back(context, numbering.ghost_numbers);
+    krill_give_back_on_host(context, foreign);
+    krill_give_back_on_host(context, found->foreign_numbers);
     return KRILL_SUCCESS;
 }
 
-krill_status krill_fetch_ghost_columns(krill_context *context, krill_level *level,
-                                       int32_t *first_column, int64_t *cols) {
+krill_status krill_share_first_columns(const krill_hierarchy *hierarchy, krill_level *level,
+                                       const krill_aggregates *found, int32_t block,
+                                       int32_t *first_column) {
+    krill_context *context = hierarchy->context;
     const krill_csr *a = &level->matrix.pattern;
-    const krill_transfer_operators *down = &level->down;
+    krill_halo *halo = &level->down.halo;
     if (!level->halo) {
         const krill_fill_args none = {{.narrow = (uint32_t)KRILL_NO_AGGREGATE},
                                       NULL,
@@ -79,147 +74,102 @@ krill_status krill_fetch_ghost_columns(krill_context *context, krill_level *leve
         context->backend->gather->fill(context->backend, a->cols - a->rows, &none);
         return KRILL_SUCCESS;
     }
-    KRILL_TRY(krill_exchange_ghosts(context, level->halo, sizeof *first_column, first_column));
-    if (!down->gathers) KRILL_TRY(number_ghost_columns(context, level, first_column + a->rows));
-    *cols = down->gathers ? down->partition.total : down->partition.count + down->halo.ghosts;
-    return KRILL_SUCCESS;
-}
-
-static krill_sparse_rows own_rows(const krill_level *level, const krill_csr *own, size_t size,
-                                  const void *values) {
-    return (krill_sparse_rows){*own, has_coarse_halo(level) ? &level->down.halo : NULL, size,
-                               values};
-}
-
-/* Writes the columns of both parts in the numbering of a coarse halo that holds them all, with
- * the rest of their blocks. The old halo has that already for this rank's own. */
-static krill_status widen_halo(krill_context *context, krill_transfer_operators *down,
-                               const krill_csr *own, const krill_csr *ghosts, int32_t *columns,
-                               krill_extended *earlier) {
-    krill_halo *halo = &down->halo;
-    const krill_halo old = *halo;
-    const int64_t entries = own->entries + ghosts->entries;
-    const int64_t count = entries + old.ghosts + (down->width - 1) * ghosts->entries;
-    int64_t *numbers = krill_borrow(context, count, sizeof *numbers);
-    int32_t *local = krill_borrow(context, count, sizeof *local);
-    int64_t *earlier_numbers =
-        krill_borrow(context, earlier ? earlier->all.entries : 0, sizeof *earlier_numbers);
-    if (!numbers || !local || !earlier_numbers) return KRILL_ERROR_MEMORY;
-    krill_backend *backend = context->backend;
-    krill_number_globally(context, &old, own->entries, own->columns, numbers);
-    backend->runtime.copy(backend, numbers + own->entries, ghosts->columns.data,
-                          (size_t)ghosts->entries * sizeof *numbers);
-    backend->runtime.copy(backend, numbers + entries, old.ghost_numbers,
-                          (size_t)old.ghosts * sizeof *numbers);
-    for (int32_t c = 1; c < down->width; c++)
-        krill_copy_indices(context, ghosts->entries, ghosts->columns, KRILL_IDENTITY,
-                           (krill_indices){numbers + count - c * ghosts->entries, true, c});
-    KRILL_TRY(krill_make_halo_of(context, &old.partition, count, (krill_indices){numbers, true, 0},
-                                 local, halo));
-    backend->runtime.copy(backend, columns, local, (size_t)entries * sizeof *columns);
-
-    /* Numbers keep their order, so sorted rows stay sorted. */
-    if (earlier) {
-        krill_csr *all = &earlier->all;
-        krill_number_globally(context, &old, all->entries, all->columns, earlier_numbers);
-        krill_number_locally(context, halo, all->entries, (krill_indices){earlier_numbers, true, 0},
-                             all->columns.data);
-        earlier->own.cols = all->cols = halo->partition.count + halo->ghosts;
-    }
-    krill_give_back_halo(context, &old);
-    krill_give_back(context, earlier_numbers);
-    krill_give_back(context, local);
+    int64_t *numbers = NULL;
+    KRILL_TRY(number_globally(context, a, found, block, first_column, &numbers));
+    KRILL_TRY(krill_exchange_ghosts(context, level->halo, sizeof *numbers, numbers));
+    const krill_items items = krill_global_items(a->cols, numbers);
+    const krill_partition partition = halo->partition;
+    KRILL_TRY(krill_find_ghosts(context, &partition, 1, &items, level->down.width, halo));
+    krill_change_numbering(context, items, krill_numbering_of(halo),
+                           (krill_indices){first_column, false, 0});
     krill_give_back(context, numbers);
     return KRILL_SUCCESS;
 }
 
-/* `all` has room for the ghosts' row starts. */
-static krill_status append_ghost_rows(krill_context *context, krill_level *level,
-                                      const krill_csr *own, krill_csr *all,
-                                      krill_extended *earlier) {
-    if (own->entries > INT32_MAX)
-        return KRILL_FAIL(KRILL_ERROR_TOO_LARGE,
-                          "multigrid would hold %" PRId64
-                          " entries of one matrix on one rank; use more ranks",
-                          own->entries);
-    const krill_sparse_rows owned = own_rows(level, own, 0, NULL);
-    krill_sparse_rows ghosts;
-    KRILL_TRY(krill_fetch_ghost_rows(context, level->halo, &owned, &ghosts));
-    int64_t *starts = all->row_start.data;
-    krill_copy_indices(context, level->halo->ghosts + 1, ghosts.pattern.row_start, KRILL_IDENTITY,
-                       (krill_indices){starts + own->rows, true, (int32_t)own->entries});
-    all->entries += ghosts.pattern.entries;
-    int32_t *columns = all->columns.data = krill_keep(context, all->entries, sizeof *columns);
-    if (!columns) return KRILL_ERROR_MEMORY;
-
-    krill_halo *halo = &level->down.halo;
-    if (has_coarse_halo(level)) {
-        KRILL_TRY(widen_halo(context, &level->down, own, &ghosts.pattern, columns, earlier));
-        all->cols = halo->partition.count + halo->ghosts;
-    } else {
-        krill_copy_indices(context, own->entries, own->columns, KRILL_IDENTITY, all->columns);
-        krill_copy_indices(context, ghosts.pattern.entries, ghosts.pattern.columns, KRILL_IDENTITY,
-                           (krill_indices){columns + own->entries, false, 0});
-    }
-    krill_give_back(context, own->columns.data);
-    krill_give_back_rows(context, &ghosts);
-    return KRILL_SUCCESS;
-}
-
-krill_status krill_extend_pattern(krill_context *context, krill_level *level, krill_csr own,
-                                  krill_extended *made, krill_extended *earlier) {
+/* With no halo, the ghosts' rows are empty. */
+static krill_status extend_by_empty_rows(krill_context *context, int64_t rows, krill_csr own,
+                                         krill_extended *made) {
     krill_csr all = own;
-    all.rows = level->matrix.pattern.cols;
-    if (level->halo || all.rows > own.rows) {
-        /* With no halo, the ghosts' rows stay empty. */
-        int64_t *starts = all.row_start.data = krill_borrow(context, all.rows + 1, sizeof *starts);
+    if (rows > own.rows) {
+        all.rows = rows;
+        int64_t *starts = all.row_start.data = krill_borrow(context, rows + 1, sizeof *starts);
         if (!starts) return KRILL_ERROR_MEMORY;
         const krill_fill_args end = {
             {.wide = {(uint64_t)own.entries}}, NULL, sizeof *starts, starts};
-        context->backend->gather->fill(context->backend, all.rows + 1, &end);
+        context->backend->gather->fill(context->backend, rows + 1, &end);
         krill_copy_indices(context, own.rows, own.row_start, KRILL_IDENTITY, all.row_start);
-        if (level->halo) KRILL_TRY(append_ghost_rows(context, level, &own, &all, earlier));
         krill_give_back(context, own.row_start.data);
     }
     KRILL_TRY(krill_keep_row_starts(context, &all));
-    *made = (krill_extended){{own.rows, all.cols, own.entries, all.row_start, all.columns}, all};
+    own.row_start = all.row_start;
+    *made = (krill_extended){.own = own, .all = all};
     return KRILL_SUCCESS;
+}
+
+krill_status krill_extend_prolongator(krill_context *context, krill_level *level, krill_csr own,
+                                      int32_t *first_column) {
+    krill_transfer_operators *down = &level->down;
+    if (!level->halo)
+        return extend_by_empty_rows(context, level->matrix.pattern.cols, own, &down->p);
+    const krill_halo old = down->halo;
+    KRILL_TRY(krill_extend_rows(context, level->halo, &own, krill_numbering_of(&old),
+                                &old.partition, down->width, &down->p, &down->halo));
+    const krill_indices columns = {first_column, false, 0};
+    if (first_column)
+        krill_change_numbering(context, (krill_items){own.rows, columns, krill_numbering_of(&old)},
+                               krill_numbering_of(&down->halo), columns);
+    krill_give_back_halo(context, &old);
+    krill_give_back(context, own.row_start.data);
+    krill_give_back(context, own.columns.data);
+    return krill_plan_summation(context, &down->halo, &down->summation);
 }
 
 krill_status krill_extend_values(const krill_hierarchy *hierarchy, const krill_level *level,
-                                 const krill_extended *pattern, void *values) {
-    if (!level->halo) return KRILL_SUCCESS;
-    krill_context *context = hierarchy->context;
+                                 void *values) {
     const size_t size = (size_t)level->down.width * (size_t)krill_type_size(hierarchy->type);
-    const krill_sparse_rows owned = own_rows(level, &pattern->own, size, values);
-    krill_sparse_rows ghosts;
-    KRILL_TRY(krill_fetch_ghost_rows(context, level->halo, &owned, &ghosts));
-    context->backend->runtime.copy(context->backend,
-                                   (char *)values + (size_t)pattern->own.entries * size,
-                                   ghosts.values, (size_t)ghosts.pattern.entries * size);
-    krill_give_back_rows(context, &ghosts);
-    return KRILL_SUCCESS;
+    return level->halo
+               ? krill_exchange_ghosts(hierarchy->context, &level->down.p.of_entries, size, values)
+               : KRILL_SUCCESS;
 }
 
-krill_status krill_gather_pattern(krill_context *context, const krill_csr *own, krill_csr *whole) {
-    krill_sparse_rows all;
-    KRILL_TRY(krill_gather_rows(context, &(krill_sparse_rows){*own, NULL, 0, NULL}, &all));
-    *whole = all.pattern;
-    whole->cols = whole->rows;
-    whole->columns = krill_new_indices(context, whole->entries, false, KRILL_BLOCK_KEPT);
-    if (!whole->columns.data) return KRILL_ERROR_MEMORY;
-    krill_copy_indices(context, whole->entries, all.pattern.columns, KRILL_IDENTITY,
-                       whole->columns);
-    return krill_keep_row_starts(context, whole);
+krill_status krill_plan_coarse_sum(krill_context *context, krill_level *level) {
+    krill_transfer_operators *down = &level->down;
+    krill_level *coarse = level + 1;
+    krill_csr *sum = &coarse->matrix.pattern;
+    *sum = down->rap;
+    if (!level->halo) return KRILL_SUCCESS;
+    const krill_halo back = krill_reversed(&down->halo);
+    KRILL_TRY(krill_extend_rows(context, &back, &down->rap, krill_numbering_of(&down->halo),
+                                &back.partition, down->width, &down->parts, &coarse->own_halo));
+    coarse->halo = &coarse->own_halo;
+    KRILL_TRY(krill_make_product_pattern(context, &down->summation.terms, &down->parts.all,
+                                         KRILL_BLOCK_KEPT, sum));
+    return krill_keep_row_starts(context, sum);
 }
 
-krill_status krill_gather_in_place(krill_context *context, int64_t count, size_t size,
-                                   void *array) {
-    void *all = NULL;
-    int64_t total = 0;
-    KRILL_TRY(krill_gather_pieces(context, count, size, array, &all, &total));
-    context->backend->runtime.copy(context->backend, array, all, (size_t)total * size);
-    krill_give_back(context, all);
+krill_status krill_sum_coarse_parts(const krill_hierarchy *hierarchy, const krill_level *level,
+                                    void *parts, double *masses) {
+    krill_context *context = hierarchy->context;
+    krill_backend *backend = context->backend;
+    const krill_transfer_operators *down = &level->down;
+    const krill_level *coarse = level + 1;
+    const krill_csr *whole = &coarse->matrix.pattern;
+    const int32_t width = down->width;
+    KRILL_TRY(krill_exchange_ghosts(
+        context, &down->parts.of_entries,
+        (size_t)width * (size_t)width * (size_t)krill_type_size(hierarchy->type), parts));
+    backend->offdiag_values[hierarchy->type].add_rows(
+        backend, whole->rows,
+        &(krill_add_rows_args){down->summation.terms,
+                               down->parts.all,
+                               width > 1 ? coarse->corners : *whole,
+                               {width, width},
+                               krill_team_bits_of(whole),
+                               parts,
+                               down->values});
+    krill_begin_summation(context, &down->halo, sizeof *masses, masses + whole->rows);
+    backend->runtime.copy(backend, coarse->mass, masses, (size_t)whole->rows * sizeof *masses);
+    krill_end_summation(context, &down->halo, &down->summation, KRILL_REAL64, coarse->mass);
     return KRILL_SUCCESS;
 }
 

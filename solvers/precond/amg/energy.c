@@ -35,8 +35,8 @@ krill_status krill_plan_energy_steps(const krill_hierarchy *hierarchy, krill_lev
     if (!level->matrix.is_hermitian || hierarchy->has_modes) return KRILL_SUCCESS;
     if (is_named || hierarchy->is_skew) {
         *steps = MANY;
-    } else if (level > hierarchy->levels) {
-        *steps = level == hierarchy->levels + 1 ? FEW : USUAL;
+    } else if (level->depth > 0) {
+        *steps = level->depth == 1 ? FEW : USUAL;
     } else {
         bool pays = false;
         KRILL_TRY(is_undominated(hierarchy, level, &pays));
@@ -50,7 +50,7 @@ krill_status krill_minimize_energy(const krill_hierarchy *hierarchy, const krill
     krill_backend *backend = hierarchy->context->backend;
     const krill_csr *pattern = &level->matrix.pattern;
     for (int32_t left = level->down.energy_steps; left > 0; left--) {
-        KRILL_TRY(krill_extend_values(hierarchy, level, &level->down.p, arrays[left % 2]));
+        KRILL_TRY(krill_extend_values(hierarchy, level, arrays[left % 2]));
         const krill_minimize_energy_args args = {
             level->matrix,       level->down.prolongator.place,
             level->down.p.all,   krill_small_team_bits_of(pattern),

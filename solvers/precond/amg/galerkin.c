@@ -21,23 +21,12 @@ static krill_status keep_columns(krill_context *context, krill_csr *pattern) {
     return pattern->columns.data ? KRILL_SUCCESS : KRILL_ERROR_MEMORY;
 }
 
-/* A kept copy of `count` indices from the `first` on, less `origin`. */
-static krill_status keep_part(krill_context *context, krill_indices from, int64_t first,
-                              int64_t count, int64_t origin, krill_indices *part) {
-    *part = krill_new_indices(context, count, from.wide, KRILL_BLOCK_KEPT);
-    if (!part->data) return KRILL_ERROR_MEMORY;
-    if (from.data) from.data = (char *)from.data + (size_t)first * krill_index_size(from.wide);
-    from.base = (int32_t)origin;
-    krill_copy_indices(context, count, from, KRILL_IDENTITY, *part);
-    return KRILL_SUCCESS;
-}
-
 /* Borrows P's columns, with those that R does without moved past the last. */
 static krill_status thin_columns(const krill_hierarchy *hierarchy, krill_level *level,
                                  krill_indices *columns) {
     krill_context *context = hierarchy->context;
     krill_prolongator *prolongator = &level->down.prolongator;
-    const krill_csr *p = &level->down.p.all;
+    const krill_csr *p = &level->down.p.own;
     const int64_t rows = level->matrix.pattern.rows;
     *columns = krill_new_indices(context, p->entries, false, KRILL_BLOCK_BORROWED);
     prolongator->is_convective = krill_keep(context, rows, sizeof *prolongator->is_convective);
@@ -50,12 +39,10 @@ static krill_status thin_columns(const krill_hierarchy *hierarchy, krill_level *
     return KRILL_SUCCESS;
 }
 
-/* R has the rows of P's transpose that this rank owns. */
-static krill_status plan_restriction(const krill_hierarchy *hierarchy, krill_level *level,
-                                     int64_t rows) {
+static krill_status plan_restriction(const krill_hierarchy *hierarchy, krill_level *level) {
     krill_context *context = hierarchy->context;
     krill_transfer_operators *down = &level->down;
-    const krill_csr *p = &down->p.all;
+    const krill_csr *p = &down->p.own;
     const bool is_thinned =
         !level->matrix.is_hermitian && !hierarchy->has_modes && !level->transposed;
     krill_staged transposed = {.format = KRILL_CSC,
@@ -65,23 +52,22 @@ static krill_status plan_restriction(const krill_hierarchy *hierarchy, krill_lev
                                .row = p->columns,
                                .column = p->row_start};
     if (is_thinned) KRILL_TRY(thin_columns(hierarchy, level, &transposed.row));
-    const krill_indices starts =
-        krill_new_indices(context, transposed.rows + 1, p->row_start.wide, KRILL_BLOCK_BORROWED);
-    if (!starts.data) return KRILL_ERROR_MEMORY;
-    krill_indices source;
-    KRILL_TRY(krill_order_by_rows(context, &transposed, false, starts, &source));
-    int64_t first = 0;
-    int64_t end = p->entries;
-    if (is_thinned) krill_give_back(context, transposed.row.data);
-    if (level->halo) KRILL_TRY(krill_fetch_index(context, starts, down->offset, &first));
-    if (level->halo || is_thinned)
-        KRILL_TRY(krill_fetch_index(context, starts, down->offset + rows, &end));
     krill_csr *r = &down->r;
-    *r = (krill_csr){.rows = rows, .cols = p->rows, .entries = end - first};
-    KRILL_TRY(keep_part(context, starts, down->offset, rows + 1, first, &r->row_start));
-    KRILL_TRY(keep_part(context, source, first, r->entries, 0, &down->source));
+    *r = (krill_csr){
+        p->cols, p->rows, p->entries,
+        krill_new_indices(context, transposed.rows + 1, p->row_start.wide, KRILL_BLOCK_KEPT),
+        KRILL_IDENTITY};
+    if (!r->row_start.data) return KRILL_ERROR_MEMORY;
+    krill_indices source;
+    KRILL_TRY(krill_order_by_rows(context, &transposed, false, r->row_start, &source));
+    if (is_thinned) {
+        krill_give_back(context, transposed.row.data);
+        KRILL_TRY(krill_fetch_index(context, r->row_start, r->rows, &r->entries));
+    }
+    down->source = krill_new_indices(context, r->entries, source.wide, KRILL_BLOCK_KEPT);
+    if (!down->source.data) return KRILL_ERROR_MEMORY;
+    krill_copy_indices(context, r->entries, source, KRILL_IDENTITY, down->source);
     krill_give_back(context, source.data);
-    krill_give_back(context, starts.data);
 
     const krill_indices row_of =
         krill_new_indices(context, p->entries, false, KRILL_BLOCK_BORROWED);
@@ -148,49 +134,48 @@ static krill_status expand_blocks(const krill_hierarchy *hierarchy, krill_level 
     return KRILL_SUCCESS;
 }
 
+/* If so, the build is to start again, with P unsmoothed from this level on. */
+static bool has_grown_too_much(krill_hierarchy *hierarchy, const krill_level *level) {
+    const int64_t from_here = KRILL_MOST_LEVELS + 1 - hierarchy->count;
+    if (level[1].entries_in_all <= MOST_GROWTH * level->entries_in_all + ENTRIES_THAT_ARE_FEW ||
+        hierarchy->plain_levels >= from_here)
+        return false;
+    hierarchy->plain_levels = from_here;
+    return hierarchy->must_restart = true;
+}
+
 static krill_status plan_products(krill_hierarchy *hierarchy, krill_level *level,
                                   krill_level *coarse) {
     krill_context *context = hierarchy->context;
     krill_transfer_operators *down = &level->down;
-    krill_csr ap;
-    KRILL_TRY(plan_ap(hierarchy, level, &ap));
-    KRILL_TRY(krill_extend_pattern(context, level, ap, &down->ap, &down->p));
-    down->prolongator.pattern.cols = down->p.own.cols;
+    KRILL_TRY(plan_ap(hierarchy, level, &down->ap));
+    KRILL_TRY(krill_keep_row_starts(context, &down->ap));
 
     krill_spgemm_notes notes = {.b_is_narrow = false};
-    KRILL_TRY(count_product(context, &down->r, &down->ap.all, &down->rap, &notes));
-    double entries = (double)down->rap.entries * down->width * down->width;
-    KRILL_TRY(krill_sum_over_ranks(context, 1, &entries));
-    coarse->entries_in_all = (int64_t)entries;
-    const int64_t from_here = KRILL_MOST_LEVELS + 1 - hierarchy->count;
-    if (coarse->entries_in_all > MOST_GROWTH * level->entries_in_all + ENTRIES_THAT_ARE_FEW &&
-        hierarchy->plain_levels < from_here) {
-        hierarchy->plain_levels = from_here;
-        hierarchy->must_restart = true;
-        return KRILL_SUCCESS;
-    }
+    KRILL_TRY(count_product(context, &down->r, &down->ap, &down->rap, &notes));
+    coarse->entries_in_all = down->rap.entries * down->width * down->width;
+    if (!level->halo && has_grown_too_much(hierarchy, level)) return KRILL_SUCCESS;
     KRILL_TRY(krill_keep_row_starts(context, &down->rap));
     KRILL_TRY(keep_columns(context, &down->rap));
-    krill_spgemm_recall(context, &down->r, &down->ap.all, &down->rap, notes);
+    krill_spgemm_recall(context, &down->r, &down->ap, &down->rap, notes);
 
-    coarse->matrix.pattern = down->rap;
-    coarse->halo = level->halo && !down->gathers ? &down->halo : NULL;
+    KRILL_TRY(krill_plan_coarse_sum(context, level));
+    double entries = (double)coarse->matrix.pattern.entries * down->width * down->width;
+    KRILL_TRY(krill_sum_over_ranks(context, 1, &entries));
+    coarse->entries_in_all = (int64_t)entries;
+    if (has_grown_too_much(hierarchy, level)) return KRILL_SUCCESS;
     hierarchy->count++;
-    if (down->gathers)
-        KRILL_TRY(krill_gather_pattern(context, &down->rap, &coarse->matrix.pattern));
     coarse->matrix.nodes.count = coarse->matrix.pattern.rows / coarse->matrix.nodes.block;
-    return down->width > 1 ? expand_blocks(hierarchy, coarse) : KRILL_SUCCESS;
+    if (down->width > 1) KRILL_TRY(expand_blocks(hierarchy, coarse));
+    return krill_plan_ghost_rows(hierarchy, coarse);
 }
 
 krill_status krill_coarsen(krill_hierarchy *hierarchy, krill_level_modes *modes) {
     krill_level *level = &hierarchy->levels[hierarchy->count - 1];
-    int64_t rows = 0;
-    KRILL_TRY(level->coarsening->symbolic(hierarchy, level, modes, &rows));
+    KRILL_TRY(level->coarsening->symbolic(hierarchy, level, modes));
     if (level[1].rows_in_all == 0) return KRILL_SUCCESS;
-    KRILL_TRY(plan_restriction(hierarchy, level, rows));
-    KRILL_TRY(plan_products(hierarchy, level, level + 1));
-    if (!hierarchy->has_modes || hierarchy->must_restart) return KRILL_SUCCESS;
-    return krill_keep_coarse_modes(hierarchy, level, modes);
+    KRILL_TRY(plan_restriction(hierarchy, level));
+    return plan_products(hierarchy, level, level + 1);
 }
 
 static void multiply(const krill_hierarchy *hierarchy, krill_add_block_terms_args args,
@@ -218,27 +203,33 @@ krill_status krill_galerkin_product(const krill_hierarchy *hierarchy, const kril
     void *ap = hierarchy->workspace.data;
     void *q = NULL;
     KRILL_TRY(level->coarsening->numeric(hierarchy, level, largest, p, ap, &q));
-    KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, p));
-    if (q != p) KRILL_TRY(krill_extend_values(hierarchy, level, &down->p, q));
+    KRILL_TRY(krill_extend_values(hierarchy, level, p));
     backend->prolong[type].fill_restriction(
         backend, down->r.entries,
         &(krill_fill_restriction_args){*matrix, width, down->r.columns, down->source, q, r});
 
     multiply(hierarchy,
              (krill_add_block_terms_args){
-                 matrix->pattern, down->p.all, down->ap.own, {1, width}, matrix->values, p, ap},
+                 matrix->pattern, down->p.all, down->ap, {1, width}, matrix->values, p, ap},
              true);
-    KRILL_TRY(krill_extend_values(hierarchy, level, &down->ap, ap));
-    multiply(hierarchy,
-             (krill_add_block_terms_args){
-                 down->r, down->ap.all, down->rap, {width, width}, r, ap, down->values},
-             false);
+    void *rap = down->values;
     double *mass = level[1].mass;
+    if (level->halo) {
+        rap = krill_borrow(context,
+                           larger(down->rap.entries, down->parts.all.entries) * width * width,
+                           (size_t)krill_type_size(type));
+        mass = krill_borrow(context, down->r.rows, sizeof *mass);
+        if (!rap || !mass) return KRILL_ERROR_MEMORY;
+    }
+    multiply(hierarchy,
+             (krill_add_block_terms_args){down->r, down->ap, down->rap, {width, width}, r, ap, rap},
+             false);
     backend->scale[type].sum_masses(backend, down->r.rows,
                                     &(krill_sum_masses_args){*matrix, level->mass, down->r, width,
                                                              down->restriction.team_bits, r, mass});
-    if (!down->gathers) return KRILL_SUCCESS;
-    KRILL_TRY(krill_gather_in_place(context, down->r.rows, sizeof *mass, mass));
-    return krill_gather_in_place(context, down->rap.entries * width * width,
-                                 (size_t)krill_type_size(type), down->values);
+    if (!level->halo) return KRILL_SUCCESS;
+    KRILL_TRY(krill_sum_coarse_parts(hierarchy, level, rap, mass));
+    krill_give_back(context, rap);
+    krill_give_back(context, mass);
+    return krill_fill_ghost_rows(hierarchy, level + 1, false);
 }

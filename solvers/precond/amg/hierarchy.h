@@ -3,6 +3,7 @@
 #define KRILL_SOLVERS_PRECOND_AMG_HIERARCHY_H
 
 #include "solvers/precond/amg/levels.h"
+#include "src/distributed/number_table.h"
 
 /* coarse.c */
 
@@ -13,7 +14,7 @@ const krill_coarse_solve *krill_coarse_solve_for(const krill_hierarchy *hierarch
 /* Whether the level is to be the last. */
 bool krill_is_coarse_enough(const krill_hierarchy *hierarchy, const krill_level *level);
 
-/* Up to this size, every rank is to hold all of the last level. */
+/* Up to this size, one rank is to hold all of the last level. */
 int64_t krill_most_rows_solved_whole(const krill_hierarchy *hierarchy);
 bool krill_coarse_solve_varies(const krill_options *options);
 
@@ -28,11 +29,16 @@ krill_status krill_scale_level(const krill_hierarchy *hierarchy, const krill_lev
 
 /* aggregate.c */
 
-/* Fills the aggregate of each row of the level's guide or its graph, whose values have this type,
- * and counts them. `strength` has room for a byte for each entry. */
+/* What a level's aggregates are found on: its guide, or the graph of its nodes. */
+typedef struct krill_graph_of_nodes {
+    krill_scaled matrix;
+    int32_t type;
+    const krill_halo *halo; /* or null */
+    uint8_t *bytes;         /* kept, one for each entry */
+} krill_graph_of_nodes;
+
 krill_status krill_aggregate(const krill_hierarchy *hierarchy, const krill_level *level,
-                             const krill_scaled *matrix, int32_t type, uint8_t *strength,
-                             int32_t *aggregate, int64_t *count);
+                             const krill_graph_of_nodes *graph, krill_aggregates *found);
 
 /* nodes.c */
 
@@ -41,9 +47,11 @@ krill_status krill_find_nodes(krill_hierarchy *hierarchy, const krill_subject *s
 
 /* node_graph.c */
 
-/* It fills `marks`, which must outlast the graph. */
-krill_status krill_make_node_graph(const krill_hierarchy *hierarchy, const krill_level *level,
-                                   int32_t *marks, krill_node_graph *graph);
+/* Gives the level's ghosts their nodes, and the way down its graph. It fills `marks` for the rows,
+ * which must outlast the graph. Once the ghosts have marks too, the second gives them leads. */
+krill_status krill_make_node_graph(const krill_hierarchy *hierarchy, krill_level *level,
+                                   int32_t *marks);
+void krill_lead_ghosts(const krill_hierarchy *hierarchy, const krill_level *level);
 void krill_give_back_graph(krill_context *context, krill_node_graph *graph);
 
 /* Gives each unmarked row its node's row of a pattern, which it gives back. The result has borrowed
@@ -53,15 +61,10 @@ krill_status krill_spread_to_rows(const krill_hierarchy *hierarchy, const krill_
 
 /* modes.c */
 
-/* Keeps the level's modes on the rows that have an `aggregate`, and replaces them by the coarse
- * ones, of which there are so many rows. */
+/* For a level whose P has its pattern: keeps its modes on the rows that have a first column in T,
+ * and replaces them by the coarse ones. */
 krill_status krill_cut_modes(const krill_hierarchy *hierarchy, krill_level *level,
-                             const int32_t *aggregate, int64_t aggregates, int64_t coarse_rows,
-                             krill_level_modes *modes);
-
-/* Once the next level has its columns. */
-krill_status krill_keep_coarse_modes(const krill_hierarchy *hierarchy, krill_level *level,
-                                     const krill_level_modes *modes);
+                             const int32_t *first_column, krill_level_modes *modes);
 
 void krill_smooth_modes(const krill_hierarchy *hierarchy, const krill_level *level, double weight,
                         void *p);
@@ -79,7 +82,8 @@ void krill_solve_blocks(const krill_hierarchy *hierarchy, const krill_level *lev
 
 /* anisotropy.c */
 
-/* From a sample of the level's rows, sets its `line_gain`, and whether the hierarchy `is_skew`. */
+/* From a sample of the level's rows, sets its `line_gain` and `has_cut_lines`, and whether the
+ * hierarchy `is_skew`. */
 krill_status krill_sample_anisotropy(krill_hierarchy *hierarchy, krill_level *level);
 
 /* lines.c */
@@ -87,9 +91,10 @@ krill_status krill_sample_anisotropy(krill_hierarchy *hierarchy, krill_level *le
 /* The least share of the rows for which a level of lines is worth having at all. */
 #define KRILL_LEAST_LINE_GAIN 0.03
 
-/* If they bring the level's `line_gain`, gives it its lines, and aggregates along them. */
+/* If they bring the level's `line_gain`, gives it its lines, and aggregates along them. If
+ * the ranks cut them, the level `only_moves` instead. */
 krill_status krill_aggregate_lines(const krill_hierarchy *hierarchy, krill_level *level,
-                                   int32_t *aggregate, int64_t *count);
+                                   krill_aggregates *found);
 
 /* As krill_factor_blocks and krill_solve_blocks. */
 void krill_factor_lines(const krill_hierarchy *hierarchy, const krill_level *level,
@@ -120,7 +125,7 @@ krill_status krill_galerkin_product(const krill_hierarchy *hierarchy, const kril
 /* workspace.c */
 
 /* Makes the workspace large enough for so many bytes of a level's Galerkin product. It places the
- * finest level's vectors, unless their ghosts must stay zero. */
+ * finest level's vectors. */
 krill_status krill_reserve_workspace(krill_hierarchy *hierarchy, const krill_level *level,
                                      size_t bytes);
 
@@ -164,18 +169,18 @@ void krill_set_weights(const krill_hierarchy *hierarchy, const krill_level *leve
 krill_relax_args krill_step_with(const krill_pass *pass, const krill_level *level,
                                  const krill_level_map *map, int32_t step, void *y);
 
-/* Runs it, after filling the ghosts of x, which is a vector of the level `of_x`. If the map needs
- * csrmv, y is none of the inputs. */
-void krill_run_step(const krill_pass *pass, const krill_level_map *map, const krill_level *of_x,
-                    void *x, krill_relax_args step);
+/* Runs it, with the exchange of the ghosts of x. If the map needs csrmv, y is none of the inputs.
+ */
+void krill_run_step(const krill_pass *pass, const krill_level_map *map, void *x,
+                    krill_relax_args step);
 
 /* A step with the level's own matrix and its b, from x to y, or to the cycle's result. */
 void krill_relax(const krill_pass *pass, const krill_level *level, int32_t step, void *x, void *y,
-                 bool leaves);
+                 uint32_t flags);
 
 /* The same as if the matrix were the identity. */
 void krill_relax_alone(const krill_pass *pass, const krill_level *level, int32_t step, void *x,
-                       void *y, bool leaves);
+                       void *y, uint32_t flags);
 
 /* Returns x, which is also the cycle's result if it `leaves`. */
 void *krill_end_with(const krill_pass *pass, const krill_level *level, void *x, bool leaves);

@@ -1,5 +1,6 @@
 /* A level's largest eigenvalue, by a few steps of Lanczos. */
 #include "solvers/precond/amg/hierarchy.h"
+#include "src/distributed/totals.h"
 #include "src/runtime/error.h"
 
 enum { BISECTIONS = 20 };
@@ -46,13 +47,13 @@ static void multiply(const krill_hierarchy *hierarchy, const krill_level *level,
     step.weights = &level->numbers->lanczos.weights;
     step.own = earlier;
     if (!krill_smooths_blocks(level)) {
-        krill_run_step(&pass, &level->map, level, x, step);
+        krill_run_step(&pass, &level->map, x, step);
         return;
     }
     krill_solve_blocks(
         hierarchy, level,
         (krill_block_solve){.sweeps = KRILL_UPPER_HALF, .b = x, .y = level->block_spare});
-    krill_run_step(&pass, &level->map, level, level->block_spare, product);
+    krill_run_step(&pass, &level->map, level->block_spare, product);
     krill_solve_blocks(hierarchy, level,
                        (krill_block_solve){.sweeps = KRILL_LOWER_HALF, .b = y, .y = y});
     step.matrix.layout = KRILL_MULTIPLIED;

@@ -3,9 +3,7 @@
  * Set-up works in the matrix's own precision, since coarse matrices come from sums that nearly
  * cancel. The cycle works on scaled copies, in single precision where that is safe.
  *
- * Across ranks, the first levels are distributed as the matrix is, and every rank has all of the
- * rest.
- */
+ * Across ranks, the levels lie on ever fewer of them, and the others have no rows there. */
 #ifndef KRILL_SOLVERS_PRECOND_AMG_LEVELS_H
 #define KRILL_SOLVERS_PRECOND_AMG_LEVELS_H
 
@@ -13,7 +11,10 @@
 #include "kernels/amg/lines.h"
 #include "kernels/amg/node_factors.h"
 #include "kernels/amg/prolong.h"
+#include "kernels/runtime/basics.h"
 #include "solvers/precond/nesting.h"
+#include "src/distributed/offdiag.h"
+#include "src/distributed/sparse_rows.h"
 #include "src/runtime/scratch.h"
 
 enum { KRILL_MOST_LEVELS = 24, KRILL_MOST_DEGREE = 8 };
@@ -26,6 +27,13 @@ typedef struct krill_level_map {
     int32_t team_bits;
     void *csrmv_scratch; /* set if its rows are so uneven that csrmv must make the product */
     const krill_prepared_matrix *with_long_rows; /* the whole, if `packed` leaves some rows out */
+
+    /* Across ranks, the ghosts within a vector stay zero, so that the product above need not wait.
+     * Their values arrive in `ghosts`, for the off-diagonal block. */
+    const krill_halo *halo;
+    krill_offdiag_block offdiag;
+    void *ghosts;
+    void *ghost_y; /* for P: the ghosts of the matrix above, which then need no exchange */
 } krill_level_map;
 
 /* The steps of a cycle on one level. Each has its weights. */
@@ -44,17 +52,24 @@ typedef struct krill_level_weights {
     double factor;
 } krill_level_weights;
 
-/* A pattern with a row for each column of A: this rank's own, and then those of its ghosts. */
-typedef struct krill_extended {
-    krill_csr own, all;
-} krill_extended;
-
 /* The graph of kernels/amg/node_graph.h, in borrowed memory. A column's lead is one of A's. */
 typedef struct krill_node_graph {
     krill_scaled matrix;
     int32_t *lead;
-    int32_t *marks; /* of A's rows: negative for those that have no aggregate */
+    int32_t *marks;  /* of A's rows: negative for those that have no aggregate */
+    krill_halo halo; /* of a distributed level's nodes */
 } krill_node_graph;
+
+/* The aggregates that a rank's nodes are in: its own, and then some of other ranks. */
+typedef struct krill_aggregates {
+    int32_t *of_node; /* borrowed, with room for the ghosts */
+    int64_t count;
+
+    /* Only for a distributed level. */
+    krill_partition partition;
+    int64_t foreign;
+    int64_t *foreign_numbers; /* global; borrowed on the host */
+} krill_aggregates;
 
 /* The way from a level to the next. */
 typedef struct krill_transfer_operators {
@@ -66,39 +81,53 @@ typedef struct krill_transfer_operators {
     krill_prolongator prolongator; /* without near-null vectors */
     void *modes, *coarse_modes;    /* with them, row after row, and the ghosts' too */
     krill_node_graph graph;        /* with them, while the patterns are made */
-    krill_extended p, ap;
-    krill_csr r, rap;     /* the rows of this rank's coarse unknowns */
+    krill_extended p;
+    krill_csr ap, r, rap; /* from this rank's rows of A and P */
     void *values;         /* of the coarse matrix */
     krill_indices source; /* of each entry of R, in P */
     krill_level_map prolongation, restriction;
     size_t p_place; /* of its values in the workspace */
+    size_t r_place; /* of the restriction's values in the room below, after the prolongation's */
     void *r_values; /* in full precision, in the room of those two until they are filled */
 
-    /* Across ranks, coarse columns are numbered by `halo`, unless the next level is gathered. They
-     * are then global, and this rank's start at `offset`. */
-    krill_partition partition;
+    /* The columns of P, which are the rows of R. On one rank it has only the counts. */
     krill_halo halo;
-    bool gathers;
-    int32_t offset;
+
+    /* Across ranks: the rows of R that are for ghosts, and how the owners add up what those give.
+     * The parts of R A P are its own rows, then those that arrive. */
+    krill_level_map ghost_restriction;
+    krill_summation summation;
+    krill_extended parts;
 } krill_transfer_operators;
+
+/* The values of a level's krill_ghost_rows, and of a second that follows it, for the transpose. */
+typedef struct krill_level_ghosts {
+    krill_halo of_entries;
+    void *values[2];
+} krill_level_ghosts;
 
 typedef struct krill_level {
     const struct krill_coarsening *coarsening;
     const struct krill_smoother *smoother;
     double threshold;
     double line_gain;       /* the share of its rows that lines must take away; 0 if it has none */
+    bool has_cut_lines;     /* by the ranks, so many that it matters */
     int32_t degree, visits; /* of the smoother, and to the next level */
+    bool only_moves; /* whether the next has the same rows on other ranks, and smooths them */
+    int32_t depth;   /* the levels above it, other than those */
 
     krill_scaled matrix;
     void *transposed;       /* its transpose's values in its pattern, if it `follows_columns` */
     krill_csr corners;      /* of its blocks, if they are known to be full */
     double *mass;           /* null on the finest level */
     const krill_halo *halo; /* null unless it is distributed */
+    krill_halo own_halo;    /* that of a coarse level */
+    krill_level_ghosts ghosts;
     int64_t rows_in_all, entries_in_all;
 
     krill_level_map map;
     krill_level_weights *numbers; /* in the back end's memory */
-    void *b, *x, *spare;          /* with room for ghosts */
+    void *b, *x, *spare;          /* of krill_vector_length */
     size_t bundle_place;          /* the bytes of those three on all finer levels */
 
     /* Either may take the place of the diagonal in smoothing. That needs one more vector. */
@@ -150,7 +179,8 @@ typedef struct krill_hierarchy {
     bool has_found_nodes;
     bool follows_columns; /* they sum to zero and the rows do not, as in a Newton Jacobian */
     bool is_skew;         /* it is strongly anisotropic, but only partly along the grid */
-    krill_prepared_matrix finest; /* scaled */
+    const krill_distributed_matrix *whole; /* the solver's */
+    krill_prepared_matrix finest;          /* its square part, scaled */
     krill_hierarchy_workspace workspace;
 
     int32_t count;
@@ -164,7 +194,9 @@ typedef struct krill_hierarchy {
 /* The matrix from which scales, aggregates and P are made. Each assumes that rows sum to zero. */
 static inline krill_scaled krill_guide_of(const krill_level *level) {
     krill_scaled guide = level->matrix;
-    if (level->transposed) guide.values = level->transposed;
+    if (!level->transposed) return guide;
+    guide.values = level->transposed;
+    if (guide.ghost_rows) guide.ghost_rows++;
     return guide;
 }
 
@@ -172,10 +204,18 @@ static inline void *krill_p_values(const krill_hierarchy *hierarchy, const krill
     return (char *)hierarchy->workspace.data + level->down.p_place;
 }
 
-/* With room for ghosts. */
+/* It has the ghosts of the level's own matrix and of P, but the finest level's layout needs none.
+ */
+static inline int64_t krill_vector_length(const krill_hierarchy *hierarchy,
+                                          const krill_level *level) {
+    const krill_csr *pattern = &level->matrix.pattern;
+    return level == hierarchy->levels ? pattern->rows
+                                      : larger(pattern->cols, level[-1].down.p.own.cols);
+}
+
 static inline size_t krill_vector_bytes(const krill_hierarchy *hierarchy,
                                         const krill_level *level) {
-    return krill_room_for(level->matrix.pattern.cols,
+    return krill_room_for(krill_vector_length(hierarchy, level),
                           (size_t)krill_type_size(hierarchy->cycle_type));
 }
 
@@ -218,7 +258,7 @@ static inline int32_t krill_small_team_bits_of(const krill_csr *pattern) {
     return krill_team_bits(2 * pattern->rows, pattern->entries);
 }
 
-/* Near-null vectors, in borrowed memory. */
+/* Near-null vectors. The finest level's are borrowed. */
 typedef struct krill_level_modes {
     int32_t count;
     void *vectors;
@@ -241,13 +281,16 @@ typedef struct krill_level_vectors {
     void *b, *x, *spare;
 } krill_level_vectors;
 
+/* A step may find the ghosts of x in its map already, and may give the cycle's result. */
+enum { KRILL_HAS_GHOSTS = 1, KRILL_LEAVES = 2 };
+
 /* The three parts. The file of each has its list, in the order of its names. */
 
 typedef struct krill_coarsening {
     /* Finds the pattern of P and the next level's sizes, unless the level will not coarsen: then it
-     * leaves `rows_in_all` 0. The modes become those of the next level. `rows` are this rank's. */
+     * leaves `rows_in_all` 0. The modes become those of the next level. */
     krill_status (*symbolic)(krill_hierarchy *hierarchy, krill_level *level,
-                             krill_level_modes *modes, int64_t *rows);
+                             krill_level_modes *modes);
     /* The values of P, given the level's largest eigenvalue. Gives in `q` those of the matrix with
      * P's pattern whose adjoint restricts: P itself, or another in the `spare` room. */
     krill_status (*numeric)(const krill_hierarchy *hierarchy, const krill_level *level,
@@ -258,8 +301,8 @@ typedef struct krill_coarsening {
 typedef struct krill_smoother {
     void (*numeric)(const krill_hierarchy *hierarchy, const krill_level *level, double largest);
     /* Improves x, or zero if that is null, for the level's b. Returns the vector of the level that
-     * has the result. If it `leaves`, its last step gives the cycle's result instead. */
-    void *(*smooth)(const krill_pass *pass, const krill_level *level, void *x, bool leaves);
+     * has the result. Its first and last steps follow those of the flags that concern them. */
+    void *(*smooth)(const krill_pass *pass, const krill_level *level, void *x, uint32_t flags);
 } krill_smoother;
 
 typedef struct krill_coarse_solve {
@@ -269,7 +312,7 @@ typedef struct krill_coarse_solve {
     bool (*takes)(const krill_hierarchy *hierarchy, const krill_level *level);
     krill_status (*numeric)(krill_hierarchy *hierarchy, krill_level *level,
                             const krill_subject *subject);
-    /* As a smoother's. */
+    /* As a smoother's, where it `leaves` or not. */
     void *(*solve)(const krill_pass *pass, const krill_level *level, void *x, bool leaves);
 } krill_coarse_solve;
 

@@ -1,6 +1,5 @@
 /* A level's lines: finding them, factoring their tridiagonal matrices, and solving with those. */
-#include "solvers/precond/amg/hierarchy.h"
-#include "src/runtime/error.h"
+#include "solvers/precond/amg/distributed.h"
 #include "src/runtime/indices.h"
 #include "src/runtime/scan.h"
 
@@ -11,10 +10,9 @@ static const double LEAST_SHIFT = 16, MOST_SHIFT = 1024;
 /* One GPU thread walks each line in set-up. A long walk pays only where nothing else would work. */
 enum { LONGEST_USEFUL_LINE = 1 << 9, LONGEST_NEEDED_LINE = 1 << 14 };
 
-/* Leaves the scans of the three counts in `args`, and this rank's totals of lines and pieces. Those
- * are all the rows if a line is too long. */
-static krill_status measure(const krill_hierarchy *hierarchy, const krill_level *level,
-                            krill_measure_lines_args *args, int64_t *lines, int64_t *pieces) {
+/* Fills all of `args` that the first kernel of lines.h needs. */
+static krill_status propose(const krill_hierarchy *hierarchy, const krill_level *level,
+                            krill_measure_lines_args *args) {
     krill_context *context = hierarchy->context;
     krill_backend *backend = context->backend;
     const krill_csr *pattern = &level->matrix.pattern;
@@ -38,8 +36,17 @@ static krill_status measure(const krill_hierarchy *hierarchy, const krill_level 
                                        .links = links,
                                        .lines = counts,
                                        .lengths = counts + (rows + 1),
-                                       .pieces = counts + 2 * (rows + 1),
-                                       .maxima = krill_zeroed_maxima(context)};
+                                       .pieces = counts + 2 * (rows + 1)};
+    return KRILL_SUCCESS;
+}
+
+/* Leaves the scans of the three counts in `args`, and this rank's totals of lines and pieces. Those
+ * are all the rows if a line is too long. */
+static krill_status measure(krill_context *context, krill_measure_lines_args *args, int64_t *lines,
+                            int64_t *pieces) {
+    krill_backend *backend = context->backend;
+    const int64_t rows = args->rows;
+    args->maxima = krill_zeroed_maxima(context);
     backend->lines->agree_on_links(backend, rows, args);
     backend->lines->measure_lines(backend, rows + 1, args);
     krill_maxima is_too_long;
@@ -47,7 +54,7 @@ static krill_status measure(const krill_hierarchy *hierarchy, const krill_level 
     KRILL_TRY(krill_max_over_ranks(context, 1, is_too_long.slot));
     *lines = *pieces = rows;
     if (is_too_long.slot[0]) return KRILL_SUCCESS;
-    for (int32_t *count = counts; count <= args->pieces; count += rows + 1)
+    for (int32_t *count = args->lines; count <= args->pieces; count += rows + 1)
         KRILL_TRY(krill_run_scan(context, KRILL_INT32, rows + 1, false, count, count));
     KRILL_TRY(krill_fetch_index(context, (krill_indices){args->lines, false, 0}, rows, lines));
     return krill_fetch_index(context, (krill_indices){args->pieces, false, 0}, rows, pieces);
@@ -67,20 +74,34 @@ static krill_status keep_lines(const krill_hierarchy *hierarchy, krill_level *le
     return KRILL_SUCCESS;
 }
 
+static krill_status cut_into_pieces(const krill_hierarchy *hierarchy, krill_level *level,
+                                    krill_measure_lines_args *args, krill_aggregates *found) {
+    krill_context *context = hierarchy->context;
+    int64_t lines = 0;
+    KRILL_TRY(measure(context, args, &lines, &found->count));
+    double pieces = (double)found->count;
+    KRILL_TRY(krill_sum_over_ranks(context, 1, &pieces));
+    if (pieces > (1 - level->line_gain) * (double)level->rows_in_all) return KRILL_SUCCESS;
+    KRILL_TRY(keep_lines(hierarchy, level, lines));
+    args->members = level->lines.members;
+    args->aggregate = found->of_node;
+    context->backend->lines->list_lines(context->backend, args->rows + 1, args);
+    return level->halo ? krill_make_partition(context, found->count, &found->partition)
+                       : KRILL_SUCCESS;
+}
+
+/* Lines that stay cut are worth having only where nothing else would work. */
 krill_status krill_aggregate_lines(const krill_hierarchy *hierarchy, krill_level *level,
-                                   int32_t *aggregate, int64_t *count) {
+                                   krill_aggregates *found) {
     krill_context *context = hierarchy->context;
     krill_measure_lines_args args;
-    int64_t lines = 0;
-    KRILL_TRY(measure(hierarchy, level, &args, &lines, count));
-    double pieces = (double)*count;
-    KRILL_TRY(krill_sum_over_ranks(context, 1, &pieces));
-    if (pieces <= (1 - level->line_gain) * (double)level->rows_in_all) {
-        KRILL_TRY(keep_lines(hierarchy, level, lines));
-        args.members = level->lines.members;
-        args.aggregate = aggregate;
-        context->backend->lines->list_lines(context->backend, args.rows + 1, &args);
-    }
+    KRILL_TRY(propose(hierarchy, level, &args));
+    const bool has_moved = level > hierarchy->levels && level[-1].only_moves;
+    if (level->has_cut_lines && level->halo && !has_moved)
+        KRILL_TRY(krill_unite_lines(context, level, args.proposed, args.longest_line, found));
+    if (!level->only_moves &&
+        (!level->has_cut_lines || has_moved || level->line_gain <= KRILL_LEAST_LINE_GAIN))
+        KRILL_TRY(cut_into_pieces(hierarchy, level, &args, found));
     krill_give_back(context, (void *)args.leak);
     krill_give_back(context, args.links);
     return KRILL_SUCCESS;

@@ -12,26 +12,55 @@ static size_t row_size_of(const krill_hierarchy *hierarchy, const krill_level_mo
     return (size_t)modes->count * (size_t)krill_type_size(hierarchy->type);
 }
 
-/* The rows of each aggregate. Those that have none come first, in a list of their own. */
-static krill_status list_members(krill_context *context, int64_t rows, const int32_t *aggregate,
-                                 int64_t aggregates, krill_orthonormalize_args *args) {
-    const krill_staged by_aggregate = {.format = KRILL_COO,
-                                       .rows = aggregates + 1,
-                                       .entries = rows,
-                                       .row = {(void *)aggregate, false, KRILL_NO_AGGREGATE}};
+/* The rows of each first column. Those that have none come first, in a list of their own. */
+static krill_status list_members(krill_context *context, const krill_csr *p,
+                                 const int32_t *first_column, krill_orthonormalize_args *args) {
+    const krill_staged by_column = {.format = KRILL_COO,
+                                    .rows = p->cols + 1,
+                                    .entries = p->rows,
+                                    .row = {(void *)first_column, false, KRILL_NO_AGGREGATE}};
     const krill_indices starts =
-        krill_new_indices(context, aggregates + 2, false, KRILL_BLOCK_BORROWED);
+        krill_new_indices(context, p->cols + 2, false, KRILL_BLOCK_BORROWED);
     if (!starts.data) return KRILL_ERROR_MEMORY;
     args->member_start = (krill_indices){(int32_t *)starts.data + 1, false, 0};
-    return krill_order_by_rows(context, &by_aggregate, false, starts, &args->members);
+    return krill_order_by_rows(context, &by_column, false, starts, &args->members);
+}
+
+/* Each rank has the C of its part of an aggregate. Set one above the other, they have the C of the
+ * whole, as in TSQR. */
+static krill_status join_parts(const krill_hierarchy *hierarchy,
+                               const krill_transfer_operators *down, size_t row_size,
+                               krill_orthonormalize_args args) {
+    krill_context *context = hierarchy->context;
+    const krill_csr *terms = &down->summation.terms;
+    const krill_halo back = krill_reversed(&down->halo);
+    char *parts = krill_borrow(context, 3 * terms->cols, row_size);
+    if (!parts) return KRILL_ERROR_MEMORY;
+    context->backend->runtime.copy(context->backend, parts, args.coarse_modes,
+                                   (size_t)terms->rows * row_size);
+    KRILL_TRY(krill_exchange_items(context, &back, row_size, args.coarse_modes,
+                                   parts + (size_t)terms->rows * row_size));
+    args.member_start = terms->row_start;
+    args.members = terms->columns;
+    args.team_bits = 0;
+    args.given = parts;
+    args.row_step = args.width;
+    args.mode_step = 1;
+    args.modes = parts + (size_t)terms->cols * row_size;
+    args.scratch = parts + 2 * (size_t)terms->cols * row_size;
+    context->backend->prolong_modes[hierarchy->type].orthonormalize(
+        context->backend, terms->rows / args.width, &args);
+    krill_give_back(context, parts);
+    return krill_exchange_ghosts(context, &down->halo, row_size, args.coarse_modes);
 }
 
 krill_status krill_cut_modes(const krill_hierarchy *hierarchy, krill_level *level,
-                             const int32_t *aggregate, int64_t aggregates, int64_t coarse_rows,
-                             krill_level_modes *modes) {
+                             const int32_t *first_column, krill_level_modes *modes) {
     krill_context *context = hierarchy->context;
     krill_backend *backend = context->backend;
-    const krill_csr *a = &level->matrix.pattern;
+    krill_transfer_operators *down = &level->down;
+    const krill_csr *a = &level->matrix.pattern, *p = &down->p.own;
+    const int64_t aggregates = p->cols / modes->count;
     const size_t row_size = row_size_of(hierarchy, modes);
     krill_orthonormalize_args args = {.width = modes->count,
                                       .team_bits = krill_team_bits(aggregates, 4 * a->rows),
@@ -41,35 +70,20 @@ krill_status krill_cut_modes(const krill_hierarchy *hierarchy, krill_level *leve
                                       .tolerance = 64 * krill_noise(hierarchy->type),
                                       .modes = krill_keep(context, a->cols, row_size),
                                       .scratch = krill_borrow(context, a->rows, row_size),
-                                      .coarse_modes = krill_borrow(context, coarse_rows, row_size)};
+                                      .coarse_modes = krill_keep(context, p->cols, row_size)};
     if (!args.modes || !args.scratch || !args.coarse_modes) return KRILL_ERROR_MEMORY;
-    KRILL_TRY(list_members(context, a->rows, aggregate, aggregates, &args));
+    KRILL_TRY(list_members(context, p, first_column, &args));
     backend->runtime.zero(backend, args.modes, (size_t)a->cols * row_size);
     backend->prolong_modes[hierarchy->type].orthonormalize(backend, aggregates, &args);
     krill_give_back(context, args.members.data);
     krill_give_back(context, args.scratch);
-    krill_give_back(context, modes->vectors);
+    if (level == hierarchy->levels) krill_give_back(context, modes->vectors);
     *modes = (krill_level_modes){modes->count, args.coarse_modes, modes->count, 1};
-    level->down.modes = args.modes;
+    down->modes = args.modes;
+    down->coarse_modes = args.coarse_modes;
     if (!level->halo) return KRILL_SUCCESS;
     KRILL_TRY(krill_exchange_ghosts(context, level->halo, row_size, args.modes));
-    return level->down.gathers ? krill_gather_in_place(context, aggregates * modes->count, row_size,
-                                                       args.coarse_modes)
-                               : KRILL_SUCCESS;
-}
-
-krill_status krill_keep_coarse_modes(const krill_hierarchy *hierarchy, krill_level *level,
-                                     const krill_level_modes *modes) {
-    krill_context *context = hierarchy->context;
-    const krill_level *coarse = level + 1;
-    const size_t row_size = row_size_of(hierarchy, modes);
-    void *kept = level->down.coarse_modes =
-        krill_keep(context, coarse->matrix.pattern.cols, row_size);
-    if (!kept) return KRILL_ERROR_MEMORY;
-    context->backend->runtime.copy(context->backend, kept, modes->vectors,
-                                   (size_t)coarse->matrix.pattern.rows * row_size);
-    return coarse->halo ? krill_exchange_ghosts(context, coarse->halo, row_size, kept)
-                        : KRILL_SUCCESS;
+    return join_parts(hierarchy, down, row_size, args);
 }
 
 void krill_smooth_modes(const krill_hierarchy *hierarchy, const krill_level *level, double weight,

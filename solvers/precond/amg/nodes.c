@@ -2,7 +2,6 @@
 #include "kernels/amg/node_maps.h"
 #include "kernels/vector/gather.h"
 #include "solvers/precond/amg/hierarchy.h"
-#include "src/distributed/exchange.h"
 #include "src/runtime/error.h"
 #include "src/runtime/indices.h"
 #include "src/runtime/scan.h"
@@ -17,14 +16,12 @@ static krill_status keep_maps(krill_context *context, krill_scaled *matrix) {
                           "%" PRId64 " nodes of %" PRId32 " unknowns are too many for multigrid on "
                           "one rank; give block=1",
                           nodes->count, nodes->block);
-    nodes->slot_of_row = krill_keep(context, matrix->pattern.cols, sizeof *nodes->slot_of_row);
+    nodes->slot_of_row = krill_keep(context, matrix->pattern.rows, sizeof *nodes->slot_of_row);
     nodes->row_of_slot = krill_keep(context, slots, sizeof *nodes->row_of_slot);
     if (!nodes->slot_of_row || !nodes->row_of_slot) return KRILL_ERROR_MEMORY;
     const krill_fill_args none = {
         {.narrow = (uint32_t)KRILL_NO_ROW}, NULL, sizeof *nodes->row_of_slot, nodes->row_of_slot};
     context->backend->gather->fill(context->backend, slots, &none);
-    context->backend->runtime.zero(context->backend, nodes->slot_of_row,
-                                   (size_t)matrix->pattern.cols * sizeof *nodes->slot_of_row);
     return KRILL_SUCCESS;
 }
 
@@ -72,8 +69,7 @@ static krill_status find_ragged_nodes(const krill_hierarchy *hierarchy, krill_sc
 
 krill_status krill_find_nodes(krill_hierarchy *hierarchy, const krill_subject *subject) {
     krill_context *context = hierarchy->context;
-    krill_level *finest = hierarchy->levels;
-    krill_scaled *matrix = &finest->matrix;
+    krill_scaled *matrix = &hierarchy->levels->matrix;
     const int64_t rows = matrix->pattern.rows;
     const int64_t named = krill_block_of(subject->options);
     KRILL_TRY(krill_check_modes(subject->modes, &subject->space, named));
@@ -96,8 +92,5 @@ krill_status krill_find_nodes(krill_hierarchy *hierarchy, const krill_subject *s
     const int32_t block = statistics.nodes.size;
     matrix->nodes = (krill_nodes){.block = block, .count = rows / block};
     if (block == 1 || !(has_map || statistics.nodes.is_ragged)) return KRILL_SUCCESS;
-    KRILL_TRY(has_map ? take_map(subject, matrix) : find_ragged_nodes(hierarchy, matrix));
-    return finest->halo ? krill_exchange_ghosts(context, finest->halo, sizeof(int32_t),
-                                                matrix->nodes.slot_of_row)
-                        : KRILL_SUCCESS;
+    return has_map ? take_map(subject, matrix) : find_ragged_nodes(hierarchy, matrix);
 }

@@ -32,7 +32,7 @@ krill_status krill_suffers_from_rounding(const void *hierarchy, bool *suffers) {
     KRILL_TRY(krill_fetch_dot(&space, x, finest->b, &signal));
     if (measures) {
         krill_run_axpy(&space, (krill_number){-3, 0}, krill_scratch_vector(self), x);
-        krill_run_step(&pass, &finest->map, finest, x,
+        krill_run_step(&pass, &finest->map, x,
                        krill_step_with(&pass, finest, &finest->map, KRILL_STEP_PRODUCT, product));
     }
     KRILL_TRY(krill_fetch_dot(&space, x, product, &noise));

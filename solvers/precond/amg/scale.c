@@ -1,4 +1,4 @@
-#include "solvers/precond/amg/hierarchy.h"
+#include "solvers/precond/amg/distributed.h"
 #include "src/distributed/exchange.h"
 #include "src/runtime/error.h"
 
@@ -25,6 +25,7 @@ static krill_status choose_row_weights(krill_hierarchy *hierarchy) {
 krill_status krill_analyse_finest(krill_hierarchy *hierarchy, bool is_build) {
     krill_context *context = hierarchy->context;
     krill_scaled *matrix = &hierarchy->levels[0].matrix;
+    KRILL_TRY(krill_fill_ghost_rows(hierarchy, hierarchy->levels, false));
     const krill_find_sizes_args args = {*matrix, krill_zeroed_maxima(context)};
     context->backend->scale[hierarchy->type].find_sizes(context->backend, matrix->pattern.rows,
                                                         &args);
@@ -58,10 +59,12 @@ krill_status krill_analyse_finest(krill_hierarchy *hierarchy, bool is_build) {
 krill_status krill_scale_level(const krill_hierarchy *hierarchy, const krill_level *level) {
     krill_context *context = hierarchy->context;
     const krill_scaled *matrix = &level->matrix;
-    if (level->transposed)
+    if (level->transposed) {
         context->backend->scale[hierarchy->type].mirror_rows(
             context->backend, matrix->pattern.rows,
             &(krill_mirror_rows_args){*matrix, level->transposed});
+        KRILL_TRY(krill_fill_ghost_rows(hierarchy, level, true));
+    }
     const krill_choose_scales_args args = {krill_guide_of(level),
                                            hierarchy->levels_rows && !level->mass, level->mass,
                                            krill_noise(hierarchy->type)};
@@ -69,8 +72,6 @@ krill_status krill_scale_level(const krill_hierarchy *hierarchy, const krill_lev
                                                            &args);
     if (!level->halo) return KRILL_SUCCESS;
     const size_t size = (size_t)krill_type_size(hierarchy->cycle_type);
-    if (level->mass)
-        KRILL_TRY(krill_exchange_ghosts(context, level->halo, sizeof *level->mass, level->mass));
     KRILL_TRY(krill_exchange_ghosts(context, level->halo, size, matrix->in.data));
     return krill_exchange_ghosts(context, level->halo, size, matrix->out.data);
 }

@@ -34,11 +34,12 @@ static void set_jacobi_weights(const krill_hierarchy *hierarchy, const krill_lev
 }
 
 /* Each step solves with the blocks for the residual, and adds to x in place. */
-static void *take_block_steps(const krill_pass *pass, const krill_level *level, void *x) {
+static void *take_block_steps(const krill_pass *pass, const krill_level *level, void *x,
+                              uint32_t flags) {
     for (int32_t step = 0; step < level->degree; step++) {
         void *y = x ? x : krill_vectors_of(pass, level).x;
         void *r = krill_other_vector(pass, level, y);
-        if (x) krill_relax(pass, level, KRILL_STEP_RESIDUAL, x, r, false);
+        if (x) krill_relax(pass, level, KRILL_STEP_RESIDUAL, x, r, step == 0 ? flags : 0);
         krill_solve_blocks(
             pass->hierarchy, level,
             (krill_block_solve){.weights = &level->numbers->weights[KRILL_STEP_SMOOTH + step],
@@ -53,21 +54,22 @@ static void *take_block_steps(const krill_pass *pass, const krill_level *level, 
     return x;
 }
 
-static void *take_steps(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
+static void *take_steps(const krill_pass *pass, const krill_level *level, void *x, uint32_t flags) {
+    const uint32_t first = flags & KRILL_HAS_GHOSTS, last = flags & KRILL_LEAVES;
     if (krill_smooths_blocks(level))
-        return krill_end_with(pass, level, take_block_steps(pass, level, x), leaves);
+        return krill_end_with(pass, level, take_block_steps(pass, level, x, first), last);
     int32_t step = 0;
     if (!x) {
         step = level->degree > 1 ? 2 : 1;
         x = krill_vectors_of(pass, level).x;
         (step > 1 ? krill_relax : krill_relax_alone)(pass, level, KRILL_STEP_START,
                                                      krill_vectors_of(pass, level).b, x,
-                                                     leaves && step == level->degree);
+                                                     step == level->degree ? last : 0);
     }
     for (; step < level->degree; step++) {
         void *y = krill_other_vector(pass, level, x);
         krill_relax(pass, level, KRILL_STEP_SMOOTH + step, x, y,
-                    leaves && step == level->degree - 1);
+                    (step == 0 ? first : 0) | (step == level->degree - 1 ? last : 0));
         x = y;
     }
     return x;

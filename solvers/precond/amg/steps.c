@@ -41,12 +41,9 @@ krill_relax_args krill_step_with(const krill_pass *pass, const krill_level *leve
 }
 
 /* Does all that must come before the step's own kernel. */
-static void ready_step(const krill_hierarchy *hierarchy, const krill_level_map *map,
-                       const krill_level *of_x, void *x, krill_relax_args *step) {
+static void ready_step(const krill_hierarchy *hierarchy, const krill_level_map *map, void *x,
+                       krill_relax_args *step) {
     krill_backend *backend = hierarchy->context->backend;
-    const int32_t type = hierarchy->cycle_type;
-    if (of_x->halo)
-        krill_run_exchange(hierarchy->context, of_x->halo, (size_t)krill_type_size(type), x);
     step->x = x;
     if (!map->csrmv_scratch) return;
     const krill_csrmv_args args = {.pattern = map->pattern,
@@ -57,7 +54,7 @@ static void ready_step(const krill_hierarchy *hierarchy, const krill_level_map *
                                    .beta = krill_constant(0, 0),
                                    .skip = step->skip,
                                    .scratch = map->csrmv_scratch};
-    backend->csrmv[type].csrmv(backend, map->pattern.rows, &args);
+    backend->csrmv[hierarchy->cycle_type].csrmv(backend, map->pattern.rows, &args);
     step->matrix.layout = KRILL_MULTIPLIED;
     step->x = step->y;
 }
@@ -67,11 +64,11 @@ static bool adds_long_rows(const krill_pass *pass, const krill_level_map *map) {
     return map->with_long_rows && !pass->columns;
 }
 
-static void finish_step(const krill_pass *pass, const krill_level_map *map, krill_relax_args step,
+static void finish_step(const krill_pass *pass, int64_t rows,
+                        const krill_prepared_matrix *with_long_rows, krill_relax_args step,
                         bool leaves) {
     krill_backend *backend = pass->hierarchy->context->backend;
     const int32_t type = pass->hierarchy->cycle_type;
-    const int64_t rows = map->pattern.rows;
     krill_relax_and_leave_args last = pass->leave;
     last.step = step;
     if (pass->columns) {
@@ -79,7 +76,7 @@ static void finish_step(const krill_pass *pass, const krill_level_map *map, kril
             .step = step, .width_bits = pass->width_bits, .factor = last.factor};
         if (leaves)
             args.to = (krill_loose_vectors){*pass->columns, last.result.is_single, last.out};
-        krill_run_bundle_step(backend, type, rows, map->with_long_rows, args);
+        krill_run_bundle_step(backend, type, rows, with_long_rows, args);
     } else if (leaves) {
         backend->relax[type].relax_and_leave(backend, rows, &last);
     } else {
@@ -87,39 +84,68 @@ static void finish_step(const krill_pass *pass, const krill_level_map *map, kril
     }
 }
 
-void krill_run_step(const krill_pass *pass, const krill_level_map *map, const krill_level *of_x,
-                    void *x, krill_relax_args step) {
-    ready_step(pass->hierarchy, map, of_x, x, &step);
-    finish_step(pass, map, step, false);
+static void add_offdiag(const krill_pass *pass, const krill_level_map *map, const void *x,
+                        const krill_relax_args *step, bool leaves) {
+    krill_context *context = pass->hierarchy->context;
+    const int32_t type = pass->hierarchy->cycle_type;
+    const krill_add_offdiag_args args = {.block = map->offdiag,
+                                         .weight = &step->weights->product,
+                                         .x = x,
+                                         .ghosts = map->ghosts,
+                                         .y = step->y,
+                                         .ghost_y = map->ghost_y,
+                                         .skip = step->skip};
+    const krill_relax_and_leave_args *last = &pass->leave;
+    if (!leaves)
+        krill_add_offdiag(context, type, args);
+    else
+        context->backend->relax[type].leave_offdiag(
+            context->backend, args.block.rows,
+            &(krill_leave_offdiag_args){args, last->out, last->factor, last->with, last->result,
+                                        last->outcome});
+}
+
+static void run_step(const krill_pass *pass, const krill_level_map *map, void *x,
+                     krill_relax_args step, uint32_t flags) {
+    krill_context *context = pass->hierarchy->context;
+    const bool exchanges = map->halo && !(flags & KRILL_HAS_GHOSTS);
+    if (exchanges)
+        krill_begin_exchange(context, map->halo,
+                             (size_t)krill_type_size(pass->hierarchy->cycle_type), x, map->ghosts);
+    ready_step(pass->hierarchy, map, x, &step);
+    finish_step(pass, map->pattern.rows, map->with_long_rows, step, flags & KRILL_LEAVES);
     if (adds_long_rows(pass, map))
-        krill_add_long_rows(pass->hierarchy->context->backend, map->with_long_rows,
-                            &step.weights->product, x, step.y, step.skip);
+        krill_add_long_rows(context->backend, map->with_long_rows, &step.weights->product, x,
+                            step.y, step.skip);
+    if (exchanges) krill_end_exchange(context);
+    if (map->offdiag.rows > 0) add_offdiag(pass, map, x, &step, flags & KRILL_LEAVES);
+}
+
+void krill_run_step(const krill_pass *pass, const krill_level_map *map, void *x,
+                    krill_relax_args step) {
+    run_step(pass, map, x, step, 0);
 }
 
 void krill_relax(const krill_pass *pass, const krill_level *level, int32_t step, void *x, void *y,
-                 bool leaves) {
+                 uint32_t flags) {
     krill_relax_args args = krill_step_with(pass, level, &level->map, step, y);
     args.own = step >= KRILL_STEP_SMOOTH ? x : NULL;
     args.b = krill_vectors_of(pass, level).b;
-    if (adds_long_rows(pass, &level->map)) {
-        krill_run_step(pass, &level->map, level, x, args);
-        krill_end_with(pass, level, y, leaves);
-        return;
-    }
-    ready_step(pass->hierarchy, &level->map, level, x, &args);
-    finish_step(pass, &level->map, args, leaves);
+    const bool leaves_later = flags & KRILL_LEAVES && adds_long_rows(pass, &level->map);
+    run_step(pass, &level->map, x, args, leaves_later ? flags - KRILL_LEAVES : flags);
+    krill_end_with(pass, level, y, leaves_later);
 }
 
 void krill_relax_alone(const krill_pass *pass, const krill_level *level, int32_t step, void *x,
-                       void *y, bool leaves) {
+                       void *y, uint32_t flags) {
     krill_relax_args args = krill_step_with(pass, level, &level->map, step, y);
     args.matrix.layout = KRILL_MULTIPLIED;
     args.b = step == KRILL_STEP_PRODUCT ? NULL : krill_vectors_of(pass, level).b;
     args.x = x;
-    finish_step(pass, &(krill_level_map){.pattern = level->matrix.pattern}, args, leaves);
+    finish_step(pass, level->matrix.pattern.rows, NULL, args, flags & KRILL_LEAVES);
 }
 
 void *krill_end_with(const krill_pass *pass, const krill_level *level, void *x, bool leaves) {
-    if (leaves) krill_relax_alone(pass, level, KRILL_STEP_PRODUCT, x, NULL, true);
+    if (leaves) krill_relax_alone(pass, level, KRILL_STEP_PRODUCT, x, NULL, KRILL_LEAVES);
     return x;
 }

@@ -27,7 +27,7 @@ static krill_status grow(krill_hierarchy *hierarchy, size_t bytes) {
     workspace->unused_end = workspace->bytes = bytes;
     workspace->data = krill_keep(hierarchy->context, 1, bytes);
     if (!workspace->data) return KRILL_ERROR_MEMORY;
-    if (!krill_has_zero_ghosts(hierarchy->levels)) place_finest_vectors(hierarchy);
+    place_finest_vectors(hierarchy);
     return KRILL_SUCCESS;
 }
 

@@ -1,5 +1,6 @@
 #include "solvers/precond/split/blocks.h"
 #include "src/distributed/exchange.h"
+#include "src/distributed/numbering.h"
 #include "src/runtime/error.h"
 #include "src/runtime/indices.h"
 #include "src/runtime/scan.h"
@@ -81,11 +82,11 @@ krill_status krill_number_columns(const krill_split_state *self, const krill_row
 }
 
 krill_status krill_number_entries(const krill_split_state *self, const krill_row_set *rows,
-                                  const krill_csr *pattern, int64_t room, int64_t **numbers) {
+                                  const krill_csr *pattern, int64_t **numbers) {
     krill_context *context = self->space.context;
     int64_t *of_columns = NULL;
     KRILL_TRY(krill_number_columns(self, rows, &of_columns));
-    *numbers = krill_borrow(context, room, sizeof **numbers);
+    *numbers = krill_borrow(context, pattern->entries, sizeof **numbers);
     if (!*numbers) return KRILL_ERROR_MEMORY;
     krill_copy_indices(context, pattern->entries, (krill_indices){of_columns, true, 0},
                        pattern->columns, (krill_indices){*numbers, true, 0});
@@ -99,7 +100,8 @@ krill_status krill_take_numbers(const krill_split_state *self, const krill_row_s
     krill_context *context = self->space.context;
     const krill_indices global = {numbers, true, 0};
     if (context->ranks)
-        KRILL_TRY(krill_make_halo_of(context, &rows->partition, pattern->entries, global,
+        KRILL_TRY(krill_make_halo_of(context, &rows->partition,
+                                     krill_global_items(pattern->entries, numbers),
                                      pattern->columns.data, halo));
     else
         krill_copy_indices(context, pattern->entries, global, KRILL_IDENTITY, pattern->columns);

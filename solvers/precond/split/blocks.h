@@ -21,7 +21,7 @@ krill_status krill_number_columns(const krill_split_state *self, const krill_row
 
 /* Borrows those numbers for the columns of a pattern's entries. */
 krill_status krill_number_entries(const krill_split_state *self, const krill_row_set *rows,
-                                  const krill_csr *pattern, int64_t room, int64_t **numbers);
+                                  const krill_csr *pattern, int64_t **numbers);
 
 /* Gives a pattern the local numbers of such columns, with a halo for them across ranks. */
 krill_status krill_take_numbers(const krill_split_state *self, const krill_row_set *rows,

@@ -27,6 +27,7 @@ typedef struct krill_block_of_fields {
 typedef struct krill_elimination {
     krill_block_of_fields left, right;
     krill_csr whole_right;
+    krill_halo of_entries; /* on which the ghosts' values arrive */
 } krill_elimination;
 
 typedef enum krill_matrix_source {

@@ -3,7 +3,9 @@
 #include "solvers/precond/split/blocks.h"
 #include "solvers/precond/split/labels.h"
 #include "src/distributed/assemble.h"
+#include "src/distributed/exchange.h"
 #include "src/distributed/norms.h"
+#include "src/distributed/shared.h"
 #include "src/distributed/sparse_rows.h"
 #include "src/matrix/spgemm.h"
 #include "src/runtime/error.h"
@@ -28,44 +30,8 @@ static krill_status plan_own_block(krill_split_state *self, krill_field_solver *
     KRILL_TRY(krill_cut_block(self, rows->count, &solver->block));
     solver->pattern = solver->block.pattern;
     int64_t *numbers = NULL;
-    KRILL_TRY(
-        krill_number_entries(self, rows, &solver->pattern, solver->pattern.entries, &numbers));
+    KRILL_TRY(krill_number_entries(self, rows, &solver->pattern, &numbers));
     return krill_take_numbers(self, rows, numbers, &solver->pattern, &solver->halo);
-}
-
-/* Gives a pattern the rows of its ghosts after its own, and the global numbers of all its columns.
- */
-static krill_status append_ghost_rows(const krill_split_state *self, krill_csr *pattern,
-                                      int64_t **numbers) {
-    krill_context *context = self->space.context;
-    krill_backend *backend = context->backend;
-    const krill_csr own = {
-        pattern->rows, 0, pattern->entries, pattern->row_start, {*numbers, true, 0}};
-    if (own.entries > INT32_MAX)
-        return KRILL_FAIL(KRILL_ERROR_TOO_LARGE,
-                          "a split would hold %" PRId64
-                          " entries of one block on one rank; use more ranks",
-                          own.entries);
-    krill_sparse_rows ghosts;
-    KRILL_TRY(krill_fetch_ghost_rows(context, self->space.halo,
-                                     &(krill_sparse_rows){own, NULL, 0, NULL}, &ghosts));
-    pattern->rows += ghosts.pattern.rows;
-    pattern->entries += ghosts.pattern.entries;
-    int64_t *starts = pattern->row_start.data =
-        krill_keep(context, pattern->rows + 1, sizeof *starts);
-    pattern->columns = krill_new_indices(context, pattern->entries, false, KRILL_BLOCK_KEPT);
-    *numbers = krill_borrow(context, pattern->entries, sizeof **numbers);
-    if (!starts || !pattern->columns.data || !*numbers) return KRILL_ERROR_MEMORY;
-    backend->runtime.copy(backend, starts, own.row_start.data, (size_t)own.rows * sizeof *starts);
-    krill_copy_indices(context, ghosts.pattern.rows + 1, ghosts.pattern.row_start, KRILL_IDENTITY,
-                       (krill_indices){starts + own.rows, true, (int32_t)own.entries});
-    backend->runtime.copy(backend, *numbers, own.columns.data,
-                          (size_t)own.entries * sizeof **numbers);
-    backend->runtime.copy(backend, *numbers + own.entries, ghosts.pattern.columns.data,
-                          (size_t)ghosts.pattern.entries * sizeof **numbers);
-    krill_give_back_rows(context, &ghosts);
-    krill_give_back(context, own.columns.data);
-    return KRILL_SUCCESS;
 }
 
 /* A long constraint would give the augmented block a dense square, so it is left out of that. */
@@ -84,11 +50,20 @@ static krill_status plan_elimination(krill_split_state *self, krill_field_solver
     KRILL_TRY(krill_cut_block(self, self->space.length, &e->right));
     e->whole_right = e->right.pattern;
     int64_t *numbers = NULL;
-    KRILL_TRY(
-        krill_number_entries(self, rows, &e->right.pattern, e->right.pattern.entries, &numbers));
-    if (self->space.context->ranks) KRILL_TRY(append_ghost_rows(self, &e->whole_right, &numbers));
-    e->left.pattern.cols = e->whole_right.rows;
-    return krill_take_numbers(self, rows, numbers, &e->whole_right, &solver->halo);
+    KRILL_TRY(krill_number_entries(self, rows, &e->right.pattern, &numbers));
+    krill_context *context = self->space.context;
+    e->left.pattern.cols = self->space.length;
+    if (!context->ranks)
+        return krill_take_numbers(self, rows, numbers, &e->whole_right, &solver->halo);
+    krill_extended extended;
+    e->whole_right.columns = (krill_indices){numbers, true, 0};
+    KRILL_TRY(krill_extend_rows(context, self->space.halo, &e->whole_right, KRILL_GLOBAL,
+                                &rows->partition, 1, &extended, &solver->halo));
+    krill_give_back(context, numbers);
+    e->whole_right = extended.all;
+    e->of_entries = extended.of_entries;
+    e->left.pattern.cols = extended.all.rows;
+    return KRILL_SUCCESS;
 }
 
 static int64_t unknowns_of_cell(const krill_options *options) {
@@ -119,8 +94,7 @@ static krill_status plan_weighted_sums(krill_split_state *self, const krill_opti
     KRILL_TRY(krill_cut_block(self, rows, &e->right));
     e->whole_right = e->right.pattern;
     int64_t *numbers = NULL;
-    KRILL_TRY(krill_number_entries(self, solver->rows, &e->whole_right, e->whole_right.entries,
-                                   &numbers));
+    KRILL_TRY(krill_number_entries(self, solver->rows, &e->whole_right, &numbers));
     return krill_take_numbers(self, solver->rows, numbers, &e->whole_right, &solver->halo);
 }
 
@@ -147,6 +121,9 @@ static krill_array view_of_schur_values(const krill_split_state *self,
 static krill_status plan_given(krill_split_state *self, const krill_given_schur *schur,
                                krill_field_solver *solver) {
     krill_context *context = self->space.context;
+    if (krill_sharing_of(context))
+        return KRILL_FAIL(KRILL_ERROR_STATE,
+                          "a Schur matrix cannot be given where ranks share rows; leave it out");
     if (schur->rows != solver->rows->count)
         return KRILL_FAIL(KRILL_ERROR_SIZE,
                           "the Schur matrix has %" PRId64 " rows, but field %" PRId32
@@ -157,15 +134,17 @@ static krill_status plan_given(krill_split_state *self, const krill_given_schur 
     const krill_storage storage = {
         .shape = {.form = KRILL_AS_BLOCKS, .rows = schur->rows, .block = 1},
         .cols = schur->rows,
-        .first = krill_array_of(schur->rows > 0 ? schur->row_start : &no_rows, KRILL_INT64,
-                                schur->rows + 1),
-        .second = krill_array_of(schur->columns, KRILL_INT64, schur->entries),
+        .first = {krill_array_of(schur->rows > 0 ? schur->row_start : &no_rows, KRILL_INT64,
+                                 schur->rows + 1)},
+        .second = {krill_array_of(schur->columns, KRILL_INT64, schur->entries)},
         .parts = 1,
         .values = &values};
     const int32_t stored = context->options.stored;
     context->options.stored = KRILL_STORED_FULL;
-    krill_status status =
-        krill_assemble_rank_storage(context, &storage, &solver->halo, &solver->given);
+    krill_distributed_matrix made = {.entries_in_all = 0};
+    krill_status status = krill_assemble_rank_storage(
+        context, &storage, &(krill_rank_lists){.kind = KRILL_NO_LISTS}, &made, &solver->given);
+    solver->halo = made.halo;
     context->options.stored = stored;
     if (status == KRILL_SUCCESS)
         status = krill_check_parts(&solver->given, self->space.type, 1, &values);
@@ -195,16 +174,8 @@ static krill_status fill_right(const krill_split_state *self, const krill_elimin
     krill_context *context = self->space.context;
     const size_t size = krill_element_size(&self->space);
     krill_fill_block(self, &e->right, values);
-    if (!context->ranks) return KRILL_SUCCESS;
-    krill_sparse_rows ghosts;
-    KRILL_TRY(krill_fetch_ghost_rows(context, self->space.halo,
-                                     &(krill_sparse_rows){e->right.pattern, NULL, size, values},
-                                     &ghosts));
-    context->backend->runtime.copy(context->backend,
-                                   values + (size_t)e->right.pattern.entries * size, ghosts.values,
-                                   (size_t)ghosts.pattern.entries * size);
-    krill_give_back_rows(context, &ghosts);
-    return KRILL_SUCCESS;
+    return context->ranks ? krill_exchange_ghosts(context, &e->of_entries, size, values)
+                          : KRILL_SUCCESS;
 }
 
 static krill_status eliminate(const krill_split_state *self, const krill_field_solver *solver,

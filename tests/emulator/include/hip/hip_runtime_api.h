@@ -16,7 +16,8 @@ enum [[nodiscard]] hipError_t{hipSuccess = 0,
                               hipErrorInvalidImage = 200,
                               hipErrorNoBinaryForGpu = 209,
                               hipErrorInvalidKernelFile = 218,
-                              hipErrorSharedObjectInitFailed = 303};
+                              hipErrorSharedObjectInitFailed = 303,
+                              hipErrorNotReady = 600};
 enum hipDeviceAttribute_t {
     hipDeviceAttributeIntegrated,
     hipDeviceAttributeL2CacheSize,
@@ -112,6 +113,7 @@ hipError_t hipStreamSynchronize(hipStream_t stream);
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags);
 hipError_t hipEventDestroy(hipEvent_t event);
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream);
+hipError_t hipEventQuery(hipEvent_t event);
 hipError_t hipEventSynchronize(hipEvent_t event);
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags);
 

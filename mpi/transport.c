@@ -4,8 +4,6 @@
 #include <mpi-ext.h>
 #endif
 
-#include <stdlib.h>
-
 /* A communicator in either language. A Fortran one cannot be converted until MPI is known to run.
  */
 typedef struct handle {
@@ -52,32 +50,8 @@ static int find_place(MPI_Comm communicator, krill_place *place) {
     KRILL_MPI_TRY(
         MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node));
     KRILL_MPI_TRY(MPI_Comm_rank(node, &rank_on_node));
-    *place = (krill_place){rank, size, rank_on_node, takes_device_memory()};
+    *place = (krill_place){rank, size, rank_on_node, takes_device_memory(), 0};
     return MPI_Comm_free(&node);
-}
-
-static void close_link(void *opened) {
-    krill_mpi_link *link = opened;
-    if (!link) return;
-    if (link->communicator != MPI_COMM_NULL && is_running()) MPI_Comm_free(&link->communicator);
-    free(link->requests);
-    free(link->statuses);
-    free(link);
-}
-
-/* Null if memory ran out. */
-static krill_mpi_link *new_link(const krill_place *place) {
-    krill_mpi_link *link = malloc(sizeof *link);
-    if (!link) return NULL;
-    const size_t most = 2 * (size_t)place->size;
-    *link = (krill_mpi_link){.communicator = MPI_COMM_NULL,
-                             .rank = place->rank,
-                             .size = place->size,
-                             .requests = calloc(most, sizeof(MPI_Request)),
-                             .statuses = calloc(most, sizeof(MPI_Status))};
-    if (link->requests && link->statuses) return link;
-    close_link(link);
-    return NULL;
 }
 
 static const char *open_link(const void *given, void **opened, krill_place *place) {
@@ -91,17 +65,13 @@ static const char *open_link(const void *given, void **opened, krill_place *plac
     if (error == MPI_SUCCESS) error = find_place(communicator, place);
     if (error != MPI_SUCCESS) return krill_mpi_why_not(error);
 
-    krill_mpi_link *link = new_link(place);
-    const int lacks = link == NULL;
-    int any_lacks = 0;
-    error = MPI_Allreduce(&lacks, &any_lacks, 1, MPI_INT, MPI_MAX, communicator);
-    if (error == MPI_SUCCESS && link && !any_lacks) {
-        error = MPI_Comm_dup(communicator, &link->communicator);
-        *opened = link;
-        if (error == MPI_SUCCESS) return NULL;
-    }
-    close_link(link);
-    return error == MPI_SUCCESS ? "a rank is out of host memory" : krill_mpi_why_not(error);
+    krill_mpi_link *link = NULL;
+    const char *why_not = krill_mpi_open_link(communicator, &link);
+    if (why_not) return why_not;
+    place->turn = link->turns;
+    link->turns = (link->turns + 1) % INT32_MAX;
+    *opened = link;
+    return NULL;
 }
 
 static const char *trade(void *opened, const int64_t *to, int64_t *from) {
@@ -132,8 +102,16 @@ static const char *finish(void *opened) {
     return krill_mpi_why_not(MPI_Waitall(count, link->requests, link->statuses));
 }
 
-static const krill_transport transport = {PACKAGE_VERSION, open_link, close_link, krill_mpi_reduce,
-                                          trade,           start,     finish};
+static const krill_transport transport = {.version = PACKAGE_VERSION,
+                                          .open = open_link,
+                                          .close = krill_mpi_close_link,
+                                          .reduce = krill_mpi_reduce,
+                                          .trade = trade,
+                                          .start = start,
+                                          .finish = finish,
+                                          .raise_alarm = krill_mpi_raise_alarm,
+                                          .hears_alarm = krill_mpi_hears_alarm,
+                                          .end_alarm = krill_mpi_end_alarm};
 
 krill_status krill_solver_set_communicator(krill_solver *solver, MPI_Comm communicator) {
     return krill_private_set_transport(solver, &transport, &(handle){&communicator, 0});
