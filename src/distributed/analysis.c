@@ -9,9 +9,14 @@ bool krill_is_nearly_hermitian(int32_t type, const krill_value_facts *facts) {
     return facts->asymmetry <= ROUNDINGS_OF_ASYMMETRY * krill_epsilon(type);
 }
 
-bool krill_analyses_in_chunks(const krill_context *context, const krill_distributed_matrix *whole) {
+static int64_t width_of(const krill_distributed_matrix *whole) {
+    return whole->offdiag.block.rows > 0 ? whole->offdiag.longest_row : whole->square.general.width;
+}
+
+bool krill_analyses_in_chunks(const krill_distributed_matrix *whole) {
     const krill_prepared_matrix *matrix = &whole->square;
-    return matrix->general.layout != KRILL_MERGE_CSR && !matrix->long_rows.list && !context->ranks;
+    return matrix->general.layout != KRILL_MERGE_CSR && !matrix->long_rows.list &&
+           width_of(whole) <= 2 * (int64_t)matrix->general.width;
 }
 
 krill_analyse_chunks_args krill_begin_analysis(krill_context *context,
@@ -19,15 +24,16 @@ krill_analyse_chunks_args krill_begin_analysis(krill_context *context,
                                                const void *values, void *inverse_diagonal,
                                                const krill_value_facts *facts) {
     const krill_prepared_matrix *matrix = &whole->square;
-    const bool in_chunks = krill_analyses_in_chunks(context, whole);
-    return (krill_analyse_chunks_args){
-        .pattern = *krill_whole_pattern(whole),
-        .values = values,
-        .has_no_lone_entry = facts->has_no_lone_entry,
-        .chunks = in_chunks ? krill_chunks_in(matrix->general.width) : 0,
-        .inverse_diagonal = inverse_diagonal,
-        .maxima = krill_zeroed_maxima(context),
-        .shapes = in_chunks ? krill_shapes_of(matrix) : (krill_shapes){NULL, NULL, 0}};
+    const bool in_chunks = krill_analyses_in_chunks(whole);
+    return (krill_analyse_chunks_args){.pattern = *krill_whole_pattern(whole),
+                                       .values = values,
+                                       .has_no_lone_entry = facts->has_no_lone_entry,
+                                       .chunks = in_chunks ? krill_chunks_in(width_of(whole)) : 0,
+                                       .inverse_diagonal = inverse_diagonal,
+                                       .maxima = krill_zeroed_maxima(context),
+                                       .shapes = in_chunks && whole->offdiag.block.rows == 0
+                                                     ? krill_shapes_of(matrix)
+                                                     : (krill_shapes){NULL, NULL, 0}};
 }
 
 krill_status krill_finish_analysis(krill_context *context, const krill_distributed_matrix *whole,
@@ -39,8 +45,7 @@ krill_status krill_finish_analysis(krill_context *context, const krill_distribut
     const krill_csr *pattern = &args->pattern;
     kernels->analyse_chunks(
         backend, krill_count_chunks(pattern->rows, args->chunks) - args->first_item, args);
-    if (!krill_analyses_in_chunks(context, whole))
-        kernels->analyse_entries(backend, pattern->entries, args);
+    if (!krill_analyses_in_chunks(whole)) kernels->analyse_entries(backend, pattern->entries, args);
     krill_maxima found;
     KRILL_TRY(krill_fetch(context, &found, args->maxima, sizeof found));
 

@@ -12,7 +12,7 @@ krill_status krill_analyse_values(krill_context *context, const krill_distribute
                                   krill_value_facts *facts);
 
 /* The same in two steps. If it goes by chunks, the caller may run some of them in between. */
-bool krill_analyses_in_chunks(const krill_context *context, const krill_distributed_matrix *whole);
+bool krill_analyses_in_chunks(const krill_distributed_matrix *whole);
 krill_analyse_chunks_args krill_begin_analysis(krill_context *context,
                                                const krill_distributed_matrix *whole,
                                                const void *values, void *inverse_diagonal,

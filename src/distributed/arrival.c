@@ -22,7 +22,7 @@ static krill_status can_follow(krill_context *context, const krill_assembly *ass
                                const krill_value_facts *facts, bool *can) {
     const int64_t entries = assembly->pattern.entries;
     *can = assembly->keeps_rows && !assembly->group_start && facts->has_no_lone_entry &&
-           entries > 0 && krill_analyses_in_chunks(context, whole) &&
+           entries > 0 && !context->ranks && krill_analyses_in_chunks(whole) &&
            context->backend->device != KRILL_ON_HOST && !context->backend->reaches_host &&
            krill_is_contiguous(values, entries);
     krill_side *side = NULL;

@@ -105,7 +105,8 @@ krill_status krill_choose_rank_layout(krill_context *context, const krill_assemb
     double entries = (double)assembly->pattern.entries;
     KRILL_TRY(krill_sum_over_ranks(context, 1, &entries));
     matrix->entries_in_all = (int64_t)entries;
-    matrix->offdiag = (krill_offdiag){.boundary = {.whole = assembly->pattern}};
+    matrix->offdiag = (krill_offdiag){.boundary = {.whole = assembly->pattern},
+                                      .longest_row = assembly->longest_row};
     krill_assembly square = *assembly;
     if (space.halo) KRILL_TRY(take_offdiag(&space, &square, matrix));
     KRILL_TRY(krill_choose_layout(context, &square, type, &matrix->square));

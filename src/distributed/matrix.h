@@ -15,7 +15,8 @@ typedef struct krill_offdiag {
     krill_offdiag_block block;
     krill_boundary_rows boundary;
     int64_t boundary_entries;
-    void *ghosts; /* of the vector being multiplied */
+    int64_t longest_row; /* with its ghost columns */
+    void *ghosts;        /* of the vector being multiplied */
 } krill_offdiag;
 
 /* How the values of terms in other ranks' rows get there. */

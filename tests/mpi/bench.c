@@ -212,7 +212,7 @@ static void count_memory_and_traffic(entrant *who, const brick *of, int64_t rows
     figures[PEAK] = (double)who->report.peak_bytes / 1e6;
     figures[RESIDENT] = (double)usage.ru_maxrss * 1024 / 1e6;
     if (ranks == 1) return;
-    solve(who->solver, of, rows, "maxit=2");
+    for (int turn = 0; turn < 2; turn++) solve(who->solver, of, rows, "maxit=2");
     const traffic before = take_traffic();
     solve(who->solver, of, rows, "maxit=3");
     const traffic after = take_traffic();

@@ -1,8 +1,11 @@
 #include "kernels/runtime/gpu/teams.h"
 
-#include "kernels/sparse/graph/halo.inc"
+#include "kernels/runtime/doubling.h"
+#include "kernels/sparse/graph/halo_shared.h"
 
 namespace krill {
+
+#include "kernels/sparse/graph/halo.inc"
 
 void fill_table(krill_halo_kernels &table) {
     table.count_strangers = each<count_strangers_at>;

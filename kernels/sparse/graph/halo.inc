@@ -93,6 +93,13 @@ KRILL_BODY void rotate_rows_at(const krill_rotate_rows_args *args, int64_t row, 
         own = lower_bound(given, own, end, numbering->first);
     if (is_stranger(numbering, index_at(given, end - 1)))
         after = lower_bound(given, own, end, numbering->first + numbering->owned);
+    if (own == span.begin && after == end) {
+        KRILL_FOR_SHARE (k, team, span)
+            args->columns[k] = (int32_t)(index_at(given, k) - numbering->first);
+        if (!args->source.data) return;
+        KRILL_FOR_SHARE (k, team, span) set_index(args->source, k, k);
+        return;
+    }
     KRILL_FOR_SHARE (k, team, span) {
         const int64_t to = k >= after ? k : k >= own ? k - (own - span.begin) : k + (after - own);
         args->columns[to] = (int32_t)local_number(numbering, index_at(given, k));

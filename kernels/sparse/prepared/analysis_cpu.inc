@@ -45,7 +45,7 @@ KRILL_BODY void analyse_transposes(const krill_analyse_chunks_args *args, const 
 }
 
 /* For so many rows of one shape. Returns their entries left of the diagonal less those right of it,
- * unless the pattern is known to be symmetric. */
+ * but for ghosts, unless the pattern is known to be symmetric. */
 KRILL_BODY int64_t analyse_run(const krill_analyse_chunks_args *args, int64_t row, int64_t rows,
                                transposed_cursors *cursors, krill_maxima *maxima) {
     row_view own = view_of_row(&args->pattern, &args->shapes, row);
@@ -57,7 +57,9 @@ KRILL_BODY int64_t analyse_run(const krill_analyse_chunks_args *args, int64_t ro
         if (needs_pairs) analyse_transposes(args, &own, row, rows, left, cursors, maxima);
     const int32_t first = left + has_column_at(&own, left, row);
     if (!args->shapes.of_row) *cursor_of(cursors, row) = (uint8_t)first;
-    const int32_t surplus = args->has_no_lone_entry ? 0 : left - (own.length - first);
+    int32_t end = own.length;
+    while (end > first && own.origin + own.columns[end - 1] >= args->pattern.rows) end--;
+    const int32_t surplus = args->has_no_lone_entry ? 0 : left - (end - first);
     for (int64_t i = row; i < row + rows; i++, own.begin += own.length) {
         enum { AHEAD = 1024 };
         fetch_early(args->values, own.begin + AHEAD, sizeof(scalar));
