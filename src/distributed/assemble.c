@@ -20,19 +20,27 @@ typedef struct indexing {
     int64_t *numbers; /* on the host: the global ones of the ghosts, or of shared rows */
 } indexing;
 
-/* Rows that are sorted by their global columns need only a rotation. */
-static krill_status rotate_rows(krill_context *context, const krill_csr *given,
-                                const krill_row_facts *facts, const krill_halo *halo,
-                                krill_assembly *assembly) {
-    const bool has_lower_ghosts =
-        halo->neighbour_count > 0 && halo->neighbours[0].rank < krill_rank(context);
-    KRILL_TRY(krill_begin_assembly(context, given, given->rows + halo->ghosts, facts->longest,
-                                   has_lower_ghosts, assembly));
-    context->backend->halo->rotate_rows(
-        context->backend, given->rows,
-        &(krill_rotate_rows_args){*given, krill_numbering_of(halo), assembly->pattern.columns.data,
-                                  assembly->source, krill_team_bits_of(given)});
-    return KRILL_SUCCESS;
+/* Sorting by insertion takes one pass if rows are short, or in order but for their ghosts. */
+static bool suits_insertion(const krill_row_facts *facts) {
+    enum { LONGEST_IN_ANY_ORDER = 64, LONGEST_IN_ORDER = 512 };
+    return facts->longest <= (facts->any_disorder ? LONGEST_IN_ANY_ORDER : LONGEST_IN_ORDER);
+}
+
+static krill_status localize_rows(krill_context *context, krill_localize_rows_args args,
+                                  int64_t cols, int64_t longest, krill_assembly *assembly) {
+    KRILL_TRY(krill_begin_assembly(context, &args.given, cols, longest, true, assembly));
+    args.columns = assembly->pattern.columns.data;
+    args.source = assembly->source;
+    args.maxima = krill_zeroed_maxima(context);
+    context->backend->halo->localize_rows(context->backend, args.given.rows, &args);
+    krill_maxima found;
+    KRILL_TRY(krill_fetch(context, &found, args.maxima, sizeof found));
+    krill_give_back(context, args.given.columns.data);
+    if (!found.slot[KRILL_ANY_DISORDER]) {
+        krill_give_back(context, assembly->source.data);
+        assembly->source = KRILL_IDENTITY;
+    }
+    return found.slot[KRILL_ANY_REPEAT] ? krill_merge_duplicates(context, assembly) : KRILL_SUCCESS;
 }
 
 /* Gives the numbering that turns the caller's ghosts into the halo's. One that is this rank's own
@@ -74,12 +82,15 @@ static krill_status assemble_csr(krill_context *context, const krill_storage *st
     if (indices->is_global) {
         KRILL_TRY(krill_find_ghosts(context, &own, 1, &items, 1, halo));
         KRILL_TRY(krill_connect_halo(context, halo));
-        if (!facts.any_disorder && !facts.any_repeat)
-            return rotate_rows(context, &given, &facts, halo, assembly);
         into = krill_numbering_of(halo);
     } else {
         KRILL_TRY(take_ghosts(context, indices, halo, &items.numbering));
     }
+    if (suits_insertion(&facts))
+        return localize_rows(
+            context,
+            (krill_localize_rows_args){.given = given, .of_from = items.numbering, .of_to = into},
+            own.count + halo->ghosts, facts.longest, assembly);
     krill_csr local = given;
     local.cols = own.count + halo->ghosts;
     local.columns = krill_new_indices(context, given.entries, false, KRILL_BLOCK_BORROWED);

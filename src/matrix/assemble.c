@@ -59,8 +59,7 @@ krill_status krill_add_up_groups(krill_scratch scratch, int32_t type, int64_t en
     return KRILL_SUCCESS;
 }
 
-/* Leaves one entry for each group of duplicates in sorted rows. */
-static krill_status merge_duplicates(krill_context *context, krill_assembly *assembly) {
+krill_status krill_merge_duplicates(krill_context *context, krill_assembly *assembly) {
     krill_backend *backend = context->backend;
     krill_csr *pattern = &assembly->pattern;
     const int64_t entries = pattern->entries;
@@ -112,7 +111,7 @@ krill_status krill_assemble_rows(krill_context *context, const krill_csr *given,
                            pattern->columns);
     krill_give_back(context, given->row_start.data);
     krill_give_back(context, given->columns.data);
-    return facts->any_disorder || facts->any_repeat ? merge_duplicates(context, assembly)
+    return facts->any_disorder || facts->any_repeat ? krill_merge_duplicates(context, assembly)
                                                     : KRILL_SUCCESS;
 }
 
@@ -150,7 +149,7 @@ krill_status krill_assemble_located(krill_context *context, krill_locate_args *a
     krill_give_back(context, args->row_of.data);
     if (judge) KRILL_TRY(krill_fetch_index(context, pattern->row_start, rows, &pattern->entries));
     assembly->terms = pattern->entries;
-    return merge_duplicates(context, assembly);
+    return krill_merge_duplicates(context, assembly);
 }
 
 static krill_status assemble_coordinates(krill_context *context, int64_t rows, int64_t cols,

@@ -45,7 +45,10 @@ krill_status krill_assemble_rows(krill_context *context, const krill_csr *given,
 krill_status krill_begin_assembly(krill_context *context, const krill_csr *given, int64_t cols,
                                   int64_t longest_row, bool reorders, krill_assembly *assembly);
 
-/* The same for op(A), where A is staged CSR, CSC or COO that a message calls `name`. */
+/* Leaves one entry for each group of duplicates in sorted rows. */
+krill_status krill_merge_duplicates(krill_context *context, krill_assembly *assembly);
+
+/* Assembles op(A), where A is staged CSR, CSC or COO that a message calls `name`. */
 krill_status krill_assemble_staged(krill_context *context, krill_staged given, bool transposed,
                                    const char *name, krill_assembly *assembly);
 

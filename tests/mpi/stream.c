@@ -41,6 +41,8 @@ static void check_bits(const setting *s, symmetry kind, const char *options) {
     share *h = streamed_share(s, a, text("guess=zero %s", options));
     if (!h) return;
     describe_step(options);
+    if (mentions(options, "norm="))
+        h->t->norm = mentions(options, "norm=1") ? KRILL_NORM_1 : KRILL_NORM_MAX;
     ALL(h->t->solver->system->iteration.graph && h->t->solver->system->context->ranks);
     double messages[2];
     krill_array x[2];

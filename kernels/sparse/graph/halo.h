@@ -4,6 +4,7 @@
 
 #include "kernels/runtime/doubling.h"
 #include "kernels/runtime/types.h"
+#include "kernels/sparse/convert/inspect.h"
 
 /* Local numbers count the owned items, then the ghosts. */
 typedef struct krill_numbering {
@@ -66,15 +67,15 @@ typedef struct krill_pack_words_args {
     bool gives_back;
 } krill_pack_words_args;
 
-/* Gives rows that are sorted by global columns local ones, which are sorted once those before this
- * rank's own have moved behind them. `source` has the old places, unless its data is null. */
-typedef struct krill_rotate_rows_args {
+/* Changes the numbering of each row's columns, and sorts them by insertion. `source` gets the old
+ * places. Finds KRILL_ANY_DISORDER if an entry has moved, and KRILL_ANY_REPEAT. */
+typedef struct krill_localize_rows_args {
     krill_csr given;
-    krill_numbering numbering;
+    krill_numbering of_from, of_to;
     int32_t *columns;
     krill_indices source;
-    int32_t team_bits;
-} krill_rotate_rows_args;
+    krill_maxima *maxima;
+} krill_localize_rows_args;
 
 /* Fills `list` with the rows that had a mark of 1, from the exclusive scan of the marks. */
 typedef struct krill_list_marked_args {
@@ -96,7 +97,7 @@ typedef struct krill_halo_kernels {
     KRILL_KERNEL(measure_rows);     /* over chosen rows */
     KRILL_KERNEL(move_rows);        /* over the entries of `pattern` */
     KRILL_KERNEL(pack_words);       /* over the items' words */
-    KRILL_KERNEL(rotate_rows);      /* over rows */
+    KRILL_KERNEL(localize_rows);    /* over rows */
     KRILL_KERNEL(list_marked);      /* over rows */
     KRILL_KERNEL(total_ranks);      /* over words */
 } krill_halo_kernels;

@@ -14,7 +14,7 @@ void fill_table(krill_halo_kernels &table) {
     table.measure_rows = each<measure_rows_at>;
     table.move_rows = each_entry<move_rows_at>;
     table.pack_words = each<pack_words_at>;
-    table.rotate_rows = each_team<rotate_rows_at>;
+    table.localize_rows = max_over<localize_rows_at>;
     table.list_marked = each<list_marked_at>;
     table.total_ranks = each_team<total_ranks_at>;
 }

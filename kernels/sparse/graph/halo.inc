@@ -82,28 +82,27 @@ KRILL_BODY void pack_words_at(const krill_pack_words_args *args, int64_t i) {
         ((uint32_t *)args->to)[i] = from[there];
 }
 
-KRILL_BODY void rotate_rows_at(const krill_rotate_rows_args *args, int64_t row, row_team team) {
-    const krill_numbering *numbering = &args->numbering;
-    const krill_indices given = args->given.columns;
+KRILL_BODY void localize_rows_at(const krill_localize_rows_args *args, int64_t row,
+                                 krill_maxima *maxima) {
     const row_span span = span_of(&args->given, row);
-    const int64_t end = span.begin + span.length;
-    if (span.length == 0) return;
-    int64_t own = span.begin, after = end;
-    if (index_at(given, own) < numbering->first)
-        own = lower_bound(given, own, end, numbering->first);
-    if (is_stranger(numbering, index_at(given, end - 1)))
-        after = lower_bound(given, own, end, numbering->first + numbering->owned);
-    if (own == span.begin && after == end) {
-        KRILL_FOR_SHARE (k, team, span)
-            args->columns[k] = (int32_t)(index_at(given, k) - numbering->first);
-        if (!args->source.data) return;
-        KRILL_FOR_SHARE (k, team, span) set_index(args->source, k, k);
-        return;
-    }
-    KRILL_FOR_SHARE (k, team, span) {
-        const int64_t to = k >= after ? k : k >= own ? k - (own - span.begin) : k + (after - own);
-        args->columns[to] = (int32_t)local_number(numbering, index_at(given, k));
-        if (args->source.data) set_index(args->source, to, k);
+    int32_t *columns = args->columns;
+    int32_t largest = -1;
+    for (int64_t k = span.begin; k < span.begin + span.length; k++) {
+        const int32_t column = (int32_t)local_number(
+            &args->of_to, global_number(&args->of_from, index_at(args->given.columns, k)));
+        int64_t to = k;
+        if (column > largest) {
+            largest = column;
+        } else {
+            for (; to > span.begin && columns[to - 1] > column; to--) {
+                columns[to] = columns[to - 1];
+                set_index(args->source, to, index_at(args->source, to - 1));
+            }
+            note_largest(maxima, KRILL_ANY_DISORDER, to < k);
+            note_largest(maxima, KRILL_ANY_REPEAT, to > span.begin && columns[to - 1] == column);
+        }
+        columns[to] = column;
+        set_index(args->source, to, k);
     }
 }
 

@@ -19,11 +19,15 @@ static void move_rows_piece(const void *shared, krill_piece *piece) {
 
 KRILL_CPU_EACH(count_strangers)
 KRILL_CPU_EACH(list_strangers)
-KRILL_CPU_EACH(change_numbering)
+KRILL_CPU_LOOP(change_numbering, args.from.data && !args.from.wide && !args.to.wide,
+               change_numbering_at(&args, i))
+KRILL_CPU_KERNEL(change_numbering, krill_cpu_run(count, change_numbering_piece, args))
 KRILL_CPU_EACH(measure_rows)
 KRILL_CPU_KERNEL(move_rows, krill_cpu_run(count, move_rows_piece, args))
 KRILL_CPU_EACH(pack_words)
-KRILL_CPU_EACH_TEAM(rotate_rows)
+KRILL_CPU_LOOP(localize_rows, !args.source.wide && !args.source.base && !args.of_from.ghost_numbers,
+               localize_rows_at(&args, i, &totals.maxima))
+KRILL_CPU_KERNEL(localize_rows, krill_cpu_find(count, localize_rows_piece, args, args->maxima))
 KRILL_CPU_EACH(list_marked)
 KRILL_CPU_EACH_TEAM(total_ranks)
 
@@ -33,6 +37,6 @@ const krill_halo_kernels krill_cpu_halo = {.count_strangers = count_strangers,
                                            .measure_rows = measure_rows,
                                            .move_rows = move_rows,
                                            .pack_words = pack_words,
-                                           .rotate_rows = rotate_rows,
+                                           .localize_rows = localize_rows,
                                            .list_marked = list_marked,
                                            .total_ranks = total_ranks};

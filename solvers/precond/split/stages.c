@@ -94,7 +94,7 @@ static void apply(const krill_operator *map, const void *x, void *y) {
 
 krill_operator krill_split_operator(const void *state, const krill_space *space) {
     const krill_split_state *self = state;
-    bool waits = self->with_ghosts != NULL;
+    bool waits = false;
     for (const krill_split_stage *stage = self->stages; stage < self->stages + self->stage_count;
          stage++)
         waits = waits || (stage->solver && self->nesting->as_operator(stage->solver->nested).waits);
