@@ -47,13 +47,13 @@ const char *krill_mpi_why_not(int error);
     } while (0)
 
 /* links.c: a link on the ranks of a communicator, with one more user, and that user's end. */
-const char *krill_mpi_open_link(MPI_Comm communicator, krill_mpi_link **link);
-void krill_mpi_close_link(void *link);
+const char *krill_mpi_open_link(MPI_Comm communicator, krill_mpi_link **opened);
+void krill_mpi_close_link(void *opened);
 
 /* reduce.c */
 
 void krill_mpi_find_partners(krill_mpi_link *link);
-const char *krill_mpi_reduce(void *link, krill_tally *tally);
+const char *krill_mpi_reduce(void *opened, krill_tally *tally);
 
 /* Takes this rank's part in the others' next reduction, if they make one, without waiting. */
 void krill_mpi_say_farewell(krill_mpi_link *link);
@@ -61,8 +61,8 @@ void krill_mpi_say_farewell(krill_mpi_link *link);
 /* After that, whether all its partners have left too, so that no message is under way. */
 bool krill_mpi_have_all_left(krill_mpi_link *link);
 
-void krill_mpi_raise_alarm(void *link);
+void krill_mpi_raise_alarm(void *opened);
 bool krill_mpi_hears_alarm(void *link);
-void krill_mpi_end_alarm(void *link);
+void krill_mpi_end_alarm(void *opened);
 
 #endif

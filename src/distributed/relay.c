@@ -36,6 +36,7 @@ static void put_words(window *into, int64_t first, const void *message, size_t b
 }
 
 static void take_words(const window *from, int64_t first, void *message, size_t bytes) {
+    if (!message) return;
     const int64_t end = first + (int64_t)(bytes / sizeof(uint32_t));
     for (int64_t w = larger(first, from->first); w < smaller(end, from->first + KRILL_TALLY_SUMS);
          w++) {

@@ -185,7 +185,7 @@ static void small_shares_go_to_fewer_ranks(const setting *s) {
     if (!context) return;
     const int64_t first = first_row(UNEVEN, ITEMS, this_rank());
     const int64_t count = first_row(UNEVEN, ITEMS, this_rank() + 1) - first;
-    for (int64_t least = 1; least < 2 * ITEMS; least *= 3) {
+    for (int64_t least = 1; least < INT64_C(2) * ITEMS; least *= 3) {
         krill_partition merged;
         ALL_SUCCEED(krill_make_partition(context, count, &merged));
         krill_agglomerate(context, least, &merged);

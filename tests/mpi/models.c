@@ -210,6 +210,29 @@ static void multigrid_follows_lines_and_columns(const setting *s) {
     EXPECT(iterations_of_share(s, gathering_flow(100), UNEVEN, ROWS_IN_CSR) <= 28);
 }
 
+static void watch_for_move(void *has_moved, const char *line) {
+    if (mentions(line, "level 1:") && mentions(line, "moved to unite")) *(bool *)has_moved = true;
+}
+
+/* Two rows trade ranks. That cuts just two lines, which a sample of the rows would miss. */
+static void multigrid_unites_a_few_cut_lines(const setting *s) {
+    const int64_t side = tap_small() ? 6 : 72;
+    matrix *thin = copy_matrix(
+        thin_elements((slab){.width = side, .depth = side, .layers = 13, .aspect = 1000}), 0);
+    const int64_t one = 20, other = thin->n - 20;
+    for (entry *e = thin->entries; e < thin->entries + thin->count; e++) {
+        if (e->row == one || e->row == other) e->row = one + other - e->row;
+        if (e->column == one || e->column == other) e->column = one + other - e->column;
+    }
+    share *h = new_share(s, thin, EVEN, ROWS_IN_CSR);
+    bool has_moved = false;
+    EXPECT_SUCCESS(krill_solver_set_logger(h->t->solver, watch_for_move, &has_moved));
+    ALL_SUCCEED(set_up_from(h, arrays_of_share(h, thin), "precond=amg log=summary"));
+    ALL(share_converges(h));
+    EXPECT_SUCCESS(krill_solver_set_logger(h->t->solver, NULL, NULL));
+    ALL(this_rank() > 0 || has_moved == (rank_count() > 1));
+}
+
 /* Neighbours are on different ranks, so no aggregate could form within one. */
 static void multigrid_aggregates_across_ranks(const setting *s) {
     const matrix *a = laplacian(star_grid_pattern(tap_small() ? 512 : 8000), 0.001);
@@ -259,6 +282,7 @@ int model_tests(const test **tests) {
         TEST(multigrid_takes_blocks_and_ragged_nodes, ONE_SETTING),
         TEST(multigrid_follows_lines_and_columns, ONE_SETTING),
         TEST(multigrid_aggregates_across_ranks, ONE_SETTING),
+        TEST(multigrid_unites_a_few_cut_lines, ONE_SETTING),
         TEST(multigrid_agrees_where_the_ranks_rows_differ_in_kind, ONE_SETTING),
         TEST(real_matrices_converge, ONE_SETTING),
     };

@@ -84,7 +84,8 @@ static krill_status number_aggregates(krill_context *context, int64_t nodes, int
     krill_backend *backend = context->backend;
     int32_t *number = krill_borrow(context, nodes + 1, sizeof *number);
     if (!number) return KRILL_ERROR_MEMORY;
-    const krill_mark_roots_args args = {nodes, roots, number, found->of_node};
+    krill_mark_roots_args args = {nodes, NULL, number, found->of_node};
+    args.root = roots;
     backend->aggregate->mark_roots(backend, nodes + 1, &args);
     KRILL_TRY(krill_run_scan(context, KRILL_INT32, nodes + 1, false, number, number));
     backend->aggregate->number_rows(backend, nodes, &args);

@@ -7,7 +7,8 @@ enum { SAMPLE = 1024 };
 /* Where ordinary aggregates would do too, lines pay if they take away this share of the rows. */
 static const double GAIN_THAT_PAYS = 0.5;
 
-/* Up to this share of the rows may be at a cut. Uniting those lines would cost what it gains. */
+/* Up to this share of the rows may be at a cut. Uniting those lines would cost what it gains,
+ * unless nothing else would work. */
 static const double FEW_CUTS = 0.0005;
 
 /* Quadratic and badly shaped elements put up to a third of this share on lines by chance. */

@@ -114,7 +114,8 @@ krill_status krill_extend_prolongator(krill_context *context, krill_level *level
     const krill_halo old = down->halo;
     KRILL_TRY(krill_extend_rows(context, level->halo, &own, krill_numbering_of(&old),
                                 &old.partition, down->width, &down->p, &down->halo));
-    const krill_indices columns = {first_column, false, 0};
+    krill_indices columns = {NULL, false, 0};
+    columns.data = first_column;
     if (first_column)
         krill_change_numbering(context, (krill_items){own.rows, columns, krill_numbering_of(&old)},
                                krill_numbering_of(&down->halo), columns);

@@ -90,17 +90,18 @@ static krill_status cut_into_pieces(const krill_hierarchy *hierarchy, krill_leve
                        : KRILL_SUCCESS;
 }
 
-/* Lines that stay cut are worth having only where nothing else would work. */
+/* Lines that stay cut are worth having only where nothing else would work. There a few cuts, which
+ * the sample would miss, can multiply the iterations. */
 krill_status krill_aggregate_lines(const krill_hierarchy *hierarchy, krill_level *level,
                                    krill_aggregates *found) {
     krill_context *context = hierarchy->context;
     krill_measure_lines_args args;
     KRILL_TRY(propose(hierarchy, level, &args));
     const bool has_moved = level > hierarchy->levels && level[-1].only_moves;
-    if (level->has_cut_lines && level->halo && !has_moved)
+    const bool is_needed = level->line_gain <= KRILL_LEAST_LINE_GAIN;
+    if ((level->has_cut_lines || is_needed) && level->halo && !has_moved)
         KRILL_TRY(krill_unite_lines(context, level, args.proposed, args.longest_line, found));
-    if (!level->only_moves &&
-        (!level->has_cut_lines || has_moved || level->line_gain <= KRILL_LEAST_LINE_GAIN))
+    if (!level->only_moves && (!level->has_cut_lines || has_moved || is_needed))
         KRILL_TRY(cut_into_pieces(hierarchy, level, &args, found));
     krill_give_back(context, (void *)args.leak);
     krill_give_back(context, args.links);

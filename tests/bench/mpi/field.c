@@ -48,9 +48,9 @@ static timing time_krill(const share *of, bool with_coordinates, const char *pre
     if (status == KRILL_SUCCESS) status = krill_solver_set_communicator(solver, of->communicator);
     if (status == KRILL_SUCCESS && with_coordinates) status = field_set_coordinates(solver, p);
     if (status == KRILL_SUCCESS)
-        status = krill_solver_setup(solver, p->rows, p->rows, KRILL_ARRAY(p->row_start, p->rows + 1),
-                                    KRILL_ARRAY(p->columns, p->entries),
-                                    KRILL_ARRAY(p->values, p->entries), options);
+        status = krill_solver_setup(
+            solver, p->rows, p->rows, KRILL_ARRAY(p->row_start, p->rows + 1),
+            KRILL_ARRAY(p->columns, p->entries), KRILL_ARRAY(p->values, p->entries), options);
     const double set_up = seconds_for_all(of->communicator);
     if (status == KRILL_SUCCESS)
         status = krill_solver_solve(solver, KRILL_ARRAY(p->b, p->rows), KRILL_ARRAY(of->x, p->rows),
@@ -191,7 +191,8 @@ int main(int count, char **words) {
     families += read_cuts(count - REST, families, cuts);
     count -= (int)(families - (const char *const *)words);
     for (int f = 0; f < count; f++)
-        if (!field_is_family(families[f])) give_up("a word names no family, or cuts are not in order");
+        if (!field_is_family(families[f]))
+            give_up("a word names no family, or cuts are not in order");
 
     say_heading(has_peer, cuts);
     bool holds = true;

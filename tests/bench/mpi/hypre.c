@@ -11,10 +11,8 @@ static const struct {
     const char *name;
     double threshold;
     int aggressive_levels;
-} settings[] = {{"0.25, aggressive", 0.25, 1},
-                {"0.5, aggressive", 0.5, 1},
-                {"0.25", 0.25, 0},
-                {"0.5", 0.5, 0}};
+} settings[] = {
+    {"0.25, aggressive", 0.25, 1}, {"0.5, aggressive", 0.5, 1}, {"0.25", 0.25, 0}, {"0.5", 0.5, 0}};
 
 const int hypre_settings = sizeof settings / sizeof *settings;
 
