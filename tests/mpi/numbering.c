@@ -111,7 +111,7 @@ static krill_status set_up_ring(const trial *t, ring lists) {
         t->solver, 2, KRILL_ARRAY(lists.ranks, 2), KRILL_ARRAY(lists.starts, 3),
         KRILL_ARRAY(lists.sent, 2), KRILL_ARRAY(lists.starts, 3), KRILL_ARRAY(lists.ghosts, 2)));
     return krill_solver_setup(t->solver, 4, 6, KRILL_ARRAY(starts, 5), KRILL_ARRAY(columns, 12),
-                              KRILL_ARRAY(values, 12), text("backend=%s", t->s->backend));
+                              KRILL_ARRAY(values, 12), options_on_ranks(t->s, "base=0"));
 }
 
 static void neighbour_lists_may_be_periodic_and_are_checked(const setting *s) {

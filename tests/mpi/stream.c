@@ -14,6 +14,13 @@ static share *streamed_share(const setting *s, const matrix *a, const char *opti
         return NULL;
     }
     share *h = new_share(s, a, UNEVEN, PERIODIC_LISTS);
+    if (mentions(options, "split")) {
+        int32_t *fields = SCRATCH(int32_t, h->rows + 1);
+        for (int64_t row = 0; row < h->rows; row++)
+            fields[row] = (int32_t)((h->first + row) % 2 + 1);
+        EXPECT_SUCCESS(
+            krill_solver_set_fields(h->t->solver, h->rows, KRILL_ARRAY(fields, h->rows)));
+    }
     const krill_status status =
         set_up_from(h, arrays_of_share(h, a), text("transport=nccl %s", options));
     const bool is_required =
@@ -68,7 +75,7 @@ static void every_method_and_test_runs_on_the_stream(const setting *s) {
     check_bits(s, GENERAL, "method=gmres precond=ilu");
     check_bits(s, HERMITIAN, "method=minres precond=jacobi norm=max");
     check_bits(s, HERMITIAN, "method=cg precond=jacobi norm=1 dxtol=1e-6");
-    check_bits(s, GENERAL, "precond=split fields=1/2");
+    check_bits(s, GENERAL, "precond=split");
 }
 
 static void graphs_follow_updates_and_transposes(const setting *s) {
