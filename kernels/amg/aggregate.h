@@ -34,7 +34,8 @@ typedef struct krill_rate_nodes_args {
 #define KRILL_KEY_OUT UINT32_C(0)
 #define KRILL_KEY_ROOT UINT32_MAX
 
-/* Fills the strengths, and the first keys. */
+/* Fills the strengths, and the first keys. A node is at a jump if its strongest link is many times
+ * a neighbour's, or the other way round. */
 typedef struct krill_link_nodes_args {
     krill_scaled matrix;
     int32_t team_bits;
@@ -43,6 +44,7 @@ typedef struct krill_link_nodes_args {
     uint8_t *strength;
     uint32_t *key;
     int64_t first_node; /* the global number, so that priorities do not depend on the ranks */
+    bool defers_jumps;  /* whether all other nodes have priority over those at a jump */
 } krill_link_nodes_args;
 
 typedef struct krill_links_kernels {

@@ -14,7 +14,7 @@ KRILL_BODY void rate_nodes_at(const krill_rate_nodes_args *args, int64_t node, r
         can_link ? strongest * magnitude(weight_of_row(matrix, node)) : HUGE_VAL;
 }
 
-/* Distinct among 2^31 consecutive nodes, since each step can be undone, and never a decided key. */
+/* From 1 to 2^31, and distinct among so many consecutive nodes, since each step can be undone. */
 KRILL_BODY uint32_t priority_of(int64_t node) {
     const uint32_t mask = INT32_MAX;
     uint32_t key = (uint32_t)node & mask;
@@ -23,13 +23,18 @@ KRILL_BODY uint32_t priority_of(int64_t node) {
     return (key ^ key >> 15U) + 1;
 }
 
+KRILL_BODY bool is_jump(double strongest, double theirs) {
+    enum { JUMP = 8 };
+    return is_finite(theirs) & ((theirs > JUMP * strongest) | (strongest > JUMP * theirs));
+}
+
 KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node, row_team team) {
     const krill_scaled *matrix = &args->matrix;
     const row_span span = span_of(&matrix->pattern, node);
     const double strongest = args->strongest[node];
     const double weight = magnitude(weight_of_row(matrix, node));
     const bool can_link = strongest > 0 && is_finite(strongest);
-    int32_t mutual = 0;
+    int32_t mutual = 0, jumps = 0;
     KRILL_FOR_SHARE (k, team, span) {
         const int32_t other = narrow_column(&matrix->pattern, k);
         const bool is_link = can_link && other != node;
@@ -42,8 +47,11 @@ KRILL_BODY void link_nodes_at(const krill_link_nodes_args *args, int64_t node, r
             (KRILL_MUTUAL * (size >= args->threshold * theirs) + 1 + grade) & -(int32_t)is_strong;
         args->strength[k] = (uint8_t)strength;
         mutual += strength >= KRILL_MUTUAL;
+        if (args->defers_jumps) jumps += is_jump(strongest, theirs);
     }
     mutual = count_in(team, mutual);
+    if (args->defers_jumps) jumps = count_in(team, jumps);
+    const uint32_t lead = jumps > 0 ? 0 : KRILL_KEY_ROOT / 2 - 1;
     if (leads(team))
-        args->key[node] = mutual > 0 ? priority_of(args->first_node + node) : KRILL_KEY_OUT;
+        args->key[node] = mutual > 0 ? lead + priority_of(args->first_node + node) : KRILL_KEY_OUT;
 }

@@ -28,22 +28,24 @@ typedef struct krill_relax_args {
     const int32_t *skip; /* null, or a flag that turns the call into nothing */
 } krill_relax_args;
 
-/* The finest level's last step, for any layout but KRILL_BY_ROWS: result = *factor Out y, with both
- * parts of the dot product of `with`, if any, and that. y itself is not stored. */
-typedef struct krill_relax_and_leave_args {
-    krill_relax_args step;
+/* result = *factor Out y, with both parts of the dot product of `with`, if any, and that. */
+typedef struct krill_cycle_exit {
     const void *out;
     const double *factor;
     krill_stored with, result;
+} krill_cycle_exit;
+
+/* The finest level's last step, for any layout but KRILL_BY_ROWS. y itself is not stored. */
+typedef struct krill_relax_and_leave_args {
+    krill_relax_args step;
+    krill_cycle_exit exit;
     krill_outcome outcome;
 } krill_relax_and_leave_args;
 
 /* Adds the off-diagonal block's terms to the result of that step, and to its dot product. */
 typedef struct krill_leave_offdiag_args {
     krill_add_offdiag_args sum;
-    const void *out;
-    const double *factor;
-    krill_stored with, result;
+    krill_cycle_exit exit;
     krill_outcome outcome;
 } krill_leave_offdiag_args;
 

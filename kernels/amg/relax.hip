@@ -41,9 +41,9 @@ struct relax_bodies {
                                        double *sums) {
         const int64_t row = row_at<LAYOUT>(&args->step, slot);
         const krill_number with = partner_of(args, row);
-        const scalar out = static_cast<const scalar *>(args->out)[row];
+        const scalar out = static_cast<const scalar *>(args->exit.out)[row];
         const scalar y = relaxed_row<LAYOUT>(&args->step, slot, row);
-        leave_row(args, row, times(out, y), *args->factor, with, sums);
+        leave_row(args, row, times(out, y), *args->exit.factor, with, sums);
     }
 
     /* A lane's share of a row. Four entries at once keep enough bytes under way. */

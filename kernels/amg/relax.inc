@@ -39,7 +39,7 @@ KRILL_BODY scalar relaxed(step_weights weights, step_terms terms, scalar product
 }
 
 KRILL_BODY krill_number partner_of(const krill_relax_and_leave_args *args, int64_t row) {
-    return args->with.data ? stored_at(args->with, row) : number(0, 0);
+    return args->exit.with.data ? stored_at(args->exit.with, row) : number(0, 0);
 }
 
 KRILL_BODY void add_to_wide_dot(double *sums, krill_number with, krill_number result) {
@@ -53,7 +53,7 @@ KRILL_BODY void add_to_wide_dot(double *sums, krill_number with, krill_number re
 KRILL_BODY void leave_row(const krill_relax_and_leave_args *args, int64_t row, scalar y,
                           double factor, krill_number with, double *sums) {
     const krill_number result = number(factor * widen(y).re, factor * widen(y).im);
-    store_at(args->result, row, result);
+    store_at(args->exit.result, row, result);
     add_to_wide_dot(sums, with, result);
 }
 
@@ -64,12 +64,12 @@ KRILL_BODY void leave_offdiag_at(const krill_leave_offdiag_args *args, int64_t i
     const row_team alone = {0, 1};
     const int64_t row = args->sum.block.list[i];
     const krill_number y =
-        widen(times(((const scalar *)args->out)[row], offdiag_product(&args->sum, i, alone)));
-    const double factor = *args->factor * (double)(real)*args->sum.weight;
+        widen(times(((const scalar *)args->exit.out)[row], offdiag_product(&args->sum, i, alone)));
+    const double factor = *args->exit.factor * (double)(real)*args->sum.weight;
     const krill_number more = number(factor * y.re, factor * y.im);
-    const krill_number before = stored_at(args->result, row);
-    store_at(args->result, row, number(before.re + more.re, before.im + more.im));
-    if (args->with.data) add_to_wide_dot(sums, stored_at(args->with, row), more);
+    const krill_number before = stored_at(args->exit.result, row);
+    store_at(args->exit.result, row, number(before.re + more.re, before.im + more.im));
+    if (args->exit.with.data) add_to_wide_dot(sums, stored_at(args->exit.with, row), more);
 }
 
 KRILL_BODY void advance_lanczos_at(const krill_advance_lanczos_args *args, int64_t item) {

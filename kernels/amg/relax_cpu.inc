@@ -118,17 +118,17 @@ static void relax_piece(const void *shared, krill_piece *piece) {
 KRILL_BODY void leave_lane(const krill_relax_and_leave_args *args, int64_t row, const scalar *y,
                            double factor, krill_lanes *lanes, int64_t lane) {
     double sums[KRILL_SUMS] = KRILL_NO_SUMS;
-    leave_row(args, row, times(((const scalar *)args->out)[row], *y), factor, partner_of(args, row),
-              sums);
+    leave_row(args, row, times(((const scalar *)args->exit.out)[row], *y), factor,
+              partner_of(args, row), sums);
     add_to_lane(lanes, lane, sums);
 }
 
 KRILL_CPU_WIDE static void relax_and_leave_piece(const void *shared, krill_piece *piece) {
     krill_relax_and_leave_args args = *(const krill_relax_and_leave_args *)shared;
     const krill_relax_args *step = &((const krill_relax_and_leave_args *)shared)->step;
-    const double factor = *args.factor;
-    args.with.is_single =
-        args.result.is_single; /* as it is already, but the compiler cannot know */
+    const double factor = *args.exit.factor;
+    args.exit.with.is_single =
+        args.exit.result.is_single; /* as it is already, but the compiler cannot know */
     krill_lanes lanes = {{{0}}};
     scalar y[KRILL_WINDOW] = {0};
     const int64_t reach = reach_of_piece(&step->matrix, piece);
@@ -136,11 +136,11 @@ KRILL_CPU_WIDE static void relax_and_leave_piece(const void *shared, krill_piece
         fetch_frontier(args.step.x, begin, reach);
         const int64_t count = smaller(KRILL_WINDOW, piece->end - begin);
         relax_window(step, begin, count, y);
-        KRILL_CPU_EITHER(
-            args.result.is_single,
-            KRILL_CPU_EITHER(args.with.data, KRILL_CPU_LANES(0, count,
-                                                             leave_lane(&args, begin + i, &y[i],
-                                                                        factor, &lanes, lane))))
+        KRILL_CPU_EITHER(args.exit.result.is_single,
+                         KRILL_CPU_EITHER(args.exit.with.data,
+                                          KRILL_CPU_LANES(0, count,
+                                                          leave_lane(&args, begin + i, &y[i],
+                                                                     factor, &lanes, lane))))
     }
     krill_cpu_add_lanes(&lanes, &piece->totals);
 }

@@ -45,7 +45,7 @@ krill_status krill_finish_analysis(krill_context *context, const krill_distribut
     const krill_csr *pattern = &args->pattern;
     kernels->analyse_chunks(
         backend, krill_count_chunks(pattern->rows, args->chunks) - args->first_item, args);
-    if (!krill_analyses_in_chunks(whole)) kernels->analyse_entries(backend, pattern->entries, args);
+    if (args->chunks == 0) kernels->analyse_entries(backend, pattern->entries, args);
     krill_maxima found;
     KRILL_TRY(krill_fetch(context, &found, args->maxima, sizeof found));
 

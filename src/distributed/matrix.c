@@ -8,23 +8,7 @@
 #include "src/runtime/indices.h"
 #include "src/runtime/scan.h"
 
-/* Between an array in the whole pattern's order, and one in that of its square part. */
-static void move_square_part(krill_context *context, const krill_offdiag *offdiag,
-                             const krill_csr *square, size_t size, bool gives_back,
-                             const void *from, void *to) {
-    const krill_row_choice rows = {offdiag->boundary.whole.row_start, NULL, 0};
-    context->backend->halo->move_rows(context->backend, square->entries,
-                                      &(krill_move_rows_args){*square, rows,
-                                                              (int32_t)(size / sizeof(uint32_t)),
-                                                              gives_back, from, to});
-}
-
-void krill_take_square_part(krill_context *context, const krill_distributed_matrix *matrix,
-                            size_t size, const void *values, void *part) {
-    move_square_part(context, &matrix->offdiag, &matrix->square.pattern, size, false, values, part);
-}
-
-/* The same for the values of the boundary rows. */
+/* Between values in the whole pattern's order, and those of the boundary rows. */
 static void move_boundary_rows(krill_context *context, const krill_offdiag *offdiag, size_t size,
                                bool gives_back, const void *from, void *to) {
     const krill_boundary_rows *boundary = &offdiag->boundary;
@@ -66,8 +50,13 @@ static krill_status split(krill_context *context, size_t size, krill_assembly *s
     boundary->value_start = listed.row_start.data;
     boundary->values = krill_keep(context, listed.entries, size);
     if (!pattern->columns.data || !boundary->values) return KRILL_ERROR_MEMORY;
-    move_square_part(context, offdiag, pattern, sizeof(int32_t), false,
-                     boundary->whole.columns.data, pattern->columns.data);
+    context->backend->halo->move_rows(context->backend, pattern->entries,
+                                      &(krill_move_rows_args){*pattern,
+                                                              {boundary->whole.row_start, NULL, 0},
+                                                              1,
+                                                              false,
+                                                              boundary->whole.columns.data,
+                                                              pattern->columns.data});
     return krill_longest_row(context, pattern, &square->longest_row);
 }
 
@@ -110,6 +99,7 @@ krill_status krill_choose_rank_layout(krill_context *context, const krill_assemb
     krill_assembly square = *assembly;
     if (space.halo) KRILL_TRY(take_offdiag(&space, &square, matrix));
     KRILL_TRY(krill_choose_layout(context, &square, type, &matrix->square));
+    matrix->square.value_start = assembly->pattern.row_start.data;
     return krill_try_panels(context, &matrix->square);
 }
 
@@ -131,36 +121,25 @@ krill_status krill_load_rank_values(krill_context *context, krill_distributed_ma
     krill_prepared_matrix *square = &matrix->square;
     const krill_offdiag *offdiag = &matrix->offdiag;
     if (!context->ranks) return krill_load_values(context, square, values, is_hermitian);
-    const size_t size = (size_t)krill_type_size(square->type);
-    void *part = NULL;
-    if (offdiag->block.rows > 0) {
-        part = krill_borrow(context, square->pattern.entries, size);
-        if (!part) return KRILL_ERROR_MEMORY;
-        krill_take_square_part(context, matrix, size, values, part);
-    }
     KRILL_TRY(foresee_layout(context, square, is_hermitian));
     KRILL_TRY(krill_keep_in_step(context));
-    KRILL_TRY(krill_load_values(context, square, part ? part : values, is_hermitian));
-    if (!part) return KRILL_SUCCESS;
-    move_boundary_rows(context, offdiag, size, false, values, offdiag->boundary.values);
+    KRILL_TRY(krill_load_values(context, square, values, is_hermitian));
+    if (offdiag->block.rows == 0) return KRILL_SUCCESS;
+    move_boundary_rows(context, offdiag, (size_t)krill_type_size(square->type), false, values,
+                       offdiag->boundary.values);
     krill_load_offdiag(context, square->type, &offdiag->block, values);
-    krill_give_back(context, part);
     return KRILL_SUCCESS;
 }
 
 krill_status krill_unload_rank_values(krill_context *context,
                                       const krill_distributed_matrix *matrix, void **values) {
-    const krill_prepared_matrix *square = &matrix->square;
     const krill_offdiag *offdiag = &matrix->offdiag;
-    if (offdiag->block.rows == 0) return krill_unload_values(context, square, values);
-    const size_t size = (size_t)krill_type_size(square->type);
-    void *part = NULL;
-    KRILL_TRY(krill_unload_values(context, square, &part));
+    const size_t size = (size_t)krill_type_size(matrix->square.type);
     if (!*values) *values = krill_borrow(context, offdiag->boundary.whole.entries, size);
     if (!*values) return KRILL_ERROR_MEMORY;
-    move_square_part(context, offdiag, &square->pattern, size, true, part, *values);
-    move_boundary_rows(context, offdiag, size, true, offdiag->boundary.values, *values);
-    krill_give_back(context, part);
+    krill_unload_values(context, &matrix->square, *values);
+    if (offdiag->block.rows > 0)
+        move_boundary_rows(context, offdiag, size, true, offdiag->boundary.values, *values);
     return KRILL_SUCCESS;
 }
 

@@ -46,12 +46,9 @@ krill_status krill_choose_rank_layout(krill_context *context, const krill_assemb
 krill_status krill_load_rank_values(krill_context *context, krill_distributed_matrix *matrix,
                                     const void *values, bool is_hermitian);
 
+/* Copies the values to *values, which it borrows if that is null. */
 krill_status krill_unload_rank_values(krill_context *context,
                                       const krill_distributed_matrix *matrix, void **values);
-
-/* Copies the square part of values that are in the whole pattern's order. */
-void krill_take_square_part(krill_context *context, const krill_distributed_matrix *matrix,
-                            size_t size, const void *values, void *part);
 
 /* Its functions are collective, and take vectors with no room for ghosts. An outcome has no step,
  * and r is not b. */

@@ -24,10 +24,10 @@ krill_status krill_find_long_rows(krill_context *context, const krill_csr *patte
     return KRILL_SUCCESS;
 }
 
-static void move(krill_context *context, const krill_csr *pattern, const krill_long_rows *rows,
+static void move(krill_context *context, krill_indices row_start, const krill_long_rows *rows,
                  size_t size, bool gives_back, const void *from, void *to) {
     const krill_move_rows_args args = {rows->pattern,
-                                       {pattern->row_start, rows->list, 0},
+                                       {row_start, rows->list, 0},
                                        (int32_t)(size / sizeof(uint32_t)),
                                        gives_back,
                                        from,
@@ -44,7 +44,8 @@ krill_status krill_keep_long_rows(krill_context *context, const krill_csr *patte
     rows->scratch = krill_keep(
         context, 1, context->backend->csrmv[type].scratch_bytes(own->rows, own->entries));
     if (!own->columns.data || !rows->sizes || !rows->scratch) return KRILL_ERROR_MEMORY;
-    move(context, pattern, rows, sizeof(int32_t), false, pattern->columns.data, own->columns.data);
+    move(context, pattern->row_start, rows, sizeof(int32_t), false, pattern->columns.data,
+         own->columns.data);
     return KRILL_SUCCESS;
 }
 
@@ -54,13 +55,13 @@ void krill_forget_long_rows(krill_context *context, krill_long_rows *rows) {
     *rows = (krill_long_rows){.list = NULL};
 }
 
-void krill_move_long_rows(krill_context *context, const krill_csr *pattern, int32_t type,
+void krill_move_long_rows(krill_context *context, krill_indices row_start, int32_t type,
                           const krill_long_rows *rows, bool gives_back, const void *from,
                           void *to) {
     const int64_t size = krill_type_size(type);
     const int64_t skipped = rows->first_value * size;
     if (rows->pattern.rows > 0)
-        move(context, pattern, rows, (size_t)size, gives_back,
+        move(context, row_start, rows, (size_t)size, gives_back,
              (const char *)from + (gives_back ? skipped : 0),
              (char *)to + (gives_back ? 0 : skipped));
 }

@@ -28,8 +28,8 @@ krill_status krill_keep_long_rows(krill_context *context, const krill_csr *patte
 /* For those that are not. */
 void krill_forget_long_rows(krill_context *context, krill_long_rows *rows);
 
-/* Between values in the pattern's order and the stored ones, either way. */
-void krill_move_long_rows(krill_context *context, const krill_csr *pattern, int32_t type,
+/* Between values whose rows have these starts and the stored ones, either way. */
+void krill_move_long_rows(krill_context *context, krill_indices row_start, int32_t type,
                           const krill_long_rows *rows, bool gives_back, const void *from, void *to);
 
 /* Their product with x, given the stored values. Its y is the room after those. */

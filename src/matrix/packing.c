@@ -1,4 +1,5 @@
 /* The values of a prepared matrix, on their way into its layout and out of it. */
+#include "kernels/sparse/graph/halo.h"
 #include "src/matrix/prepare.h"
 
 static size_t stored_bytes(const krill_prepared_matrix *matrix, int32_t layout) {
@@ -9,12 +10,35 @@ static size_t stored_bytes(const krill_prepared_matrix *matrix, int32_t layout) 
 static void pack_rows(krill_backend *backend, const krill_prepared_matrix *matrix,
                       const void *values, int64_t begin, int64_t end) {
     const int32_t chunks = krill_chunks_in(matrix->in_use.width);
-    const krill_pack_values_args args = {
-        matrix->pattern,         values,
-        matrix->in_use,          chunks,
-        krill_shapes_of(matrix), krill_count_chunks(begin, chunks)};
+    const krill_pack_values_args args = {matrix->pattern,
+                                         matrix->value_start,
+                                         values,
+                                         matrix->in_use,
+                                         chunks,
+                                         krill_shapes_of(matrix),
+                                         krill_count_chunks(begin, chunks)};
     backend->prepare_values[matrix->type].pack_values(
         backend, krill_count_chunks(end, chunks) - args.first_item, &args);
+}
+
+static krill_indices value_starts(const krill_prepared_matrix *matrix) {
+    return (krill_indices){(void *)matrix->value_start, true, 0};
+}
+
+/* Into merge-path CSR, or if it `gives_back`, out of that. */
+static void copy_rows(krill_backend *backend, const krill_prepared_matrix *matrix, bool gives_back,
+                      const void *from, void *to) {
+    const krill_move_rows_args args = {
+        matrix->pattern,
+        {value_starts(matrix), NULL, 0},
+        (int32_t)((size_t)krill_type_size(matrix->type) / sizeof(uint32_t)),
+        gives_back,
+        from,
+        to};
+    if (matrix->value_start == matrix->pattern.row_start.data)
+        backend->runtime.copy(backend, to, from, stored_bytes(matrix, KRILL_MERGE_CSR));
+    else
+        backend->halo->move_rows(backend, matrix->pattern.entries, &args);
 }
 
 static void end_early_packing(krill_context *context, krill_prepared_matrix *matrix) {
@@ -62,32 +86,28 @@ krill_status krill_load_values(krill_context *context, krill_prepared_matrix *ma
         matrix->early.rows = 0;
     }
     if (wanted.layout == KRILL_MERGE_CSR)
-        backend->runtime.copy(backend, matrix->in_use.values, values,
-                              stored_bytes(matrix, wanted.layout));
+        copy_rows(backend, matrix, false, values, matrix->in_use.values);
     else
         pack_rows(backend, matrix, values, matrix->early.rows, wanted.rows);
     end_early_packing(context, matrix);
-    krill_move_long_rows(context, &matrix->pattern, matrix->type, &matrix->long_rows, false, values,
-                         matrix->in_use.values);
+    krill_move_long_rows(context, value_starts(matrix), matrix->type, &matrix->long_rows, false,
+                         values, matrix->in_use.values);
     if (matrix->panels.count > 0)
-        krill_load_panels(context, &matrix->pattern, matrix->type, values, &matrix->panels);
+        krill_load_panels(context, &matrix->pattern, matrix->type, matrix->in_use.values,
+                          &matrix->panels);
     return KRILL_SUCCESS;
 }
 
-krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
-                                 void **values) {
+void krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
+                         void *values) {
     krill_backend *backend = context->backend;
-    const size_t size = (size_t)krill_type_size(matrix->type);
-    if (!*values) *values = krill_borrow(context, matrix->pattern.entries, size);
-    if (!*values) return KRILL_ERROR_MEMORY;
     if (matrix->in_use.layout == KRILL_MERGE_CSR)
-        backend->runtime.copy(backend, *values, matrix->in_use.values,
-                              (size_t)matrix->pattern.entries * size);
+        copy_rows(backend, matrix, true, matrix->in_use.values, values);
     else
         backend->prepare_values[matrix->type].unpack_values(
             backend, matrix->pattern.rows,
-            &(krill_unpack_values_args){matrix->pattern, matrix->in_use, *values});
-    krill_move_long_rows(context, &matrix->pattern, matrix->type, &matrix->long_rows, true,
-                         matrix->in_use.values, *values);
-    return KRILL_SUCCESS;
+            &(krill_unpack_values_args){matrix->pattern, matrix->value_start, matrix->in_use,
+                                        values});
+    krill_move_long_rows(context, value_starts(matrix), matrix->type, &matrix->long_rows, true,
+                         matrix->in_use.values, values);
 }

@@ -231,7 +231,8 @@ static krill_status try_without_long_rows(krill_context *context, krill_prepared
 krill_status krill_choose_layout(krill_context *context, const krill_assembly *assembly,
                                  int32_t type, krill_prepared_matrix *matrix) {
     const krill_csr *pattern = &assembly->pattern;
-    *matrix = (krill_prepared_matrix){.type = type, .pattern = *pattern};
+    *matrix = (krill_prepared_matrix){
+        .type = type, .pattern = *pattern, .value_start = pattern->row_start.data};
     bool fits = false;
     if (assembly->longest_row > LONGEST_SELL_ROW)
         KRILL_TRY(try_without_long_rows(context, matrix, &fits));

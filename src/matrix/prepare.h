@@ -24,6 +24,10 @@ typedef struct krill_prepared_matrix {
     int32_t type;
     krill_csr pattern; /* the assembly's */
 
+    /* Where its rows begin among the values that come and go. They are the pattern's starts, unless
+     * each row is the first part of a longer one. */
+    const int64_t *value_start;
+
     /* The layout for any values, and the one for Hermitian values if the pattern allows it and it
      * is smaller. Each has a count of stored elements. Only the one in use has values. */
     krill_packed general, dia;
@@ -54,7 +58,7 @@ krill_status krill_renumber(krill_context *context, krill_prepared_matrix *matri
 
 krill_shapes krill_shapes_of(const krill_prepared_matrix *matrix);
 
-/* Takes values in the pattern's order. Allocates only if the layout changes, and keeps the old
+/* Takes values from their `value_start` on. Allocates only if the layout changes, and keeps the old
  * values if that fails. */
 krill_status krill_load_values(krill_context *context, krill_prepared_matrix *matrix,
                                const void *values, bool is_hermitian);
@@ -67,9 +71,8 @@ void krill_pack_early(krill_context *context, krill_prepared_matrix *matrix, con
                       int64_t rows);
 void krill_undo_early_packing(krill_context *context, krill_prepared_matrix *matrix);
 
-/* Copies the values, in the pattern's order, to *values, which it borrows if that is null. */
-krill_status krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix,
-                                 void **values);
+/* Puts them back in those places. */
+void krill_unload_values(krill_context *context, const krill_prepared_matrix *matrix, void *values);
 
 const char *krill_layout_name(const krill_prepared_matrix *matrix);
 

@@ -42,16 +42,14 @@ static krill_status use_layout(krill_context *context, const krill_matrix *a, co
     KRILL_TRY(krill_load_values(context, &prepared, staged.values, false));
     EXPECT(strcmp(krill_layout_name(&prepared), layout) == 0);
 
-    void *from = NULL, *b = NULL, *unloaded = NULL, *values = NULL, *product = NULL,
-         *residual = NULL, *dotted = NULL;
+    void *from = NULL, *b = NULL, *values = NULL, *product = NULL, *residual = NULL, *dotted = NULL;
     KRILL_TRY(krill_stage(context, &given->x, a->rows, KRILL_STAGE_CONTENTS, &from));
     KRILL_TRY(krill_stage(context, &given->b, a->rows, KRILL_STAGE_CONTENTS, &b));
     KRILL_TRY(krill_stage_output(context, &made->values, a->entries, KRILL_STAGE_ROOM, &values));
     KRILL_TRY(krill_stage_output(context, &made->product, a->rows, KRILL_STAGE_ROOM, &product));
     KRILL_TRY(krill_stage_output(context, &made->residual, a->rows, KRILL_STAGE_ROOM, &residual));
     KRILL_TRY(krill_stage_output(context, &made->dotted, a->rows, KRILL_STAGE_ROOM, &dotted));
-    KRILL_TRY(krill_unload_values(context, &prepared, &unloaded));
-    krill_run_copy(&(krill_space){context, staged.type, a->entries, NULL}, unloaded, values);
+    krill_unload_values(context, &prepared, values);
     const krill_operator map = krill_matrix_operator(context, &prepared);
     map.apply(&map, from, product);
     map.residual(&map, from, b, residual, NULL);

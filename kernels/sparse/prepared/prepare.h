@@ -158,8 +158,10 @@ typedef struct krill_prepare_kernels {
     KRILL_KERNEL(fill_panels);      /* over entries */
 } krill_prepare_kernels;
 
+/* A row's values begin at its `value_start`, so that they may be the first of a longer row. */
 typedef struct krill_pack_values_args {
     krill_csr pattern;
+    const int64_t *value_start;
     const void *values;
     krill_packed packed;
     int32_t chunks; /* in its width */
@@ -169,6 +171,7 @@ typedef struct krill_pack_values_args {
 
 typedef struct krill_unpack_values_args {
     krill_csr pattern;
+    const int64_t *value_start;
     krill_packed packed;
     void *values;
 } krill_unpack_values_args;

@@ -11,7 +11,7 @@ KRILL_BODY void pack_diagonals(const krill_pack_values_args *args, row_chunk chu
     const krill_packed *packed = &args->packed;
     const int64_t row = chunk.slot;
     const row_view view = view_of_row(&args->pattern, &args->shapes, row);
-    const scalar *from = (const scalar *)args->values + view.begin;
+    const scalar *from = (const scalar *)args->values + args->value_start[row];
     const int32_t left = packed->width - (int32_t)chunk.first;
     const int32_t *offsets = packed->offsets + chunk.first;
     int32_t j = seek_column(&view, row + offsets[0], view.length - left);
@@ -30,10 +30,9 @@ KRILL_BODY void pack_lines(const krill_pack_values_args *args, row_chunk chunk) 
     const krill_csr pattern = as_assembled(&args->pattern);
     const slot_span span = span_of_slot(&args->packed, chunk.slot);
     if (chunk.first >= span.length) return;
-    const row_span row =
-        stored_span(&pattern, &args->packed, own_row_of_slot(&args->packed, chunk.slot));
-    const int64_t k = row.begin + chunk.first;
-    const int64_t end = row.begin + row.length;
+    const int64_t row = own_row_of_slot(&args->packed, chunk.slot);
+    const int64_t k = args->value_start[row] + chunk.first;
+    const int64_t end = args->value_start[row] + stored_span(&pattern, &args->packed, row).length;
     scalar held[KRILL_CHUNK];
     for (int32_t u = 0; u < KRILL_CHUNK; u++)
         held[u] = k + u < end ? ((const scalar *)args->values)[k + u] : zero();
@@ -67,12 +66,10 @@ KRILL_BODY void unpack_values_at(const krill_unpack_values_args *args, int64_t s
     const int64_t row = own_row_of_slot(packed, slot);
     const bool is_dia = packed->layout == KRILL_SYMMETRIC_DIA;
     const row_span span = is_dia ? span_of(&pattern, row) : stored_span(&pattern, packed, row);
-    const int64_t begin = span.begin;
-    const int64_t end = begin + span.length;
+    scalar *to = (scalar *)args->values + args->value_start[row];
     const scalar *stored =
         (const scalar *)packed->values + (is_dia ? 0 : span_of_slot(packed, slot).first);
-    for (int64_t k = begin; k < end; k++)
-        ((scalar *)args->values)[k] = is_dia
-                                          ? dia_element(packed, row, index_at(pattern.columns, k))
-                                          : stored[(k - begin) * KRILL_SLICE];
+    for (int64_t j = 0; j < span.length; j++)
+        to[j] = is_dia ? dia_element(packed, row, index_at(pattern.columns, span.begin + j))
+                       : stored[j * KRILL_SLICE];
 }

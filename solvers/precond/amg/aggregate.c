@@ -107,11 +107,13 @@ krill_status krill_aggregate(const krill_hierarchy *hierarchy, const krill_level
     uint32_t *key = (uint32_t *)words;
     int32_t *const roots[2] = {words + 2 * length, words + length};
 
-    KRILL_TRY(link_nodes(context, graph, links.longest_row,
-                         (krill_link_nodes_args){
-                             graph->matrix, krill_small_team_bits_of(&links.pattern), NULL,
-                             level->threshold, graph->bytes, key, halo ? halo->partition.first : 0},
-                         found->of_node));
+    /* A root on the rim of a stiff inclusion would cut it into slivers, each with all the modes. */
+    KRILL_TRY(
+        link_nodes(context, graph, links.longest_row,
+                   (krill_link_nodes_args){graph->matrix, krill_small_team_bits_of(&links.pattern),
+                                           NULL, level->threshold, graph->bytes, key,
+                                           halo ? halo->partition.first : 0, hierarchy->has_modes},
+                   found->of_node));
     KRILL_TRY(
         elect_roots(context, halo,
                     &(krill_elect_roots_args){.links = links, .key = key, .near = key + length}));

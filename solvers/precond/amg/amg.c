@@ -67,10 +67,12 @@ static krill_status start_finest(krill_hierarchy *hierarchy, const krill_subject
     return krill_scale_level(hierarchy, finest);
 }
 
+enum { FIRST_DEEP_LEVEL = 2 };
+
 /* The error that a V-cycle leaves grows with its depth, which more steps on the small levels make
  * up for at little cost. Where the anisotropy is across the grid, they gain nothing. */
 static int32_t default_degree(const krill_hierarchy *hierarchy, const krill_level *level) {
-    enum { USUAL = 2, DEEP = 4, FIRST_DEEP_LEVEL = 2, TIMES_SMALLER = 5 };
+    enum { USUAL = 2, DEEP = 4, TIMES_SMALLER = 5 };
     const bool is_small =
         TIMES_SMALLER * level->entries_in_all <= hierarchy->levels->entries_in_all;
     return level->depth >= FIRST_DEEP_LEVEL && is_small && !hierarchy->is_skew ? DEEP : USUAL;
@@ -87,11 +89,13 @@ static void choose_parts(const krill_hierarchy *hierarchy, krill_level *level) {
 
 /* A higher threshold makes aggregates smaller, which mostly costs more than it gains. Bilinear
  * elements have misleading entries of up to half the strongest. With near-null vectors, a coarse
- * node has many faint links, which would join stiff parts to soft ones. */
+ * node has many faint links, which would join stiff parts to soft ones. Deep levels of a flow are
+ * ruled by convection, and their faint links run across it. */
 static double default_threshold(const krill_hierarchy *hierarchy, int32_t l) {
-    static const double USUAL = 0.05, SKEW = 0.55, COARSE_WITH_MODES = 0.15;
+    static const double USUAL = 0.05, SKEW = 0.55, COARSE_WITH_MODES = 0.45, DEEP_IN_FLOW = 0.25;
     if (hierarchy->is_skew) return SKEW;
-    return hierarchy->has_modes && l > 0 ? COARSE_WITH_MODES : USUAL;
+    if (hierarchy->has_modes && l > 0) return COARSE_WITH_MODES;
+    return !hierarchy->recipe.is_hermitian && l >= FIRST_DEEP_LEVEL ? DEEP_IN_FLOW : USUAL;
 }
 
 /* Ordinary aggregates leave no lines for the levels below. */

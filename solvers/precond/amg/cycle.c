@@ -57,9 +57,9 @@ void *krill_visit(const krill_pass *pass, const krill_level *level, void *x, boo
 static krill_pass pass_to(const krill_hierarchy *hierarchy, void *y) {
     const krill_level *finest = hierarchy->levels;
     return (krill_pass){.hierarchy = hierarchy,
-                        .leave = {.out = finest->matrix.out.data,
-                                  .factor = &finest->numbers->factor,
-                                  .result = {y, krill_is_single(hierarchy->type)}}};
+                        .exit = {.out = finest->matrix.out.data,
+                                 .factor = &finest->numbers->factor,
+                                 .result = {y, krill_is_single(hierarchy->type)}}};
 }
 
 static void run_cycle(const krill_operator *self, const void *x, void *y, const void *with,
@@ -73,8 +73,8 @@ static void run_cycle(const krill_operator *self, const void *x, void *y, const 
     backend->relax[hierarchy->cycle_type].enter_cycle(backend, self->space.length, &args);
     krill_pass pass = pass_to(hierarchy, y);
     pass.skip = skip;
-    pass.leave.with = (krill_stored){(void *)with, is_single};
-    pass.leave.outcome = *outcome;
+    pass.exit.with = (krill_stored){(void *)with, is_single};
+    pass.outcome = *outcome;
     krill_visit(&pass, finest, NULL, true);
 }
 

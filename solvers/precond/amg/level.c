@@ -104,7 +104,6 @@ static krill_status add_halo(const krill_hierarchy *hierarchy, const krill_halo 
  * included. */
 static krill_status allocate_finest(krill_hierarchy *hierarchy, const krill_subject *subject) {
     krill_level_map *map = &hierarchy->levels->map;
-    hierarchy->whole = subject->matrix;
     hierarchy->finest = subject->matrix->square;
     hierarchy->finest.type = hierarchy->cycle_type;
     hierarchy->finest.in_use = (krill_packed){.values = NULL};
@@ -212,16 +211,8 @@ static void rescale(const krill_hierarchy *hierarchy, krill_rescale_args args) {
 }
 
 static krill_status load_finest(krill_hierarchy *hierarchy, const void *values) {
-    krill_context *context = hierarchy->context;
     krill_prepared_matrix *finest = &hierarchy->finest;
-    void *part = NULL;
-    if (hierarchy->whole->offdiag.block.rows > 0) {
-        part = krill_borrow(context, finest->pattern.entries, cycle_size(hierarchy));
-        if (!part) return KRILL_ERROR_MEMORY;
-        krill_take_square_part(context, hierarchy->whole, cycle_size(hierarchy), values, part);
-    }
-    KRILL_TRY(krill_load_values(context, finest, part ? part : values, hierarchy->recipe.is_dia));
-    krill_give_back(context, part);
+    KRILL_TRY(krill_load_values(hierarchy->context, finest, values, hierarchy->recipe.is_dia));
     krill_level_map *map = &hierarchy->levels->map;
     map->packed = finest->in_use;
     map->pattern = finest->pattern;

@@ -179,8 +179,7 @@ typedef struct krill_hierarchy {
     bool has_found_nodes;
     bool follows_columns; /* they sum to zero and the rows do not, as in a Newton Jacobian */
     bool is_skew;         /* it is strongly anisotropic, but only partly along the grid */
-    const krill_distributed_matrix *whole; /* the solver's */
-    krill_prepared_matrix finest;          /* its square part, scaled */
+    krill_prepared_matrix finest; /* the square part of the solver's, scaled */
     krill_hierarchy_workspace workspace;
 
     int32_t count;
@@ -269,7 +268,8 @@ typedef struct krill_level_modes {
 typedef struct krill_pass {
     const krill_hierarchy *hierarchy;
     const int32_t *skip;
-    krill_relax_and_leave_args leave;
+    krill_cycle_exit exit;
+    krill_outcome outcome;
 
     /* For several vectors at once. Each level's are then bundles, which lie in the room. */
     int32_t width_bits;

@@ -69,16 +69,16 @@ static void finish_step(const krill_pass *pass, int64_t rows,
                         bool leaves) {
     krill_backend *backend = pass->hierarchy->context->backend;
     const int32_t type = pass->hierarchy->cycle_type;
-    krill_relax_and_leave_args last = pass->leave;
-    last.step = step;
+    const krill_cycle_exit *last = &pass->exit;
     if (pass->columns) {
         krill_relax_bundle_args args = {
-            .step = step, .width_bits = pass->width_bits, .factor = last.factor};
+            .step = step, .width_bits = pass->width_bits, .factor = last->factor};
         if (leaves)
-            args.to = (krill_loose_vectors){*pass->columns, last.result.is_single, last.out};
+            args.to = (krill_loose_vectors){*pass->columns, last->result.is_single, last->out};
         krill_run_bundle_step(backend, type, rows, with_long_rows, args);
     } else if (leaves) {
-        backend->relax[type].relax_and_leave(backend, rows, &last);
+        backend->relax[type].relax_and_leave(
+            backend, rows, &(krill_relax_and_leave_args){step, *last, pass->outcome});
     } else {
         backend->relax[type].relax(backend, rows, &step);
     }
@@ -95,14 +95,12 @@ static void add_offdiag(const krill_pass *pass, const krill_level_map *map, cons
                                          .y = step->y,
                                          .ghost_y = map->ghost_y,
                                          .skip = step->skip};
-    const krill_relax_and_leave_args *last = &pass->leave;
     if (!leaves)
         krill_add_offdiag(context, type, args);
     else
         context->backend->relax[type].leave_offdiag(
             context->backend, args.block.rows,
-            &(krill_leave_offdiag_args){args, last->out, last->factor, last->with, last->result,
-                                        last->outcome});
+            &(krill_leave_offdiag_args){args, pass->exit, pass->outcome});
 }
 
 static void run_step(const krill_pass *pass, const krill_level_map *map, void *x,
