@@ -26,7 +26,8 @@ static bool expect(bool holds, const char *claim) {
 #define EXPECT(claim) expect((claim), #claim)
 #define EXPECT_SAME(a, b, count) EXPECT(memcmp((a), (b), (size_t)(count) * sizeof *(a)) == 0)
 
-static krill_links link_nodes(krill_backend *cpu, const krill_scaled *matrix, uint32_t *key) {
+static krill_links link_nodes(krill_backend *cpu, const krill_scaled *matrix, bool defers_jumps,
+                              uint32_t *key) {
     const int64_t rows = matrix->pattern.rows;
     double *strongest = SCRATCH(double, rows);
     uint8_t *strength = SCRATCH(uint8_t, matrix->pattern.entries);
@@ -34,7 +35,8 @@ static krill_links link_nodes(krill_backend *cpu, const krill_scaled *matrix, ui
         cpu, rows,
         &(krill_rate_nodes_args){*matrix, 0, LONGEST_ROW, strongest, SCRATCH(int32_t, rows)});
     cpu->links[KRILL_REAL64].link_nodes(
-        cpu, rows, &(krill_link_nodes_args){*matrix, 0, strongest, 0.05, strength, key, 0});
+        cpu, rows,
+        &(krill_link_nodes_args){*matrix, 0, strongest, 0.05, strength, key, 0, defers_jumps});
     return (krill_links){matrix->pattern, LONGEST_ROW, strength};
 }
 
@@ -103,7 +105,7 @@ static void check_places(krill_backend *cpu, const krill_scaled *matrix, const i
     EXPECT_SAME(columns[0], columns[1], starts[rows]);
 }
 
-static void check_set_up(krill_backend *cpu, const model_problem *p) {
+static krill_scaled scaled_matrix(krill_backend *cpu, const model_problem *p, bool levels_rows) {
     const krill_scaled matrix = {
         .pattern = {p->rows, p->rows, p->entries, {p->row_start, false, 0}, {p->columns, false, 0}},
         .values = p->values,
@@ -112,9 +114,14 @@ static void check_set_up(krill_backend *cpu, const model_problem *p) {
         .factor = 0.5,
         .nodes = {.block = 1}};
     cpu->scale[KRILL_REAL64].choose_scales(
-        cpu, p->rows, &(krill_choose_scales_args){.matrix = matrix, .levels_rows = true});
+        cpu, p->rows, &(krill_choose_scales_args){.matrix = matrix, .levels_rows = levels_rows});
+    return matrix;
+}
+
+static void check_set_up(krill_backend *cpu, const model_problem *p) {
+    const krill_scaled matrix = scaled_matrix(cpu, p, true);
     uint32_t *key = SCRATCH(uint32_t, p->rows);
-    const krill_links links = link_nodes(cpu, &matrix, key);
+    const krill_links links = link_nodes(cpu, &matrix, false, key);
     check_election(cpu, &links, key);
 
     /* Beside real aggregates, scattered ones give rows more places than can compete. */
@@ -122,6 +129,36 @@ static void check_set_up(krill_backend *cpu, const model_problem *p) {
     for (int64_t row = 0; row < p->rows; row++)
         aggregates[1][row] = (int32_t)(mix_bits((uint64_t)row) % 24) - 1;
     for (int k = 0; k < 2; k++) check_places(cpu, &matrix, aggregates[k]);
+}
+
+/* A chain of springs, of which every other ten are stiff. The nodes where the two kinds meet, and
+ * their soft neighbours, are at a jump. */
+static void check_jumps(krill_backend *cpu) {
+    enum { NODES = 200, RUN = 10 };
+    model_problem p = {.rows = NODES,
+                       .row_start = SCRATCH(int32_t, NODES + 1),
+                       .columns = SCRATCH(int32_t, 3 * NODES),
+                       .values = SCRATCH(double, 3 * NODES)};
+    for (int32_t node = 0; node < NODES; p.row_start[++node] = (int32_t)p.entries) {
+        const double left = (node - 1) / RUN % 2 ? 1000 : 1, right = node / RUN % 2 ? 1000 : 1;
+        const double row[] = {-left, left + right, -right};
+        for (int32_t other = node > 0 ? node - 1 : 0; other <= node + 1 && other < NODES; other++) {
+            p.columns[p.entries] = other;
+            p.values[p.entries++] = row[other - node + 1];
+        }
+    }
+    const krill_scaled matrix = scaled_matrix(cpu, &p, false);
+    for (int defers_jumps = 0; defers_jumps < 2; defers_jumps++) {
+        uint32_t key[NODES], most_at_jump = 0, least_elsewhere = UINT32_MAX;
+        link_nodes(cpu, &matrix, defers_jumps, key);
+        for (int32_t node = RUN / 2; node < NODES; node++) {
+            const int32_t place = node % (2 * RUN);
+            const bool is_at_jump = place <= 1 || place == RUN - 1 || place == RUN;
+            if (is_at_jump && key[node] > most_at_jump) most_at_jump = key[node];
+            if (!is_at_jump && key[node] < least_elsewhere) least_elsewhere = key[node];
+        }
+        EXPECT(most_at_jump > 0 && (most_at_jump < least_elsewhere) == defers_jumps);
+    }
 }
 
 /* Leaves out one entry in seven, so that links are one-sided. */
@@ -155,6 +192,10 @@ int main(void) {
         }
         model_problem_destroy(&problem);
     }
+    failures = 0;
+    check_jumps(&cpu);
+    tap_ok(failures == 0, "nodes at a jump can be the last to become roots");
+    scratch_release();
     cpu.runtime.close(&cpu);
     return tap_finish();
 }

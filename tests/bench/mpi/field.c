@@ -115,19 +115,28 @@ static void say_timing(timing taken) {
     SAY(" %.0f + %.0f (%ld) |", 1e3 * taken.setup, 1e3 * taken.solve, (long)taken.iterations);
 }
 
-/* All the peer's settings run once, and then its best takes turns with Krill. */
+static void try_setting(const share *own, int setting, timing *least, int *best) {
+    timing taken = time_hypre(own, setting);
+    MPI_Bcast(&taken, sizeof taken, MPI_BYTE, 0, MPI_COMM_WORLD);
+    if (is_solved(own) && total_of(taken) < total_of(*least)) *least = taken, *best = setting;
+}
+
+/* All the peer's settings run once, and then its best takes turns with Krill. It has no use for
+ * coordinates, so its time stands for a second case of the same family. */
 static bool compare_times(const subject *on) {
+    static const char *family = "";
+    static timing peer;
+    static int best;
+    const bool has_run = strcmp(family, on->goal->family) == 0;
+    family = on->goal->family;
     share own = take_share(&on->whole, on->traits, COMPACT, MPI_COMM_WORLD);
     const bool with_coordinates = on->goal->with_coordinates;
-    timing krill = {HUGE_VAL, 0, 0}, peer = krill;
-    int best = 0;
+    timing krill = {HUGE_VAL, 0, 0};
+    if (!has_run) peer = krill, best = 0;
     for (int turn = 0; turn < hypre_settings + REPEATS - 1; turn++) {
-        const int setting = turn < hypre_settings ? turn : best;
-        timing taken = time_hypre(&own, setting);
-        MPI_Bcast(&taken, sizeof taken, MPI_BYTE, 0, MPI_COMM_WORLD);
-        if (is_solved(&own) && total_of(taken) < total_of(peer)) peer = taken, best = setting;
+        if (!has_run) try_setting(&own, turn < hypre_settings ? turn : best, &peer, &best);
         if (turn < hypre_settings - 1) continue;
-        taken = time_krill(&own, with_coordinates, with_coordinates ? "amg" : "auto");
+        const timing taken = time_krill(&own, with_coordinates, with_coordinates ? "amg" : "auto");
         if (total_of(taken) < total_of(krill)) krill = taken;
     }
     free_share(&own);
