@@ -37,6 +37,27 @@ __global__ void __launch_bounds__(BLOCK) plain_step_kernel(int64_t count, krill_
         body(&args, &coefficients, i);
 }
 
+/* The whole device waits for this, so it fetches the state at once. */
+template <auto body>
+__global__ void __launch_bounds__(2 * GROUP) advance_kernel(krill_advance_args args) {
+    __shared__ krill_krylov state;
+    const int32_t thread = thread_in_block();
+    krill_advance_args on_copy = args;
+    on_copy.krylov = &state;
+    await_earlier_kernels();
+    if (thread < KRYLOV_WORDS) copy_krylov_word(&state, args.krylov, thread);
+    __syncthreads();
+    walk_teams(1, args.team_bits, [&](int64_t item, row_team team) { body(&on_copy, item, team); });
+    __syncthreads();
+    if (thread < KRYLOV_WORDS) copy_krylov_word(args.krylov, &state, thread);
+}
+
+template <auto body>
+void advance(krill_backend *backend, int64_t /*count*/, const krill_advance_args *args) {
+    static_assert(KRYLOV_WORDS <= 2 * GROUP, "a thread for each word");
+    launch(backend, advance_kernel<body>, early({1, 2 * GROUP}), *args);
+}
+
 template <class Bodies, auto body, int32_t COUNT>
 void summing_step(krill_backend *backend, int64_t count, const krill_fused_args *args) {
     launch_reduction(backend, summing_step_kernel<Bodies, body, COUNT>, count, *args);
@@ -61,7 +82,7 @@ void fill_tables(krill_krylov_kernels *tables) {
         table.combine_terms = each<B::combine_terms_at>;
         table.apply_diagonal = each<B::apply_diagonal_at>;
         table.compute = each<B::compute_at>;
-        table.advance = each_team<B::advance_at>;
+        table.advance = advance<B::advance_at>;
     });
 }
 

@@ -166,10 +166,13 @@ KRILL_BODY void compute_at(const krill_compute_args *args, int64_t item) {
     }
 }
 
+/* A GPU has to fetch this code for each call, so it is kept short. */
 KRILL_BODY void advance_at(const krill_advance_args *args, int64_t item, row_team team) {
     (void)item;
+    KRILL_ROLLED
     for (int32_t half = args->steps[0] == KRILL_NO_STEP; half < 2; half++) {
         double sums[KRILL_SUMS];
+        KRILL_ROLLED
         for (int32_t s = 0; s < KRILL_SUMS; s++)
             sums[s] = args->all.words ? sum_of_ranks(&args->all, half * KRILL_SUMS + s, team)
                                       : args->sums[half * KRILL_SUMS + s];

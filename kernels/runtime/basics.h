@@ -12,11 +12,13 @@
 #define KRILL_BODY static __device__ __forceinline__
 #define KRILL_ON_GPU 1
 #define KRILL_UNROLL
+#define KRILL_ROLLED _Pragma("unroll 1")
 #define KRILL_SIMD
 #else
 #define KRILL_BODY static inline __attribute__((always_inline))
 #define KRILL_ON_GPU 0
 #define KRILL_UNROLL _Pragma("GCC unroll 16")
+#define KRILL_ROLLED
 #define KRILL_SIMD _Pragma("omp simd")
 #endif
 
