@@ -91,13 +91,13 @@ krill_status krill_move_entries(krill_context *context, const krill_staged *from
         if (!columns.data) return KRILL_ERROR_MEMORY;
         krill_expand_rows(context, &by_columns, columns);
     }
-    krill_copy_indices(context, from->entries, columns, source, to->column);
-    if (from->format == KRILL_CSC) krill_give_back(context, columns.data);
-    if (to->type != KRILL_NO_TYPE)
-        backend->assemble_values[to->type].sum_groups(
+    if (to->type == KRILL_NO_TYPE)
+        krill_copy_indices(context, from->entries, columns, source, to->column);
+    else
+        backend->assemble_values[to->type].gather_entries(
             backend, from->entries,
-            &(krill_sum_groups_args){
-                .source = source, .from = {.of = {from->values}}, .to = to->values});
+            &(krill_gather_entries_args){source, columns, from->values, to->column, to->values});
+    if (from->format == KRILL_CSC) krill_give_back(context, columns.data);
     return KRILL_SUCCESS;
 }
 

@@ -68,7 +68,16 @@ typedef struct krill_sum_group_chunks_args {
 } krill_sum_group_chunks_args;
 typedef krill_sum_group_chunks_args krill_sum_chunked_groups_args;
 
+/* Entry k of the second pair of arrays becomes entry source[k] of the first, or else entry k. */
+typedef struct krill_gather_entries_args {
+    krill_indices source, from_columns;
+    const void *from_values;
+    krill_indices columns;
+    void *values;
+} krill_gather_entries_args;
+
 typedef struct krill_assemble_values_kernels {
+    KRILL_KERNEL(gather_entries);     /* over entries */
     KRILL_KERNEL(sum_groups);         /* over groups */
     KRILL_KERNEL(sum_group_chunks);   /* over whole chunks */
     KRILL_KERNEL(sum_chunked_groups); /* over groups */

@@ -20,6 +20,7 @@ void fill_table(krill_assemble_kernels &table) {
 void fill_tables(krill_assemble_values_kernels *tables) {
     for_each_type(tables, [](auto value, auto &table) {
         using bodies = assemble_bodies<decltype(value)>;
+        table.gather_entries = each<bodies::gather_entries_at>;
         table.sum_groups = each<bodies::sum_groups_at>;
         table.sum_group_chunks = each<bodies::sum_group_chunks_at>;
         table.sum_chunked_groups = each<bodies::sum_chunked_groups_at>;

@@ -2,6 +2,13 @@
 #include "kernels/runtime/scalar.inc"
 #include "kernels/sparse/convert/assemble.h"
 
+KRILL_BODY void gather_entries_at(const krill_gather_entries_args *args, int64_t k) {
+    const int64_t at = index_or_identity(args->source, k);
+    const scalar value = ((const scalar *)args->from_values)[at];
+    set_index(args->columns, k, index_at(args->from_columns, at));
+    ((scalar *)args->values)[k] = value;
+}
+
 /* Neighbouring threads draw on different parts, so each picks its own without an index. */
 KRILL_BODY scalar value_in_parts(const krill_value_parts *parts, int64_t at) {
     const int64_t total = parts->end[KRILL_MAX_PARTS - 1];

@@ -5,10 +5,12 @@ KRILL_CPU_LOOP(sum_groups,
                !args.group_start && args.source.data && !args.source.wide && !args.from.is_joined,
                sum_groups_at(&args, i))
 KRILL_CPU_KERNEL(sum_groups, krill_cpu_run(count, sum_groups_piece, args))
+KRILL_CPU_EACH(gather_entries)
 KRILL_CPU_EACH(sum_group_chunks)
 KRILL_CPU_EACH(sum_chunked_groups)
 
 const krill_assemble_values_kernels KRILL_TYPED(assemble_values) = {
+    .gather_entries = gather_entries,
     .sum_groups = sum_groups,
     .sum_group_chunks = sum_group_chunks,
     .sum_chunked_groups = sum_chunked_groups};
