@@ -1,5 +1,8 @@
 /* The body of ilu.h: one row of Gaussian elimination, once the rows that its lower entries name are
- * done. Each lane of a team changes only its own share of the row's entries. */
+ * done. Each lane of a team changes only its own share of the row's entries.
+ *
+ * The back end gives await_pivot_rows(args, k, end). It waits for the row that the k-th lower entry
+ * names, and returns the next entry, up to `end`, whose row may not be done. */
 #include "kernels/factor/ilu.h"
 #include "kernels/runtime/team_sums.inc"
 #include "kernels/sparse/prepared/slices.h"
@@ -101,8 +104,10 @@ KRILL_BODY pivot_terms eliminate_row(const krill_factor_rows_args *args, int64_t
     const row_team group = {0, KRILL_TILE_LANES};
     const int64_t steps = largest_in(group, parts.lower.length);
     pivot_terms terms = {zero(), 0};
-    for (int64_t k = parts.lower.begin; k < parts.lower.begin + steps; k++) {
-        const bool has_entry = k < parts.lower.begin + parts.lower.length;
+    const int64_t end = parts.lower.begin + parts.lower.length;
+    for (int64_t k = parts.lower.begin, ready = k; k < parts.lower.begin + steps; k++) {
+        const bool has_entry = k < end;
+        if (k == ready) ready = await_pivot_rows(args, k, end);
         scalar entry = zero();
         if (!args->is_hermitian) {
             if (has_entry && own_entry(parts.lower, team, k) == k)

@@ -1,8 +1,10 @@
-/* Triangular solves. The CPU sweeps the rows in their own order. A GPU first sorts them by level,
- * the length of the longest chain of rows that each depends on, and cuts that order into tiles. */
+/* Triangular solves. The CPU sweeps runs of rows in their own order. A GPU first sorts them by
+ * level, the length of the longest chain of rows that each depends on, and cuts that order into
+ * tiles. */
 #ifndef KRILL_KERNELS_FACTOR_TRIANGULAR_H
 #define KRILL_KERNELS_FACTOR_TRIANGULAR_H
 
+#include "kernels/runtime/task_graph.h"
 #include "kernels/runtime/types.h"
 
 /* A block has KRILL_TILE threads. A row gets as many of them as it takes, up to KRILL_TILE_LANES,
@@ -60,6 +62,13 @@ typedef struct krill_start_levels_args {
 } krill_start_levels_args;
 typedef krill_start_levels_args krill_advance_levels_args;
 
+/* The same results from the schedule of the transpose, whose levels serve in reverse. */
+typedef struct krill_mirror_levels_args {
+    krill_csr pattern;
+    krill_schedule mirror;
+    int32_t *level, *size;
+} krill_mirror_levels_args;
+
 /* Consecutive places of one level and size. */
 typedef struct krill_row_run {
     int32_t first, level, longest;
@@ -87,12 +96,14 @@ typedef struct krill_pack_tiles_args {
     krill_indices source;
 } krill_pack_tiles_args;
 
-/* All after the first two are null on a back end that sweeps. */
+/* A back end that sweeps has just the first three, and any other all but the first. */
 typedef struct krill_triangular_kernels {
+    int32_t (*threads)(void);
     KRILL_KERNEL(count_part);     /* over rows + 1 */
     KRILL_KERNEL(locate_part);    /* over rows */
     KRILL_KERNEL(start_levels);   /* over rows */
     KRILL_KERNEL(advance_levels); /* over rows, at most */
+    KRILL_KERNEL(mirror_levels);  /* over places */
     KRILL_KERNEL(mark_runs);      /* over places */
     KRILL_KERNEL(list_runs);      /* over places */
     KRILL_KERNEL(pack_tiles);     /* over KRILL_TILE times the tiles */
@@ -103,6 +114,7 @@ typedef struct krill_triangular_kernels {
 typedef struct krill_sweep_args {
     krill_csr pattern;
     bool is_upper;
+    krill_task_graph tasks; /* of the rows, in the order of the sweep */
     const void *values, *inverse_diagonal, *b;
     void *x;
     const int32_t *skip;

@@ -1,16 +1,15 @@
 /* Triangular solves by tiles. Either launches keep the levels in order, or one launch does it all
  * and threads wait on flags. Both run the same arithmetic.
  *
- * A solved value is its own flag: each of its words differs from all ones. A word arrives whole or
- * not at all, and nothing else is inferred from it, so volatile accesses suffice, with no fence.
- * A level then costs one store to the device's shared cache and one load from it.
+ * A solved value is its own flag, so a level costs one store to the device's shared cache and one
+ * load from it.
  *
  * A thread only waits for rows of earlier tiles. Blocks take tiles by ticket, so each of those
  * belongs to a block that is running, and is never this one. The levels within a tile are
  * separated by barriers. So progress is certain, however blocks and lanes are scheduled. */
 #include "kernels/factor/triangular_gpu.h"
 
-#include "kernels/runtime/gpu/scalar.h"
+#include "kernels/runtime/gpu/flagged.h"
 
 namespace krill {
 namespace {
@@ -21,33 +20,7 @@ template <class scalar>
 struct tile_solver {
 #include "kernels/runtime/scalar.inc"
 
-    using word = std::conditional_t<sizeof(real) == sizeof(uint32_t), uint32_t, uint64_t>;
-    static constexpr int32_t WORDS = IS_COMPLEX ? 2 : 1;
-    static constexpr word UNSOLVED = ~word{0};
-
-    struct flagged {
-        word words[WORDS];
-    };
-
-    KRILL_BODY flagged look(const flagged *at) {
-        flagged seen;
-        for (int32_t w = 0; w < WORDS; w++)
-            seen.words[w] = static_cast<const volatile word *>(at->words)[w];
-        return seen;
-    }
-
-    KRILL_BODY bool is_solved(flagged seen) {
-        return seen.words[0] != UNSOLVED && seen.words[WORDS - 1] != UNSOLVED;
-    }
-
-    /* All ones is a NaN, and stays one without its last bit. */
-    KRILL_BODY void publish(flagged *at, scalar value) {
-        flagged bits;
-        __builtin_memcpy(&bits, &value, sizeof value);
-        for (int32_t w = 0; w < WORDS; w++)
-            static_cast<volatile word *>(at->words)[w] =
-                bits.words[w] == UNSOLVED ? UNSOLVED - 1 : bits.words[w];
-    }
+    using flagged = flagged_value<scalar>;
 
     struct entries {
         int32_t place[DEPTH];
@@ -82,18 +55,16 @@ struct tile_solver {
         for (;;) {
             bool has_all = true;
 #pragma unroll
-            for (int32_t j = 0; j < DEPTH; j++) has_all = has_all && is_solved(seen[j]);
+            for (int32_t j = 0; j < DEPTH; j++) has_all = has_all && has_arrived(seen[j]);
             if (has_all) break;
 #pragma unroll
             for (int32_t j = 0; j < DEPTH; j++)
-                if (!is_solved(seen[j])) seen[j] = look(solved + held.place[j]);
+                if (!has_arrived(seen[j])) seen[j] = look(solved + held.place[j]);
         }
 #pragma unroll
-        for (int32_t j = 0; j < DEPTH; j++) {
-            scalar operand;
-            __builtin_memcpy(&operand, &seen[j], sizeof operand);
-            if (is_earlier(held.place[j], tile)) sum = plus(sum, times(held.value[j], operand));
-        }
+        for (int32_t j = 0; j < DEPTH; j++)
+            if (is_earlier(held.place[j], tile))
+                sum = plus(sum, times(held.value[j], value_in(seen[j])));
         return sum;
     }
 
@@ -112,6 +83,7 @@ struct tile_solver {
         const int32_t place = tile.first + (has_row ? slot : 0);
 
         scalar sum = zero();
+        if (!spare && tile.depth > DEPTH) await_earlier_kernels();
         for (int32_t first = (tile.depth - 1) / DEPTH * DEPTH; first > 0; first -= DEPTH)
             sum = add_earlier(sum, load_entries(triangle, tile, first), tile, solved);
 
@@ -128,10 +100,10 @@ struct tile_solver {
          * row's own flag brings that into the cache before its dependents ask for it. */
         if (spare) {
             if (leads) look(solved + place);
-            if (thread_in_block() == 0 && tile.gate >= 0)
-                while (!is_solved(look(solved + tile.gate))) {
-                }
+            if (thread_in_block() == 0 && tile.gate >= 0) await_value(solved + tile.gate);
             __syncthreads();
+        } else {
+            await_earlier_kernels();
         }
         sum = add_earlier(sum, held, tile, solved);
 
@@ -150,7 +122,8 @@ struct tile_solver {
                 publish(solved + place, x);
                 in_tile[slot] = x;
                 static_cast<scalar *>(args.x)[to] = x;
-                for (int32_t w = 0; spare && w < WORDS; w++) spare[place].words[w] = UNSOLVED;
+                for (int32_t w = 0; spare && w < flagged::WORDS; w++)
+                    spare[place].words[w] = flagged::ABSENT;
             }
             __syncthreads();
         }

@@ -19,11 +19,21 @@ KRILL_BODY void enqueue(const krill_start_levels_args &args, int64_t row, uint32
     args.queue[atomicAdd(end, 1U)] = static_cast<int32_t>(row);
 }
 
-KRILL_BODY void start_levels_at(const krill_start_levels_args *args, int64_t row) {
-    const int32_t length = length_of(args->pattern, row);
+KRILL_BODY int32_t size_for(int32_t length) {
     int32_t size = 0;
     while (int64_t{KRILL_TILE_DEPTH} << size < length) size++;
-    args->size[row] = size;
+    return size;
+}
+
+KRILL_BODY void mirror_levels_at(const krill_mirror_levels_args *args, int64_t place) {
+    const int32_t row = args->mirror.row_at[place];
+    args->level[row] = args->mirror.level_at[args->pattern.rows - 1] - args->mirror.level_at[place];
+    args->size[row] = size_for(length_of(args->pattern, row));
+}
+
+KRILL_BODY void start_levels_at(const krill_start_levels_args *args, int64_t row) {
+    const int32_t length = length_of(args->pattern, row);
+    args->size[row] = size_for(length);
     args->unsolved[row] = length;
     if (length > 0) return;
     enqueue(*args, row, 0, &args->frontier->tail);
@@ -129,6 +139,7 @@ void fill_table(krill_triangular_kernels &table) {
     table.locate_part = each<locate_part_at>;
     table.start_levels = each<start_levels_at>;
     table.advance_levels = advance_levels;
+    table.mirror_levels = each<mirror_levels_at>;
     table.mark_runs = each<mark_runs_at>;
     table.list_runs = each<list_runs_at>;
     table.pack_tiles = each<pack_tiles_at>;

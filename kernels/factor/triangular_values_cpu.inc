@@ -1,7 +1,7 @@
-/* Substitution on one thread. All arrays stream in one direction, and a row ends with the entry
+/* Substitution in a run of rows. All arrays stream in one direction, and a row ends with the entry
  * nearest the diagonal, whose operand is the last to be ready. The two forms give the same bits. */
 #include "kernels/factor/triangular.h"
-#include "kernels/runtime/cpu/loops.h"
+#include "kernels/runtime/cpu/tasks.h"
 #include "kernels/runtime/scalar.inc"
 
 /* The first of a row's entries in the order of the sweep, which may also be the end of the last. */
@@ -44,11 +44,13 @@ KRILL_BODY void sweep_even_rows(const krill_sweep_args *args, int64_t row, int64
 
 /* Where they differ, the limit is mispredicting their ends. So each runs on into the next, for a
  * fixed number of entries, and then picks the partial result that is its own. Returns the row at
- * which the entries would run out. */
-KRILL_BODY int64_t sweep_uneven_rows(const krill_sweep_args *args, int64_t row, int64_t step) {
+ * which the entries before `stop` would run out. */
+KRILL_BODY int64_t sweep_uneven_rows(const krill_sweep_args *args, int64_t row, int64_t stop,
+                                     int64_t step) {
     enum { REACH = 9 };
+    const int64_t last = sweep_start(args, stop, step);
     int64_t k = sweep_start(args, row, step);
-    for (; step > 0 ? k + REACH <= args->pattern.entries : k >= REACH; row += step) {
+    for (; (last - k) * step >= REACH; row += step) {
         const int64_t end = sweep_start(args, row + step, step);
         scalar rests[REACH + 1];
         scalar rest = rests[0] = ((const scalar *)args->b)[row];
@@ -65,20 +67,28 @@ KRILL_BODY int64_t sweep_uneven_rows(const krill_sweep_args *args, int64_t row, 
     return row;
 }
 
-KRILL_BODY void sweep_rows(const krill_sweep_args *args, int64_t rows, int64_t step) {
-    int64_t row = step > 0 ? 0 : rows - 1;
-    if (krill_cpu_has_uneven_rows(&args->pattern)) row = sweep_uneven_rows(args, row, step);
-    sweep_even_rows(args, row, step > 0 ? rows : -1, step);
+typedef struct sweep_job {
+    krill_sweep_args args;
+    bool is_uneven;
+} sweep_job;
+
+KRILL_BODY void sweep_rows(const sweep_job *job, int64_t row, int64_t stop, int64_t step) {
+    const krill_sweep_args args = job->args;
+    if (job->is_uneven) row = sweep_uneven_rows(&args, row, stop, step);
+    sweep_even_rows(&args, row, stop, step);
 }
 
-static void sweep(krill_backend *backend, int64_t count, const krill_sweep_args *shared) {
-    (void)backend;
-    const krill_sweep_args args = *shared;
-    if (is_skipped(args.skip)) return;
-    if (args.is_upper)
-        sweep_rows(&args, count, -1);
+static void sweep_piece(const void *shared, krill_piece *piece) {
+    const sweep_job *job = shared;
+    const int64_t last = job->args.pattern.rows - 1;
+    if (job->args.is_upper)
+        sweep_rows(job, last - piece->begin, last - piece->end, -1);
     else
-        sweep_rows(&args, count, 1);
+        sweep_rows(job, piece->begin, piece->end, 1);
 }
+
+KRILL_CPU_KERNEL(sweep, if (!is_skipped(args->skip)) krill_cpu_run_tasks(
+                            count, &args->tasks, sweep_piece,
+                            &(sweep_job){*args, krill_cpu_has_uneven_rows(&args->pattern)}))
 
 const krill_triangular_values_kernels KRILL_TYPED(triangular_values) = {.sweep = sweep};

@@ -33,7 +33,7 @@ typedef struct krill_scan_kernels {
     KRILL_KERNEL(sum_integers);  /* over elements */
 } krill_scan_kernels;
 
-/* Floating-point scans add runs of fixed length, so that their rounding is the same every time. */
+/* A floating-point scan rounds the same way every time. The CPU's adds runs of fixed length. */
 enum { KRILL_SCAN_RUN = 32 };
 
 typedef struct krill_sum_runs_args {
@@ -50,9 +50,18 @@ typedef struct krill_scan_runs_args {
     bool inclusive;
 } krill_scan_runs_args;
 
+typedef struct krill_scan_at_once_args {
+    const void *from;
+    void *to, *scratch;
+    bool inclusive;
+} krill_scan_at_once_args;
+
+/* A back end has the first two or the last two. */
 typedef struct krill_scan_values_kernels {
     KRILL_KERNEL(sum_runs);  /* over runs */
     KRILL_KERNEL(scan_runs); /* over runs */
+    size_t (*scratch_bytes)(int64_t length);
+    KRILL_KERNEL(scan_at_once); /* over elements */
 } krill_scan_values_kernels;
 
 #endif

@@ -1,5 +1,4 @@
-/* Integer scans are the vendor's. Floating-point ones are not, since the vendor's round differently
- * from run to run.
+/* Integer scans are the vendor's.
  *
  * An integer scan has wrapped exactly where the difference of two neighbouring sums does not fit
  * their type, and then one of them is in the outer half of its range. So the scan only notes
@@ -14,65 +13,7 @@
 
 namespace krill {
 
-template <class scalar>
-struct scan_bodies {
-#include "kernels/vector/scan_values.inc"
-};
-
 namespace {
-
-/* A thread adds up a run, so runs pass through shared memory to make loads and stores coalesce. */
-constexpr int32_t TILE_RUNS = 64;
-constexpr int32_t TILE = TILE_RUNS * KRILL_SCAN_RUN;
-
-/* Calls visit(run, its elements, how many the tile has from there on) for each run, and then copies
- * them to `to` unless that is null. */
-template <class scalar, class Visit>
-KRILL_BODY void walk_runs(int64_t length, const scalar *from, scalar *to, Visit visit) {
-    __shared__ scalar tile[TILE_RUNS][KRILL_SCAN_RUN + 1]; /* padded against bank conflicts */
-    const int32_t thread = thread_in_block();
-    for (int64_t first = int64_t{blockIdx.x} * TILE; first < length;
-         first += int64_t{gridDim.x} * TILE) {
-        const int64_t count = smaller(length - first, TILE);
-        scalar held[TILE / BLOCK];
-        for (int32_t j = 0; j < TILE / BLOCK; j++)
-            held[j] = from[first + smaller(j * BLOCK + thread, count - 1)];
-        for (int32_t j = 0, k = thread; j < TILE / BLOCK; j++, k += BLOCK)
-            tile[k / KRILL_SCAN_RUN][k % KRILL_SCAN_RUN] = held[j];
-        __syncthreads();
-        const int64_t left = count - int64_t{thread} * KRILL_SCAN_RUN;
-        if (left > 0) visit(first / KRILL_SCAN_RUN + thread, tile[thread], left);
-        __syncthreads();
-        for (int32_t k = thread; to && k < count; k += BLOCK)
-            to[first + k] = tile[k / KRILL_SCAN_RUN][k % KRILL_SCAN_RUN];
-    }
-}
-
-template <class scalar>
-__global__ void __launch_bounds__(BLOCK) sum_runs_kernel(krill_sum_runs_args args) {
-    walk_runs<scalar>(args.length, static_cast<const scalar *>(args.from), nullptr,
-                      [&](int64_t run, scalar *elements, int64_t left) {
-                          const krill_sum_runs_args own = {
-                              left, elements, static_cast<scalar *>(args.run_sums) + run};
-                          scan_bodies<scalar>::sum_runs_at(&own, 0);
-                      });
-}
-
-template <class scalar>
-__global__ void __launch_bounds__(BLOCK) scan_runs_kernel(krill_scan_runs_args args) {
-    const auto *offsets = static_cast<const scalar *>(args.run_offsets);
-    walk_runs(args.length, static_cast<const scalar *>(args.from), static_cast<scalar *>(args.to),
-              [&](int64_t run, scalar *elements, int64_t left) {
-                  const krill_scan_runs_args own = {
-                      left, elements, offsets ? offsets + run : nullptr, elements, args.inclusive};
-                  scan_bodies<scalar>::scan_runs_at(&own, 0);
-              });
-}
-
-template <auto kernel, class Args>
-void each_run(krill_backend *backend, int64_t runs, const Args *args) {
-    launch(backend, kernel, grid_over(runs, TILE_RUNS), *args);
-}
 
 /* The share of the scratch that holds the note and then a seam. It keeps the vendor's aligned. */
 constexpr size_t NOTE_BYTES = 256;
@@ -255,14 +196,6 @@ void fill_table(krill_scan_kernels &table) {
     table.scratch_bytes = scratch_bytes;
     table.scan_integers = scan_integers;
     table.sum_integers = sum_integers;
-}
-
-void fill_tables(krill_scan_values_kernels *tables) {
-    for_each_type(tables, [](auto value, auto &table) {
-        using scalar = decltype(value);
-        table.sum_runs = each_run<sum_runs_kernel<scalar>>;
-        table.scan_runs = each_run<scan_runs_kernel<scalar>>;
-    });
 }
 
 } // namespace krill

@@ -1,4 +1,4 @@
-/* A sparse triangle, and its schedule on a back end that solves by tiles. */
+/* A sparse triangle, and its schedule. */
 #ifndef KRILL_SRC_MATRIX_TRIANGLE_H
 #define KRILL_SRC_MATRIX_TRIANGLE_H
 
@@ -14,11 +14,22 @@ typedef struct krill_triangle {
      * each row unless the diagonal is a unit one. */
     void *values, *inverse_diagonal;
 
-    /* Unused on a back end that sweeps. */
+    krill_task_graph tasks; /* on a back end that sweeps */
+
+    /* On any other. */
     krill_tiled_triangle tiled;
-    int64_t tiled_entries;
+    int64_t tiled_entries, most_levels;
     krill_indices source; /* of each of those */
     int32_t *place_of;    /* each row */
 } krill_triangle;
+
+typedef struct krill_triangle_form {
+    bool is_upper, has_unit_diagonal;
+    int32_t trisolve; /* the option's value */
+
+    /* Either may be null. They are its transpose's pattern, and a triangle that has that. */
+    const krill_csr *transposed;
+    const krill_triangle *mirror;
+} krill_triangle_form;
 
 #endif

@@ -1,5 +1,6 @@
 #include "src/matrix/triangular.h"
 
+#include "src/matrix/triangular_tasks.h"
 #include "src/matrix/triangular_tiles.h"
 #include "src/runtime/error.h"
 #include "src/runtime/gather.h"
@@ -99,11 +100,13 @@ krill_status krill_analyse_triangle(const krill_space *space, const krill_csr *p
         triangle->inverse_diagonal = krill_keep(context, pattern->rows, size);
         if (!triangle->inverse_diagonal) return KRILL_ERROR_MEMORY;
     }
-    if (kernels_of(triangle)->sweep || pattern->rows == 0) return KRILL_SUCCESS;
+    if (pattern->rows == 0) return KRILL_SUCCESS;
+    if (kernels_of(triangle)->sweep)
+        return krill_plan_sweep(triangle, context->backend->triangular->threads());
 
     krill_row_run *runs = NULL;
     int64_t count = 0;
-    KRILL_TRY(krill_sort_by_level(triangle, &runs, &count));
+    KRILL_TRY(krill_sort_by_level(triangle, form, &runs, &count));
     KRILL_TRY(krill_cut_tiles(triangle, runs, count));
     krill_pool_give_back(&context->host.pool, runs);
     KRILL_TRY(pack_pattern(triangle));
@@ -139,16 +142,18 @@ void krill_solve_triangle(const krill_triangle *triangle, const void *b, void *x
     else if (triangle->pattern.rows > 0)
         kernels_of(triangle)->sweep(triangle->space.context->backend, triangle->pattern.rows,
                                     &(krill_sweep_args){triangle->pattern, triangle->is_upper,
-                                                        triangle->values,
+                                                        triangle->tasks, triangle->values,
                                                         triangle->inverse_diagonal, b, x, skip});
 }
 
 krill_status krill_analyse_factors(const krill_space *space, const krill_csr *lower,
-                                   const krill_csr *upper, int32_t trisolve,
+                                   const krill_csr *upper, bool are_mirrored, int32_t trisolve,
                                    krill_factors *factors) {
     krill_context *context = space->context;
-    const krill_triangle_form lower_form = {.has_unit_diagonal = true, .trisolve = trisolve};
-    const krill_triangle_form upper_form = {.is_upper = true, .trisolve = trisolve};
+    const krill_triangle_form lower_form = {
+        .has_unit_diagonal = true, .trisolve = trisolve, .transposed = are_mirrored ? upper : NULL};
+    const krill_triangle_form upper_form = {
+        .is_upper = true, .trisolve = trisolve, .mirror = are_mirrored ? &factors->lower : NULL};
     *factors = (krill_factors){.between = NULL};
     KRILL_TRY(krill_analyse_triangle(space, lower, lower_form, &factors->lower));
     KRILL_TRY(krill_analyse_triangle(space, upper, upper_form, &factors->upper));

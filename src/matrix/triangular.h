@@ -6,11 +6,6 @@
 
 #include "src/matrix/triangle.h"
 
-typedef struct krill_triangle_form {
-    bool is_upper, has_unit_diagonal;
-    int32_t trisolve; /* the option's value */
-} krill_triangle_form;
-
 /* `pattern` is strictly triangular, 0-based, with 64-bit row starts, 32-bit columns and sorted
  * rows. Its arrays must last as long as the triangle. Waits. */
 krill_status krill_analyse_triangle(const krill_space *space, const krill_csr *pattern,
@@ -31,8 +26,9 @@ typedef struct krill_factors {
     int32_t *link; /* that place, for each of the upper triangle's */
 } krill_factors;
 
+/* `are_mirrored` may be set if the two patterns are each other's transposes. */
 krill_status krill_analyse_factors(const krill_space *space, const krill_csr *lower,
-                                   const krill_csr *upper, int32_t trisolve,
+                                   const krill_csr *upper, bool are_mirrored, int32_t trisolve,
                                    krill_factors *factors);
 
 /* x = U^-1 L^-1 b, where x may be b. */

@@ -11,11 +11,14 @@ enum { ADVANCES_PER_WAIT = 16, ROW_SIZES = 32 };
 
 /* Fills the level and size of each row, and gives a bound on the levels. */
 static krill_status find_levels(krill_context *context, krill_start_levels_args args,
-                                int64_t *levels) {
+                                const krill_csr *transposed, int64_t *levels) {
     krill_backend *backend = context->backend;
     const int64_t rows = args.pattern.rows;
-    KRILL_TRY(
-        krill_transpose_triangle(context, &args.pattern, KRILL_IDENTITY, &args.dependents, NULL));
+    if (transposed)
+        args.dependents = *transposed;
+    else
+        KRILL_TRY(krill_transpose_triangle(context, &args.pattern, KRILL_IDENTITY, &args.dependents,
+                                           NULL));
     args.unsolved = krill_borrow(context, rows, sizeof *args.unsolved);
     args.queue = krill_borrow(context, rows, sizeof *args.queue);
     args.frontier = krill_borrow(context, 1, sizeof *args.frontier);
@@ -31,8 +34,10 @@ static krill_status find_levels(krill_context *context, krill_start_levels_args 
     } while (frontier.begin < frontier.end);
     *levels = (int64_t)frontier.level + 1;
 
-    krill_give_back(context, args.dependents.row_start.data);
-    krill_give_back(context, args.dependents.columns.data);
+    if (!transposed) {
+        krill_give_back(context, args.dependents.row_start.data);
+        krill_give_back(context, args.dependents.columns.data);
+    }
     krill_give_back(context, args.unsolved);
     krill_give_back(context, args.queue);
     krill_give_back(context, args.frontier);
@@ -61,7 +66,8 @@ static krill_status fetch_runs(krill_context *context, krill_mark_runs_args args
     return krill_wait(context);
 }
 
-krill_status krill_sort_by_level(krill_triangle *triangle, krill_row_run **runs, int64_t *count) {
+krill_status krill_sort_by_level(krill_triangle *triangle, krill_triangle_form form,
+                                 krill_row_run **runs, int64_t *count) {
     krill_context *context = triangle->space.context;
     krill_schedule *schedule = &triangle->tiled.schedule;
     const int64_t rows = triangle->pattern.rows;
@@ -73,9 +79,19 @@ krill_status krill_sort_by_level(krill_triangle *triangle, krill_row_run **runs,
 
     krill_coordinates keys = {rows, 0, ROW_SIZES, {level, false, 0}, {size, false, 0}};
     const krill_indices order = {row, false, 0};
-    const krill_start_levels_args rows_to_level = {
-        .pattern = triangle->pattern, .level = level, .size = size};
-    KRILL_TRY(find_levels(context, rows_to_level, &keys.majors));
+    if (form.mirror) {
+        keys.majors = form.mirror->most_levels;
+        context->backend->triangular->mirror_levels(
+            context->backend, rows,
+            &(krill_mirror_levels_args){triangle->pattern, form.mirror->tiled.schedule, level,
+                                        size});
+    } else {
+        KRILL_TRY(find_levels(
+            context,
+            (krill_start_levels_args){.pattern = triangle->pattern, .level = level, .size = size},
+            form.transposed, &keys.majors));
+    }
+    triangle->most_levels = keys.majors;
     krill_copy_indices(context, rows, KRILL_IDENTITY, KRILL_IDENTITY, order);
     KRILL_TRY(krill_run_coosort(context, &keys, order));
 

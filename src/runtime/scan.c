@@ -51,9 +51,24 @@ static krill_status scan_values(krill_context *context, int32_t type, int64_t co
     return KRILL_SUCCESS;
 }
 
+static krill_status scan_at_once(krill_context *context, const krill_scan_values_kernels *kernels,
+                                 int64_t count, krill_scan_at_once_args args) {
+    args.scratch = krill_borrow(context, 1, kernels->scratch_bytes(count));
+    if (!args.scratch) return KRILL_ERROR_MEMORY;
+    kernels->scan_at_once(context->backend, count, &args);
+    krill_give_back(context, args.scratch);
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_run_scan(krill_context *context, int32_t type, int64_t count, bool inclusive,
                             const void *from, void *to) {
-    if (!krill_is_index_type(type)) return scan_values(context, type, count, inclusive, from, to);
+    if (!krill_is_index_type(type)) {
+        const krill_scan_values_kernels *kernels = &context->backend->scan_values[type];
+        return kernels->scan_at_once
+                   ? scan_at_once(context, kernels, count,
+                                  (krill_scan_at_once_args){from, to, NULL, inclusive})
+                   : scan_values(context, type, count, inclusive, from, to);
+    }
     const krill_scan_integers_args args = {
         .from = from, .to = to, .wide = type == KRILL_INT64, .inclusive = inclusive};
     return krill_scan_integers(krill_own_scratch(context), count, args);

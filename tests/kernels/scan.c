@@ -34,6 +34,21 @@ static void scans_and_integer_sums_are_right(const setting *s) {
     for_each_length(s, check_scans);
 }
 
+/* A GPU's tiles of 5,120 elements form a tree with 32 children to a node. */
+static void long_scans_pass_through_every_level_of_the_tree(const setting *s) {
+    const int64_t n = 5120 * (tap_small() ? 33 : 32 * 33 + 1) + 7;
+    const krill_array host = blank_array(KRILL_REAL64, n);
+    double *x = host.data;
+    for (int64_t i = 0; i < n; i++) x[i] = (double)(i % 11);
+    const krill_array sums = copied_to(DEVICE, host);
+    krill_context *context = context_for(s, NULL);
+    EXPECT_SUCCESS(krill_scan(context, KRILL_EXCLUSIVE, n, sums, sums));
+    const double *found = copied_to(HOST, sums).data;
+    int64_t wrong = 0;
+    for (int64_t i = 0, sum = 0; i < n; sum += i++ % 11) wrong += found[i] != (double)sum;
+    EXPECT(wrong == 0);
+}
+
 static long double largest_of(int32_t type) {
     return type == KRILL_INT32 ? INT32_MAX : (long double)INT64_MAX;
 }
@@ -162,6 +177,7 @@ static void views_work_and_bad_arguments_are_refused(const setting *s) {
 int main(void) {
     static const test tests[] = {
         TEST(scans_and_integer_sums_are_right, EVERY_TYPE),
+        TEST(long_scans_pass_through_every_level_of_the_tree, ONE_SETTING),
         TEST(integers_overflow_exactly_when_a_sum_does_not_fit, EVERY_TYPE),
         TEST(counts_that_pass_2_to_the_31_are_too_large, ONE_SETTING),
         TEST(a_wrapped_scan_never_reaches_the_host, ONE_SETTING),

@@ -103,6 +103,20 @@ static void both_ways_iterate_alike(const setting *s) {
     EXPECT(converges(t) && same_bits(t->x, by_flags));
 }
 
+/* With flags, a GPU factors long rows without waiting for whole levels. */
+static void both_ways_factor_long_rows_alike(const setting *s) {
+    const matrix *a = filled(s, box_grid_pattern(tap_small() ? 150 : 60000), GENERAL);
+    const number *b = vector_for(s, a->n, 1);
+    const number *by_levels = applied(set_up(s, a, "method=gmres precond=ilu trisolve=levels"),
+                                      krill_solver_precondition, b);
+    for (int round = 0; round < (tap_small() ? 1 : 3); round++) {
+        trial *t = set_up(
+            s, a,
+            text("method=gmres precond=ilu trisolve=flags %s", round == 1 ? "max_blocks=2" : ""));
+        EXPECT(distance(a->n, applied(t, krill_solver_precondition, b), by_levels) == 0);
+    }
+}
+
 static void the_modified_form_keeps_row_sums(const setting *s) {
     const matrix *a = laplacian(star_grid_pattern(300), 0.25);
     const number *ones = constant_vector(a->n, 1);
@@ -229,6 +243,7 @@ int main(void) {
         TEST(the_factors_are_the_textbooks, EVERY_TYPE),
         TEST(wide_levels_are_factored, DOUBLE_PRECISION),
         TEST(both_ways_iterate_alike, ONE_SETTING),
+        TEST(both_ways_factor_long_rows_alike, ONE_SETTING),
         TEST(the_modified_form_keeps_row_sums, DOUBLE_PRECISION),
         TEST(the_hermitian_form_reads_one_triangle, EVERY_TYPE),
         TEST(a_factorization_without_fill_takes_one_iteration, DOUBLE_PRECISION),

@@ -1,21 +1,11 @@
 #include "kernels/runtime/cpu/loops.h"
 
-#include "kernels/runtime/clock.h"
 #include "kernels/runtime/cpu/team.h"
-#include "kernels/runtime/environment.h"
 #include "kernels/runtime/steps.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _OPENMP
-#include <omp.h>
-#else
-#define omp_get_max_threads() 1
-#define omp_get_num_threads() 1
-#define omp_get_thread_num() 0
-#endif
 
 /* Waking 16 threads takes about 12 microseconds, which is what one takes for this many rows of a
  * step in an iteration. */
@@ -44,8 +34,6 @@ typedef struct shared_loop {
     char *tables; /* null, or those of each thread */
     bool is_taken[KRILL_MAX_PIECES];
     double sums[KRILL_MAX_PIECES][KRILL_SUMS];
-    krill_maxima maxima;
-    krill_team_time time;
 } shared_loop;
 
 /* What one thread has done. */
@@ -80,7 +68,7 @@ static bool take_piece(shared_loop *loop, int32_t p, worker *self) {
  * that their caches hold that. */
 static void take_share(shared_loop *loop, int32_t thread, int32_t threads, worker *self) {
     const int32_t count = loop->count;
-    const int32_t first = (count * thread + threads - 1) / threads;
+    const int32_t first = (int32_t)krill_start_of_share(count, thread, threads);
     if (count <= KRILL_MAX_PIECES / 2) {
         for (int32_t p = first; p * threads < count * (thread + 1); p++) run_piece(loop, p, self);
         return;
@@ -90,42 +78,24 @@ static void take_share(shared_loop *loop, int32_t thread, int32_t threads, worke
         take_piece(loop, (first + count - back) % count, self);
 }
 
-static void raise_slot(krill_maxima *maxima, int32_t slot, int64_t value) {
-    int64_t *most = &maxima->slot[slot];
-    int64_t seen = __atomic_load_n(most, __ATOMIC_RELAXED);
-    while (seen < value && !__atomic_compare_exchange_n(most, &seen, value, true, __ATOMIC_RELAXED,
-                                                        __ATOMIC_RELAXED))
-        continue;
-}
-
-static void work_in_team(shared_loop *loop) {
-    const int32_t thread = omp_get_thread_num();
-    /* The threads belong to the caller's program, which may have turned traps on in them. */
-    const fenv_t callers = krill_hold_fenv();
-    worker self = {.tables =
-                       loop->tables ? loop->tables + (size_t)thread * KRILL_TABLE_BYTES : NULL};
-    const double began = krill_seconds();
-    take_share(loop, thread, omp_get_num_threads(), &self);
-    if (thread == 0)
-        loop->time =
-            (krill_team_time){krill_seconds() - began, (double)self.items / (double)loop->items};
-    for (int32_t slot = 0; slot < KRILL_MAXIMA; slot++)
-        raise_slot(&loop->maxima, slot, self.maxima.slot[slot]);
-    krill_restore_fenv(&callers);
+static void work_in_team(void *shared, krill_team_member *member) {
+    shared_loop *loop = shared;
+    worker self = {
+        .tables = loop->tables ? loop->tables + (size_t)member->thread * KRILL_TABLE_BYTES : NULL};
+    take_share(loop, member->thread, member->threads, &self);
+    member->share = (double)self.items / (double)loop->items;
+    member->maxima = self.maxima;
 }
 
 static krill_totals run_loop(shared_loop *loop, bool in_parallel) {
+    krill_totals totals = {.sums = {0}};
     if (in_parallel) {
-        const double began = krill_seconds();
-#pragma omp parallel default(none) shared(loop)
-        work_in_team(loop);
-        krill_note_team(began, loop->time);
+        totals.maxima = krill_run_team(work_in_team, loop);
     } else {
         worker self = {.tables = loop->tables};
         for (int32_t p = 0; p < loop->count; p++) run_piece(loop, p, &self);
-        loop->maxima = self.maxima;
+        totals.maxima = self.maxima;
     }
-    krill_totals totals = {.maxima = loop->maxima};
     for (int32_t p = 0; p < loop->count; p++)
         for (int32_t s = 0; s < KRILL_SUMS; s++) totals.sums[s] += loop->sums[p][s];
     return totals;
@@ -140,9 +110,8 @@ static bool cut_loop(int64_t items, int64_t length, krill_piece_work *work, cons
     loop->length = length;
     loop->count = items > 0 ? (int32_t)((items + length - 1) / length) : 0;
     loop->tables = NULL;
-    loop->maxima = (krill_maxima){{0}};
     memset(loop->is_taken, 0, sizeof loop->is_taken);
-    return loop->count > 1 && omp_get_max_threads() > 1;
+    return loop->count > 1 && krill_team_size() > 1;
 }
 
 static krill_totals run_pieces(int64_t count, int64_t length, bool in_parallel,
@@ -177,7 +146,7 @@ krill_totals krill_cpu_share_with_tables(int64_t count, int32_t pieces, krill_pi
     shared_loop loop;
     const bool is_shared =
         cut_loop(count, (count + pieces - 1) / pieces, work, args, &loop) && krill_team_pays();
-    char *tables = malloc((size_t)(is_shared ? omp_get_max_threads() : 1) * KRILL_TABLE_BYTES);
+    char *tables = malloc((size_t)(is_shared ? krill_team_size() : 1) * KRILL_TABLE_BYTES);
     if (!tables) (void)pthread_mutex_lock(&lock);
     loop.tables = tables ? tables : last_resort;
     const krill_totals totals = run_loop(&loop, is_shared && tables);
@@ -188,7 +157,7 @@ krill_totals krill_cpu_share_with_tables(int64_t count, int32_t pieces, krill_pi
 
 krill_totals krill_cpu_split(int64_t count, int64_t items, krill_piece_work *work,
                              const void *args) {
-    const int32_t pieces = (int32_t)smaller(krill_cpu_pieces_for(items), omp_get_max_threads());
+    const int32_t pieces = (int32_t)smaller(krill_cpu_pieces_for(items), krill_team_size());
     return krill_cpu_share(count, pieces, work, args);
 }
 

@@ -39,6 +39,14 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, con
     krill_gather_triangle(upper, self->upper_source, values);
     krill_gather_triangle(lower, self->lower_source, values);
 
+    krill_row_flags *flags = NULL;
+    if (lower->tiled.ticket && lower->pattern.entries > KRILL_TILE_DEPTH * space->length) {
+        const size_t bytes = sizeof *flags + (size_t)space->length;
+        flags = krill_borrow(context, 1, bytes);
+        if (!flags) return KRILL_ERROR_MEMORY;
+        context->backend->runtime.zero(context->backend, flags, bytes);
+    }
+
     /* The tolerance is near epsilon^(2/3): a pivot that should be zero holds the rounding errors of
      * all the rows before it. */
     const krill_factor_rows_args args = {
@@ -47,6 +55,7 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, con
         .lower = lower->pattern,
         .upper = upper->pattern,
         .schedule = lower->tiled.schedule,
+        .tasks = lower->tasks,
         .lower_values = lower->values,
         .upper_values = upper->values,
         .inverse_pivots = upper->inverse_diagonal,
@@ -58,8 +67,10 @@ static krill_status try_shift(const ilu *self, const krill_subject *subject, con
         .largest =
             subject->facts->largest > 0 && !self->decoupling.inverses ? subject->facts->largest : 1,
         .may_stop = self->shift < last_shift,
-        .maxima = krill_zeroed_maxima(context)};
+        .maxima = krill_zeroed_maxima(context),
+        .flags = flags};
     context->backend->ilu[space->type].factor_rows(context->backend, lower->pattern.rows, &args);
+    krill_give_back(context, flags);
     return krill_fetch(context, found, args.maxima, sizeof *found);
 }
 
@@ -129,8 +140,9 @@ static krill_status build(void *state, const krill_subject *subject) {
     } else {
         KRILL_TRY(krill_extract_triangle(context, pattern, false, &lower, &self->lower_source));
     }
-    KRILL_TRY(
-        krill_analyse_factors(&subject->space, &lower, &upper, self->trisolve, &self->factors));
+    KRILL_TRY(krill_analyse_factors(&subject->space, &lower, &upper,
+                                    self->is_hermitian || subject->facts->has_no_lone_entry,
+                                    self->trisolve, &self->factors));
     KRILL_TRY(refresh(self, subject));
     self->has_lost_scaling = false;
     return KRILL_SUCCESS;

@@ -42,7 +42,7 @@ krill_status krill_send_factor_pattern(const krill_space *space, const krill_hos
     krill_csr lower, upper;
     KRILL_TRY(send_pattern(space->context, &made->lower, &lower));
     KRILL_TRY(send_pattern(space->context, &made->upper, &upper));
-    return krill_analyse_factors(space, &lower, &upper, trisolve, factors);
+    return krill_analyse_factors(space, &lower, &upper, false, trisolve, factors);
 }
 
 krill_status krill_fit_to_triangle(krill_arena *arena, const krill_triangle *triangle,

@@ -11,6 +11,10 @@
 static const double BYTES_OF_A_ROW = 16 * sizeof(double);
 static const double LEAST_SHARE_OF_BANDWIDTH = 0.8;
 
+/* For a solve with ILU of a million rows. */
+static const double LEAST_GAIN_OF_ILU = 5;
+enum { THREADS_FOR_THAT_GAIN = 16 };
+
 /* Two runs of the same work differ by about this much. */
 static const double NOISE = 1.05;
 
@@ -49,17 +53,21 @@ static bool improve_on(int threads, const task *work, timing *best) {
     return true;
 }
 
-static bool compare(const char *name, const task *work, int threads, int repeats) {
+static bool compare(const char *name, const task *work, int threads, int repeats,
+                    double least_gain) {
+    static const char *const preconds[] = {
+        [JACOBI] = "jacobi", [INCOMPLETE] = "ilu", [MULTIGRID] = "amg"};
     timing one = NEVER;
     timing all = NEVER;
     const double end = wall_seconds() + repeats * SECONDS_OF_A_REPEAT;
     do {
         if (!improve_on(1, work, &one) || !improve_on(threads, work, &all)) return false;
     } while (wall_seconds() < end);
-    printf("%-16s %-7s  %9.2f + %9.2f  %9.2f + %9.2f  %6.2f  %5.2f", name,
-           work->precond == JACOBI ? "jacobi" : "amg", 1e3 * one.setup, 1e3 * one.solve,
-           1e3 * all.setup, 1e3 * all.solve, one.setup / all.setup, one.solve / all.solve);
-    return judge(all.setup + all.solve <= NOISE * (one.setup + one.solve));
+    printf("%-16s %-7s  %9.2f + %9.2f  %9.2f + %9.2f  %6.2f  %5.2f", name, preconds[work->precond],
+           1e3 * one.setup, 1e3 * one.solve, 1e3 * all.setup, 1e3 * all.solve,
+           one.setup / all.setup, one.solve / all.solve);
+    return judge(all.setup + all.solve <= NOISE * (one.setup + one.solve) &&
+                 one.solve >= least_gain * all.solve);
 }
 
 /* The two take turns, and each counts at its best. */
@@ -85,13 +93,32 @@ static bool compare_with_memory(int threads, int repeats) {
     return judge(rate >= LEAST_SHARE_OF_BANDWIDTH * bandwidth);
 }
 
+static bool compare_ilu(int threads, int repeats) {
+    static const char *const names[] = {"diffusion7:100", "diffusion27:100", "cloud:100",
+                                        "convection7:100"};
+    const double least_gain = threads >= THREADS_FOR_THAT_GAIN ? LEAST_GAIN_OF_ILU : 0;
+    printf("From %d threads, these solves must gain %g times.\n", THREADS_FOR_THAT_GAIN,
+           LEAST_GAIN_OF_ILU);
+    bool passed = true;
+    for (size_t s = 0; s < sizeof names / sizeof *names; s++) {
+        model_problem problem;
+        task work;
+        if (!open_task(names[s], &problem, &work)) return false;
+        work.precond = INCOMPLETE;
+        passed = compare(names[s], &work, threads, repeats, least_gain) && passed;
+        close_task(&problem, &work);
+    }
+    return passed;
+}
+
 bool run_thread_group(int count, const char *const *names, int repeats) {
     static const char *const usual[] = {"diffusion7:10", "diffusion7:16", "diffusion7:24",
                                         "diffusion7:27", "diffusion7:32", "diffusion7:50",
                                         "diffusion7:100"};
     const int threads = omp_get_max_threads();
     if (count == 0) {
-        const bool passed = run_thread_group(sizeof usual / sizeof *usual, usual, repeats);
+        bool passed = run_thread_group(sizeof usual / sizeof *usual, usual, repeats);
+        passed = compare_ilu(threads, repeats) && passed;
         return compare_with_memory(threads, repeats) && passed;
     }
     printf("%d threads must not be slower than one. Milliseconds: set-up + solve.\n", threads);
@@ -101,9 +128,8 @@ bool run_thread_group(int count, const char *const *names, int repeats) {
         model_problem problem;
         task work;
         if (!open_task(names[s], &problem, &work)) return false;
-        passed = compare(names[s], &work, threads, repeats) && passed;
-        work.precond = MULTIGRID;
-        passed = compare(names[s], &work, threads, repeats) && passed;
+        for (work.precond = JACOBI; work.precond <= MULTIGRID; work.precond++)
+            passed = compare(names[s], &work, threads, repeats, 0) && passed;
         close_task(&problem, &work);
     }
     return passed;
