@@ -45,6 +45,7 @@
 #include "kernels/sparse/spmv/bsrmv.h"
 #include "kernels/sparse/spmv/csrmm.h"
 #include "kernels/sparse/spmv/csrmv.h"
+#include "kernels/sparse/spmv/scattermv.h"
 #include "kernels/vector/gather.h"
 #include "kernels/vector/scan.h"
 #include "kernels/vector/strided.h"

@@ -5,9 +5,9 @@
  * Nothing is analysed or kept between calls, and the work is balanced for any row lengths.
  *
  * A product reads the matrix once if that is stored by the rows of op(A): CSR or BSR as it is, CSC
- * transposed, or COO with KRILL_SORTED. Otherwise each call first sorts a copy (for BSR, of the
- * pattern alone), which costs several products: to repeat such a product, convert or prepare the
- * matrix. */
+ * transposed, or COO with KRILL_SORTED. Otherwise a GPU reads it twice. With BSR, KRILL_EXTENDED or
+ * several columns, each call instead sorts a copy (for BSR, of the pattern alone), which costs
+ * several products. To repeat such a product, convert or prepare the matrix. */
 #ifndef KRILL_PRODUCT_H
 #define KRILL_PRODUCT_H
 

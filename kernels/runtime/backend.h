@@ -82,7 +82,7 @@ typedef struct krill_runtime {
     X(ilu) X(inspect_values) X(invert) X(krylov) X(line_values) X(links) \
     X(masked) X(modes) X(node_factors) X(node_graph) X(node_maps) X(offdiag_values) \
     X(prepare_values) X(product) X(prolong) X(prolong_modes) X(recycle) X(region_values) X(relax) \
-    X(scale) X(scan_values) X(spgemm_values) X(triangular_values) X(vector) X(verify)
+    X(scale) X(scan_values) X(scattermv) X(spgemm_values) X(triangular_values) X(vector) X(verify)
 /* clang-format on */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name, not an expression. */
 #define KRILL_TABLE_FIELD(name) const struct krill_##name##_kernels *name;

@@ -14,3 +14,4 @@
 #include "kernels/sparse/spmv/bsrmv_cpu.inc"
 #include "kernels/sparse/spmv/csrmm_cpu.inc"
 #include "kernels/sparse/spmv/csrmv_cpu.inc"
+#include "kernels/sparse/spmv/scattermv_cpu.inc"

@@ -3,6 +3,7 @@
 #include "kernels/sparse/spmv/bsrmv.h"
 #include "kernels/sparse/spmv/csrmm.h"
 #include "kernels/sparse/spmv/csrmv.h"
+#include "kernels/sparse/spmv/scattermv.h"
 #include "src/matrix/transpose.h"
 #include "src/runtime/indices.h"
 
@@ -37,6 +38,25 @@ static krill_status run_csrmv(krill_context *context, const krill_multiplication
         .scratch = krill_borrow(context, 1, kernels->scratch_bytes(csr->rows, csr->entries))};
     if (!args.scratch) return KRILL_ERROR_MEMORY;
     kernels->csrmv(context->backend, csr->rows, &args);
+    return KRILL_SUCCESS;
+}
+
+static krill_status run_scattermv(krill_context *context, const krill_multiplication *product,
+                                  const krill_staged *a) {
+    const krill_scattermv_kernels *kernels = &context->backend->scattermv[a->type];
+    const bool has_starts = a->format == KRILL_CSC;
+    const krill_scattermv_args args = {
+        .pattern = {a->cols, a->rows, a->entries, has_starts ? a->column : KRILL_IDENTITY, a->row},
+        .column_of = has_starts ? KRILL_IDENTITY : a->column,
+        .values = a->values,
+        .x = product->b.values,
+        .y = product->c.values,
+        .alpha = product->alpha,
+        .beta = product->beta,
+        .conjugate = has(product, KRILL_CONJUGATE),
+        .scratch = krill_borrow(context, 1, kernels->scratch_bytes(a->rows, a->entries))};
+    if (!args.scratch) return KRILL_ERROR_MEMORY;
+    kernels->scattermv(context->backend, a->rows, &args);
     return KRILL_SUCCESS;
 }
 
@@ -118,14 +138,22 @@ static krill_status run_bsrmv(krill_context *context, const krill_multiplication
     return KRILL_SUCCESS;
 }
 
-/* op(A) as CSR, but for its conjugation. */
-static krill_status gather_rows(krill_context *context, const krill_multiplication *product,
-                                krill_staged *csr) {
-    const bool transposed = has(product, KRILL_TRANSPOSE);
+/* op(A), but for its conjugation. */
+static krill_staged operand_of(const krill_multiplication *product) {
     krill_staged a = product->a;
     if (a.format == KRILL_BSR) a.format = KRILL_CSR; /* its blocks are single numbers */
-    if (transposed) a = krill_transposed(a);
-    const bool promised = a.format == KRILL_COO && has(product, KRILL_SORTED);
+    return has(product, KRILL_TRANSPOSE) ? krill_transposed(a) : a;
+}
+
+static bool is_promised_sorted(const krill_multiplication *product) {
+    return product->a.format == KRILL_COO && has(product, KRILL_SORTED);
+}
+
+/* The same as CSR. */
+static krill_status gather_rows(krill_context *context, const krill_multiplication *product,
+                                krill_staged *csr) {
+    const krill_staged a = operand_of(product);
+    const bool promised = is_promised_sorted(product);
     const bool checks = krill_should_check(context, false);
     if (promised && !checks) {
         *csr = a;
@@ -140,7 +168,7 @@ static krill_status gather_rows(krill_context *context, const krill_multiplicati
     if (promised && csr->values != a.values)
         return KRILL_FAIL(KRILL_ERROR_INDEX,
                           "the entries of A are promised to be sorted by %s, but are not",
-                          transposed ? "column" : "row");
+                          has(product, KRILL_TRANSPOSE) ? "column" : "row");
     return KRILL_SUCCESS;
 }
 
@@ -149,8 +177,12 @@ krill_status krill_multiply(krill_context *context, const krill_multiplication *
     const krill_staged *c = &product->c;
     if (c->rows == 0 || c->cols == 0) return KRILL_SUCCESS;
     if (product->a.block > 1) return run_bsrmv(context, product);
+    const bool on_vectors = c->cols == 1 && b->row_step == 1 && c->row_step == 1;
+    const krill_staged a = operand_of(product);
+    const bool is_by_rows = a.format == KRILL_CSR || is_promised_sorted(product);
+    if (on_vectors && !is_by_rows && !has(product, KRILL_EXTENDED))
+        return run_scattermv(context, product, &a);
     krill_staged csr;
     KRILL_TRY(gather_rows(context, product, &csr));
-    const bool on_vectors = c->cols == 1 && b->row_step == 1 && c->row_step == 1;
     return on_vectors ? run_csrmv(context, product, &csr) : run_csrmm(context, product, &csr);
 }

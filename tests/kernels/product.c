@@ -1,5 +1,6 @@
 /* krill_mv and krill_mm against serial products, in every format. */
 #include "tests/kernels/harness/matrices.h"
+#include "tests/support/threads.h"
 
 #include <math.h>
 #include <string.h>
@@ -258,6 +259,84 @@ static void sorted_coordinates_may_be_promised(const setting *s) {
     EXPECT(same_bits(x, y));
 }
 
+/* Rows of a matrix that is not stored by them, with x = 1. */
+static number *scattered_sums(const setting *s, krill_context *context, const sparse *a,
+                              storage how) {
+    const number coefficients[] = {1, 0};
+    const krill_matrix given = stored_as(s, a, how);
+    const krill_array y = store(s->x_place, s->type, a->rows, constant_vector(a->rows, NAN));
+    EXPECT_SUCCESS(krill_mv(context, KRILL_AS_IS, store(HOST, s->type, 1, coefficients), &given,
+                            store(s->b_place, s->type, a->cols, constant_vector(a->cols, 1)),
+                            store(HOST, s->type, 1, coefficients + 1), y));
+    return load(y);
+}
+
+/* Rows span the whole range of the type, subnormal numbers included, and their terms and parts
+ * differ widely. The longest have one sign, so that a sum in fixed point must carry. */
+static void scattered_sums_are_accurate_at_any_scale(const setting *s) {
+    const bool is_single = epsilon_of(s->type) > 1e-10;
+    const int32_t least = is_single ? -149 : -1074, most = is_single ? 110 : 1005;
+    const int64_t rows = tap_small() ? 40 : 400, longest = tap_small() ? 1500 : 20000;
+    sparse a = {rows, 50, 0, SCRATCH(entry, rows * 30 + 2 * longest)};
+    uint64_t seed = 9;
+    for (int64_t row = 0; row < rows; row++) {
+        const int32_t top = least + (int32_t)((most - least) * row / (rows - 1));
+        const bool is_long = row == rows / 2 || row == rows - 1;
+        for (int64_t k = is_long ? longest : pick(&seed, 30); k > 0; k--) {
+            const long double re =
+                is_long ? (row == rows / 2 ? 1 : -1) : pick(&seed, 2001) / 1000.0L - 1;
+            const int32_t below = is_long ? 0 : pick(&seed, 80);
+            const number value = CMPLXL(ldexpl(re / 3, top - below), ldexpl(re / 7, top - 70));
+            a.entries[a.count++] = (entry){row, pick(&seed, 50), rounded(s->type, value)};
+        }
+    }
+    for (int32_t form = 0; form < 2; form++) {
+        const number *found = scattered_sums(s, context_for(s, NULL), &a, form ? coo : csc);
+        for (int64_t row = 0, k = 0; row < rows; row++) {
+            number sum = 0, size = 0;
+            int64_t terms = 0;
+            for (; k < a.count && a.entries[k].row == row; k++, terms++) {
+                sum += a.entries[k].value;
+                size +=
+                    CMPLXL(fabsl(creall(a.entries[k].value)), fabsl(cimagl(a.entries[k].value)));
+            }
+            const number bound = terms * epsilon_of(s->type) / 2 * size, error = found[row] - sum;
+            EXPECT(fabsl(creall(error)) <= creall(bound) && fabsl(cimagl(error)) <= cimagl(bound));
+        }
+    }
+}
+
+static void scattered_sums_keep_infinities_to_their_rows(const setting *s) {
+    entry entries[] = {{0, 0, INFINITY}, {1, 1, -INFINITY}, {2, 0, INFINITY}, {3, 1, NAN},
+                       {4, 0, 3},        {0, 1, -5},        {1, 0, 7},        {2, 1, -INFINITY},
+                       {3, 0, 1},        {4, 1, -3},        {0, 1, INFINITY}, {6, 1, 2}};
+    const sparse a = {7, 2, COUNT(entries), entries};
+    for (int32_t form = 0; form < 2; form++) {
+        const number *y = scattered_sums(s, context_for(s, NULL), &a, form ? coo : csc);
+        EXPECT(y[0] == INFINITY && y[1] == -INFINITY && isnan(creall(y[2])) && isnan(creall(y[3])));
+        EXPECT(y[4] == 0 && y[5] == 0 && y[6] == 2);
+    }
+}
+
+/* Large enough for the CPU's threads, whose ranges of rows meet banded and scattered entries. */
+static void scattered_products_repeat(const setting *s) {
+    const int64_t n = tap_small() ? 300 : 20000;
+    sparse a = {n, n, 0, SCRATCH(entry, 5 * n)};
+    uint64_t seed = 10;
+    for (; a.count < 5 * n; a.count++) {
+        const int64_t row = a.count / 5, near = (row + pick(&seed, 90)) % n;
+        a.entries[a.count] = (entry){row, row % 4000 < 500 ? pick(&seed, (int32_t)n) : near,
+                                     rounded(s->type, random_value(&seed, s->type) / 3)};
+    }
+    const trial trials[] = {mv(csr, KRILL_ADJOINT), mv(coo, KRILL_TRANSPOSE), mv(coo, KRILL_AS_IS)};
+    for (int t = 0; t < COUNT(trials); t++) {
+        use_threads(1);
+        const krill_array first = expect_product(s, context_for(s, "max_blocks=2"), &a, trials[t]);
+        use_threads(2 + t);
+        EXPECT(same_bits(first, expect_product(s, context_for(s, NULL), &a, trials[t])));
+    }
+}
+
 int main(void) {
     static const test tests[] = {TEST(random_vector_products, EVERY_TYPE),
                                  TEST(random_matrix_products, EVERY_TYPE),
@@ -266,6 +345,9 @@ int main(void) {
                                  TEST(two_blocks_give_the_same_bits, DOUBLE_PRECISION),
                                  TEST(blocks_of_any_size, ALL_SETTINGS),
                                  TEST(many_columns, ALL_SETTINGS),
+                                 TEST(scattered_sums_are_accurate_at_any_scale, EVERY_TYPE),
+                                 TEST(scattered_sums_keep_infinities_to_their_rows, ONE_SETTING),
+                                 TEST(scattered_products_repeat, EVERY_TYPE),
                                  TEST(sorted_coordinates_may_be_promised, ALL_SETTINGS)};
     return run_tests(tests, COUNT(tests));
 }

@@ -66,7 +66,9 @@ static void extended_sums_survive_cancellation(const setting *s) {
         for (int32_t flag = 0; flag <= KRILL_EXTENDED; flag += KRILL_EXTENDED) {
             EXPECT_SUCCESS(krill_mv(context, flag, KRILL_SCALAR(&one), &a, b.values,
                                     KRILL_SCALAR(&zero), c.values));
-            EXPECT((load(c.values)[0] == ones) == (flag == KRILL_EXTENDED));
+            const bool may_be_fixed_point = a.format == KRILL_CSC || a.format == KRILL_COO;
+            if (flag == KRILL_EXTENDED || !may_be_fixed_point)
+                EXPECT((load(c.values)[0] == ones) == (flag == KRILL_EXTENDED));
             EXPECT_SUCCESS(
                 krill_mm(context, flag, KRILL_SCALAR(&one), &a, &b, KRILL_SCALAR(&zero), &c));
             EXPECT((load(c.values)[1] == ones) == (flag == KRILL_EXTENDED));

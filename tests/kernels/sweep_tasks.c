@@ -3,12 +3,7 @@
 #include "src/runtime/call.h"
 #include "tests/kernels/harness/results.h"
 #include "tests/solver/multigrid.h"
-
-#ifdef _OPENMP
-#include <omp.h>
-#else
-#define omp_set_num_threads(count) (void)(count)
-#endif
+#include "tests/support/threads.h"
 
 static krill_triangle planned(const setting *s, const matrix *a, bool is_upper, int32_t threads) {
     int64_t *start = SCRATCH(int64_t, a->n + 2);
@@ -97,9 +92,9 @@ static void expect_same_bits(const setting *s, const matrix *a, const char *opti
     const number *b = vector_for(s, a->n, 1), *first = NULL;
     describe_step(options);
     for (int k = 0; k < COUNT(teams); k++) {
-        omp_set_num_threads(teams[k][0]);
+        use_threads(teams[k][0]);
         trial *t = set_up(s, a, options);
-        omp_set_num_threads(teams[k][1]);
+        use_threads(teams[k][1]);
         for (int round = 0; round < 2; round++) {
             const number *x = applied(t, krill_solver_precondition, b);
             if (!first) first = x;

@@ -1,5 +1,6 @@
 /* A result depends on the input alone, and a call disturbs nothing around it: not other threads,
  * not the floating-point environment, not the memory held. */
+#include "tests/support/threads.h"
 #include "tests/support/traps.h"
 #include "tests/support/trial.h"
 
@@ -9,24 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 /* Enough for the CPU to work in parallel. */
 static int64_t many_rows(void) {
     return tap_small() ? 300 : 100000;
-}
-
-/* Returns the count that was in force. */
-static int use_threads(int count) {
-#ifdef _OPENMP
-    const int before = omp_get_max_threads();
-    omp_set_num_threads(count);
-    return before;
-#else
-    return count;
-#endif
 }
 
 /* The values fill the whole significand, so that any change in the order of a sum shows. */

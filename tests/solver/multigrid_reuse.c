@@ -1,5 +1,6 @@
 /* Multigrid in a time loop, its log, and what its results may not depend on. */
 #include "tests/solver/multigrid.h"
+#include "tests/support/threads.h"
 
 #include "examples/model_problems.h"
 #include "solvers/system/system.h"
@@ -7,10 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 /* Each face's weight changes by up to half, and the diagonal follows. */
 static matrix *drifted(const matrix *a, uint64_t seed) {
@@ -186,20 +183,14 @@ static solution solved(const setting *s, const model_problem *p, int threads, co
     if (p->coordinates)
         EXPECT_SUCCESS(krill_solver_set_coordinates(t->solver, 3, p->rows / 3,
                                                     KRILL_ARRAY(p->coordinates, p->rows)));
-#ifdef _OPENMP
-    const int before = omp_get_max_threads();
-    omp_set_num_threads(threads);
-#endif
-    (void)threads;
+    const int before = use_threads(threads);
     const char *all = text("backend=%s block=%d %s", s->backend, p->block, with_amg(options));
     if (EXPECT_SUCCESS(krill_solver_setup(
             t->solver, p->rows, p->rows, KRILL_ARRAY(p->row_start, p->rows + 1),
             KRILL_ARRAY(p->columns, p->entries), KRILL_ARRAY(p->values, p->entries), all)))
         EXPECT_SUCCESS(
             krill_solver_solve(t->solver, KRILL_ARRAY(p->b, p->rows), none.x, &t->report));
-#ifdef _OPENMP
-    omp_set_num_threads(before);
-#endif
+    use_threads(before);
     EXPECT_SUCCESS(krill_solver_destroy(&t->solver));
     return (solution){none.x, t->report.iterations};
 }
