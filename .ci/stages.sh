@@ -69,7 +69,7 @@ stage_cuda() {
     git add .
     build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90 --with-mpi --with-mumps
     build-aux/quickstart demo
-    make bench bench-cpu bench-mpi bench-steps tests/file/bench
+    make bench bench-cpu bench-mpi bench-steps bench-sweep tests/file/bench
     check_exports
 
     echo "Changed by the build, or missing from .gitignore:"

@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr double least_ratio = 0.8;
+constexpr double least_ratio = 1.1, least_block_ratio = 0.8;
 constexpr int calls = 2;
 constexpr int blocks_in_grid = 2048, threads_in_block = 256;
 
@@ -182,7 +182,7 @@ bool time_csr_to_bsr(const Bench &bench, const std::string &name, int block) {
     });
     print_kernel_row({"count of blocks", name, "csr2bsrNnz", counting, peer_counting, 0, true});
     return print_kernel_row({"CSR to BSR, block " + std::to_string(block), name, "csr2bsr", seconds,
-                             peer_seconds, least_ratio, ours == theirs});
+                             peer_seconds, least_block_ratio, ours == theirs});
 }
 
 } // namespace

@@ -37,7 +37,8 @@ void print_usage() {
     std::printf(
         "Usage: krill-bench [GROUP ...] [SYSTEM ...] [key=value ...] [--repeats N]\n"
         "                   [--iterations N] [--folder FOLDER] [FAMILY ...]\n\n"
-        "  SYSTEM          a model problem, such as diffusion7:128, in place of the usual ones\n"
+        "  SYSTEM          a model problem, such as diffusion7:128, or the path of a field\n"
+        "                  system's own folder, in place of the usual ones\n"
         "  key=value       an option for Krill\n"
         "  --repeats N     time exactly N runs of everything, after one that warms up\n"
         "  --iterations N  stop each solve after N iterations and judge nothing; for profilers\n"
@@ -88,7 +89,7 @@ int run(int argc, char **argv) {
             request.field_folder = parse_folder(argv[++at]);
         else if (word[0] != '-' && word.find('=') != std::string::npos)
             request.krill_options += " " + word;
-        else if (model_problem_is_named(word.c_str()))
+        else if (model_problem_is_named(word.c_str()) || word.find('/') != std::string::npos)
             request.systems.push_back(word);
         else if (field_is_family(word.c_str()))
             request.families.push_back(argv[at]);

@@ -10,7 +10,8 @@ constexpr int calls = 5, dense_columns = 16, block_side = 3;
 constexpr cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
 // The bars are for an H100.
-constexpr double least_mean_ratio = 1, least_uneven_ratio = 0.9, least_ratio = 0.8;
+constexpr double least_mean_ratio = 1.3, least_uneven_ratio = 0.9, least_dense_ratio = 0.8;
+constexpr double least_ratio = 1.1, least_scattered_ratio = 0.7;
 
 const char *const caption =
     "Products with a matrix as it is stored; medians. Krill analyses nothing. cuSPARSE gets its\n"
@@ -50,7 +51,7 @@ class VectorProducts {
         return beside(peer, "cuSPARSE CSR", title, operation, csr_of(system_), bar);
     }
 
-    KernelResult coo(const char *title, int32_t operation) const {
+    KernelResult coo(const char *title, int32_t operation, double bar) const {
         const int64_t rows = system_.rows, entries = system_.host->entries;
         const Indices row_of(entries);
         check(cusparseXcsr2coo(bench_.device.sparse(), system_.row_start.data(),
@@ -66,7 +67,7 @@ class VectorProducts {
                       "cuSPARSE COO", title, operation,
                       krill_sparse_matrix(KRILL_COO, rows, rows, entries, 0, row_of.view(),
                                           system_.columns.view(), system_.values.view()),
-                      0);
+                      bar);
     }
 
     KernelResult bsr(krill_order order) const;
@@ -186,7 +187,7 @@ KernelResult dense_product(const Bench &bench, const std::string &name, krill_or
             "cuSPARSE CSR",
             krill,
             peer,
-            least_ratio,
+            least_dense_ratio,
             agree(bench, ours, theirs)};
 }
 
@@ -217,9 +218,9 @@ bool run_product_group(const Bench &bench) {
     for (const std::string &name : systems_or(bench, {"cloud:160"})) {
         const VectorProducts products(bench, name);
         report(products.csr("csrmv, extended", KRILL_EXTENDED, 0));
-        report(products.csr("csrmv, transposed", KRILL_TRANSPOSE, 0));
-        report(products.coo("coomv, known sorted", KRILL_SORTED));
-        report(products.coo("coomv, sorting first", KRILL_AS_IS));
+        report(products.csr("csrmv, transposed", KRILL_TRANSPOSE, least_scattered_ratio));
+        report(products.coo("coomv, known sorted", KRILL_SORTED, least_ratio));
+        report(products.coo("coomv, in any order", KRILL_AS_IS, least_scattered_ratio));
     }
     for (const krill_order order : {KRILL_COLUMN_MAJOR, KRILL_ROW_MAJOR}) {
         for (const std::string &name : systems_or(bench, {"block3:96"}))

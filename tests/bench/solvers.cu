@@ -35,7 +35,7 @@ const std::vector<Case> standard_cases = {
     {"diffusion7:256",  &cg,       2,     0, 3},
     {"diffusion27:160", &cg,       2,     0, 0},
     {"block3:96",       &cg,       2,     0, 0},
-    {"cloud:160",       &cg,       1.5,   0, 0},
+    {"cloud:160",       &cg,       2,     0, 0},
     {"diffusion7:64",   &cg,       2.5,   0, 0},
     {"diffusion7:32",   &cg,       2.5,   0, 0},
     {"convection7:200", &bicgstab, 1.8, 850, 0},

@@ -14,8 +14,13 @@ make_problem(const std::function<const char *(model_problem *)> &create) {
 }
 
 System::System(const std::string &name)
-    : System(make_problem(
-          [&](model_problem *problem) { return model_problem_create(name.c_str(), problem); })) {}
+    : System(make_problem([&](model_problem *problem) {
+          if (model_problem_is_named(name.c_str()))
+              return model_problem_create(name.c_str(), problem);
+          const field_source source = {name.c_str(), nullptr, 0, 0};
+          field_traits traits;
+          return field_read(&source, problem, &traits);
+      })) {}
 
 System::System(const field_source &source)
     : System(make_problem([&](model_problem *problem) {

@@ -7,7 +7,7 @@
 #include "tests/bench/field/field.h"
 
 struct System {
-    explicit System(const std::string &name);
+    explicit System(const std::string &name); // A model problem, or a field system's own folder.
     explicit System(const field_source &source);
 
     double csr_bytes() const;

@@ -8,8 +8,8 @@ constexpr double one = 1;
 constexpr int calls = 5;
 constexpr cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
-// The bar is for an H100, and for the default way on the usual systems.
-constexpr double least_ratio = 1.5;
+// The bars are for an H100, and for the usual systems. Only the set-up for flags has one.
+constexpr double least_by_flags = 1.5, least_by_levels = 1;
 
 const char *const caption =
     "ILU(0); medians. Applying it is krill_solver_precondition, which waits, and for cuSPARSE two\n"
@@ -145,12 +145,16 @@ bool run_system(const Bench &bench, const std::string &name) {
     for (const std::string way : {"flags", "levels"}) {
         const Measured krill = measure_krill(bench, system, way);
         const bool agree = relative_distance(krill.x, peer.x) < 1e-10;
-        const bool has_bar = way == "flags" && bench.request.systems.empty();
+        const double bar = !bench.request.systems.empty() ? 0
+                           : way == "flags"               ? least_by_flags
+                                                          : least_by_levels;
         passed = print_kernel_row({"apply, by " + way, name, "cuSPARSE SpSV", krill.apply_seconds,
-                                   peer.apply_seconds, has_bar ? least_ratio : 0, agree}) &&
+                                   peer.apply_seconds, bar, agree}) &&
                  passed;
-        print_kernel_row({"set-up, for " + way, name, "csrilu02, SpSV", krill.setup_seconds,
-                          peer.setup_seconds, 0, agree});
+        passed =
+            print_kernel_row({"set-up, for " + way, name, "csrilu02, SpSV", krill.setup_seconds,
+                              peer.setup_seconds, way == "flags" ? bar : 0, agree}) &&
+            passed;
     }
     return passed;
 }

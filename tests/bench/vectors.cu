@@ -16,7 +16,7 @@ namespace {
 
 constexpr int LENGTH = 1 << 27;
 constexpr int CALLS = 5;
-constexpr double SHARE_OF_COPY = 0.8;
+constexpr double SHARE_OF_COPY = 0.8, SHARE_OF_PEERS_SCAN = 0.85;
 
 __device__ uint64_t hashed(uint64_t key) {
     key = (key ^ key >> 31U) * 0x9e3779b97f4a7c15U;
@@ -148,7 +148,8 @@ bool time_scan(const Bench &bench, krill_context *context, const char *data) {
     check(krill_synchronize(context));
     const double peer_seconds = kernel_seconds(bench, CALLS, [&] { peer(scratch.data()); });
     return print_rows(bench,
-                      {"scan", data, "CUB", krill_seconds, peer_seconds, 0, same(bench, y, peers)},
+                      {"scan", data, "CUB", krill_seconds, peer_seconds,
+                       std::is_integral_v<T> ? 0 : SHARE_OF_PEERS_SCAN, same(bench, y, peers)},
                       2 * sizeof(T), std::is_integral_v<T> ? SHARE_OF_COPY : 0);
 }
 

@@ -31,7 +31,7 @@ bool field_is_family(const char *name);
 /* Whether the case is of one of the families, where none stands for all. */
 bool field_is_wanted(const field_case *goal, int count, const char *const *families);
 
-/* One subfolder of `folder`. */
+/* One subfolder of `folder`, or with no family, `folder` itself. */
 typedef struct field_source {
     const char *folder, *family;
     double unknowns;

@@ -16,7 +16,7 @@ import numpy as np
 from families import FAMILIES
 from files import write
 
-LEAST_UNKNOWNS, MOST_UNKNOWNS = 5e3, 2e7  # Beyond these the meshes or 32-bit indices fail.
+LEAST_UNKNOWNS, MOST_UNKNOWNS = 1e3, 2e7  # Beyond these the meshes or 32-bit indices fail.
 MOST_SEED = 99  # FIELD_MOST_SEED in field.h
 
 

@@ -17,8 +17,11 @@ static bool fail(const char *why) {
 }
 
 static FILE *open_file(const field_source *source, const char *name) {
-    snprintf(path, sizeof path, "%s/%s-%.0f-%d/%s", source->folder, source->family,
-             source->unknowns, source->seed, name);
+    if (source->family)
+        snprintf(path, sizeof path, "%s/%s-%.0f-%d/%s", source->folder, source->family,
+                 source->unknowns, source->seed, name);
+    else
+        snprintf(path, sizeof path, "%s/%s", source->folder, name);
     FILE *file = fopen(path, "rb");
     if (!file) fail(strerror(errno));
     return file;

@@ -1,0 +1,3 @@
+#include "tests/bench/sweep/sweep.h"
+
+const caller *const through_petsc = NULL;
