@@ -38,32 +38,35 @@ void copy_indices(krill_backend *backend, int64_t count, const krill_copy_indice
     launch(backend, copy_indices_kernel, grid_over(count, COPY_TILE), count, *args);
 }
 
-/* A thread walks a run of entries, which costs far less than a search for each. The rows go through
- * shared memory, so that the stores coalesce. */
-constexpr int32_t RUN = 15; /* odd, to spread the runs over the banks */
-constexpr int64_t EXPAND_TILE = int64_t{RUN} * BLOCK;
+/* A block searches once for the first row of its entries. It then holds the ends of BLOCK rows at a
+ * time in shared memory, where each entry finds its own. */
+constexpr int32_t EXPAND_TILE = 64 * BLOCK;
 
 __global__ void __launch_bounds__(BLOCK)
     expand_rows_kernel(int64_t count, krill_expand_rows_args args) {
-    __shared__ int64_t rows[EXPAND_TILE];
+    __shared__ int32_t ends[BLOCK];
     const krill_csr &pattern = args.pattern;
-    const int32_t own = thread_in_block() * RUN;
-    for (int64_t first = blockIdx.x * EXPAND_TILE; first < count;
-         first += gridDim.x * EXPAND_TILE) {
-        const auto size = static_cast<int32_t>(smaller(count - first, EXPAND_TILE));
-        int64_t row = search_for_row(&pattern, first + own);
-        int64_t end = index_at(pattern.row_start, row + 1) - first;
-        for (int32_t k = own; k < own + RUN && k < size; k++) {
-            if (k >= end) {
-                row = row_of_entry(&pattern, row, first + k);
-                end = index_at(pattern.row_start, row + 1) - first;
+    const int32_t own = thread_in_block();
+    for (int64_t first = int64_t{EXPAND_TILE} * blockIdx.x; first < count;
+         first += int64_t{EXPAND_TILE} * gridDim.x) {
+        const int64_t size = smaller(count - first, EXPAND_TILE);
+        int64_t row = search_for_row(&pattern, first);
+        for (int32_t done = 0;; row = row_of_entry(&pattern, row + BLOCK, first + done)) {
+            const int64_t next = row + own + 1;
+            const int64_t end = next < pattern.rows ? index_at(pattern.row_start, next) : count;
+            ends[own] = static_cast<int32_t>(larger(done, smaller(end - first, size)));
+            __syncthreads();
+            const int32_t last = ends[BLOCK - 1];
+            for (int32_t k = done + own; k < last; k += BLOCK) {
+                int32_t ended = 0;
+                for (int32_t step = BLOCK / 2; step > 0; step /= 2)
+                    ended += ends[ended + step - 1] <= k ? step : 0;
+                expand_rows_at(&args, row + ended, first + k);
             }
-            rows[k] = row;
+            __syncthreads();
+            done = last;
+            if (done == size) break;
         }
-        __syncthreads();
-        for (int32_t k = thread_in_block(); k < size; k += BLOCK)
-            expand_rows_at(&args, rows[k], first + k);
-        __syncthreads();
     }
 }
 
