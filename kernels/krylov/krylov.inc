@@ -105,18 +105,19 @@ KRILL_BODY void measure_at(const krill_measure_args *args, int64_t i, krill_maxi
                    magnitude(args->z ? plus(along, times(c.x_omega, element(args->z, i))) : along));
 }
 
+KRILL_BODY scalar factor_of_term(const krill_combine_terms_args *args, int32_t t) {
+    const double unit = args->y ? 1 : args->krylov->unscale;
+    const krill_term term = args->terms[t];
+    return narrow(number_times(number(term.sign * unit, 0), args->scalars[term.scalar]));
+}
+
 KRILL_BODY void combine_terms_at(const krill_combine_terms_args *args, int64_t i) {
     if (args->krylov->halt) return;
-    const double unit = args->y ? 1 : args->krylov->unscale;
     void *y = args->y ? args->y : args->krylov->x;
     scalar sum = args->y ? zero() : element(y, i);
-    for (int32_t t = 0; t < KRILL_TERMS; t++) {
-        const krill_term term = args->terms[t];
-        if (!term.vector) continue;
-        const krill_number factor =
-            number_times(number(term.sign * unit, 0), args->scalars[term.scalar]);
-        sum = plus(sum, times(narrow(factor), element(term.vector, i)));
-    }
+    for (int32_t t = 0; t < KRILL_TERMS; t++)
+        if (args->terms[t].vector)
+            sum = plus(sum, times(factor_of_term(args, t), element(args->terms[t].vector, i)));
     if (args->former) set_element(args->former, i, element(y, i));
     set_element(y, i, sum);
 }

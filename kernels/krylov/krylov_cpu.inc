@@ -30,7 +30,29 @@ FUSED_STEP(bicgstab_half_step, i, sums)
 FUSED_STEP(bicgstab_full_step, i, sums)
 FUSED_STEP(bicgstab_update_direction, i)
 KRILL_CPU_MAX(measure)
-KRILL_CPU_EACH(combine_terms)
+
+/* combine_terms_at for a window of elements, a term at a time. */
+KRILL_CPU_WIDE static void combine_terms_piece(const void *shared, krill_piece *piece) {
+    const krill_combine_terms_args *args = shared;
+    scalar *y = args->y ? args->y : args->krylov->x;
+    for (int64_t begin = piece->begin; begin < piece->end; begin += KRILL_WINDOW) {
+        const int64_t count = smaller(KRILL_WINDOW, piece->end - begin);
+        const size_t bytes = (size_t)count * sizeof *y;
+        scalar sums[KRILL_WINDOW] = {0};
+        if (!args->y) __builtin_memcpy(sums, y + begin, bytes);
+        for (int32_t t = 0; t < KRILL_TERMS; t++) {
+            if (!args->terms[t].vector) continue;
+            const scalar factor = factor_of_term(args, t);
+            const scalar *term = (const scalar *)args->terms[t].vector + begin;
+            KRILL_CPU_LANES(0, count, sums[i] = plus(sums[i], times(factor, term[i])))
+        }
+        if (args->former) __builtin_memcpy((scalar *)args->former + begin, y + begin, bytes);
+        __builtin_memcpy(y + begin, sums, bytes);
+    }
+}
+
+KRILL_CPU_KERNEL(combine_terms,
+                 if (!args->krylov->halt) krill_cpu_run(count, combine_terms_piece, args))
 KRILL_CPU_LOOP(apply_diagonal, args.diagonal && !args.takes_magnitudes, apply_diagonal_at(&args, i))
 KRILL_CPU_KERNEL(apply_diagonal, krill_cpu_run(count, apply_diagonal_piece, args))
 KRILL_CPU_EACH(compute)

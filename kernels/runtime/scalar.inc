@@ -61,9 +61,12 @@ KRILL_BODY scalar inverse_or_zero(scalar a) {
     return number_is_finite(widen(inverse)) ? inverse : zero();
 }
 
+/* hypot is slow, and needed only where the squares leave the range. */
 KRILL_BODY double magnitude(scalar a) {
     const krill_number wide = widen(a);
-    return IS_COMPLEX ? hypot(wide.re, wide.im) : fabs(wide.re);
+    if (!IS_COMPLEX) return fabs(wide.re);
+    const double square = wide.re * wide.re + wide.im * wide.im;
+    return square > 0x1p-900 && square < 0x1p900 ? sqrt(square) : hypot(wide.re, wide.im);
 }
 
 /* hypot would let an infinite part hide a NaN in the other. */
@@ -75,7 +78,7 @@ KRILL_BODY double magnitude_or_nan(scalar a) {
 /* The larger part's magnitude: within a factor of 1.5 of the modulus, and it cannot overflow. */
 KRILL_BODY double rough_magnitude(scalar a) {
     const krill_number wide = widen(a);
-    return IS_COMPLEX ? fmax(fabs(wide.re), fabs(wide.im)) : fabs(wide.re);
+    return IS_COMPLEX ? greater(fabs(wide.re), fabs(wide.im)) : fabs(wide.re);
 }
 
 /* Re(conj(a) b). Reductions work in double precision for every type. */

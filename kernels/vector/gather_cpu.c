@@ -1,7 +1,8 @@
 #include "kernels/runtime/cpu/loops.h"
 #include "kernels/vector/gather.inc"
 
-KRILL_CPU_EACH(fill)
+KRILL_CPU_LOOP(fill, args.size == sizeof(double) && !args.place, fill_at(&args, i))
+KRILL_CPU_KERNEL(fill, krill_cpu_run(count, fill_piece, args))
 KRILL_CPU_LOOP(gather, args.size == sizeof(double) && !args.indices.wide, gather_at(&args, i))
 KRILL_CPU_KERNEL(gather, krill_cpu_run(count, gather_piece, args))
 
@@ -14,7 +15,8 @@ static size_t scatter_scratch(int64_t count) {
 static void scatter(krill_backend *backend, int64_t count, const krill_scatter_args *args) {
     (void)backend;
     const krill_gather_args move = args->move;
-    for (int64_t i = 0; i < count; i++) scatter_at(&move, i);
+    KRILL_CPU_EITHER(move.size == sizeof(double) && !move.indices.wide,
+                     for (int64_t i = 0; i < count; i++) scatter_at(&move, i))
 }
 
 const krill_gather_kernels krill_cpu_gather = {

@@ -110,25 +110,27 @@ KRILL_BODY int64_t end_within(const krill_csr *pattern, int64_t row, int64_t las
     KRILL_CPU_KERNEL(name, krill_cpu_run(count, name##_piece, args))
 
 /* A WIDE function has a copy for each instruction set, of which the loader picks one. Sanitizers
- * start too late for the loader. Complex types gain little, and GCC 12 would fuse their
- * multiplications and additions. A plain function that a wide one calls is NARROW: if GCC could see
- * into it, it would leave the upper halves of the registers in use, which makes Intel's processors
- * run plain code at half speed. */
+ * start too late for the loader. GCC 12 fuses the multiplications and additions of a complex
+ * product wherever it can, so those types stop at AVX2. A FUSING function calls fma, and has no
+ * such product. A plain function that a wide one calls is NARROW: if GCC could see into it, it
+ * would leave the upper halves of the registers in use, which makes Intel's processors run plain
+ * code at half speed. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__NVCOMPILER) &&  \
     !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define KRILL_CPU_NARROW __attribute__((noipa))
 #define runs_on_amd() __builtin_cpu_is("amd")
-#if !defined(KRILL_IS_COMPLEX) || !KRILL_IS_COMPLEX
 #define CLONED_FOR(...) __attribute__((target_clones(__VA_ARGS__, "default")))
-#endif
 #else
 #define KRILL_CPU_NARROW
 #define runs_on_amd() false
-#endif
-#ifndef CLONED_FOR
 #define CLONED_FOR(...)
 #endif
+#if defined(KRILL_IS_COMPLEX) && KRILL_IS_COMPLEX
+#define KRILL_CPU_WIDE CLONED_FOR("avx2")
+#else
 #define KRILL_CPU_WIDE CLONED_FOR("avx512f", "avx2")
+#endif
+#define KRILL_CPU_FUSING CLONED_FOR("avx512f", "fma")
 
 /* Runs the statement either way, in two copies, each of which knows the condition. */
 /* NOLINTBEGIN(bugprone-macro-parentheses, bugprone-branch-clone) */
@@ -230,6 +232,22 @@ KRILL_BODY void join_lanes(const krill_lane_totals *all, krill_totals *totals) {
             totals = name##_item(&args, i, totals);                                                \
         piece->totals = totals;                                                                    \
     }
+
+/* KRILL_CPU_EACH, _MAX and _SUM for bodies that can run in lanes, and test no pointer. */
+#define KRILL_CPU_WIDE_EACH(name)                                                                  \
+    KRILL_CPU_WIDE static void name##_piece(const void *shared, krill_piece *piece) {              \
+        const krill_##name##_args args = *(const krill_##name##_args *)shared;                     \
+        KRILL_CPU_LANES(piece->begin, piece->end, name##_at(&args, i))                             \
+    }                                                                                              \
+    KRILL_CPU_KERNEL(name, krill_cpu_run(count, name##_piece, args))
+
+#define KRILL_CPU_WIDE_MAX(name)                                                                   \
+    KRILL_CPU_WIDE_LOOP(name, true, true, name##_at(args, i, &totals.maxima))                      \
+    KRILL_CPU_KERNEL(name, krill_cpu_find(count, name##_piece, args, args->maxima))
+
+#define KRILL_CPU_WIDE_SUM(name)                                                                   \
+    KRILL_CPU_WIDE_LOOP(name, true, true, name##_at(args, i, totals.sums))                         \
+    KRILL_CPU_KERNEL(name, krill_cpu_reduce(count, name##_piece, args, &args->outcome))
 
 /* A hint, so the address need not be within the array. */
 KRILL_BODY void fetch_early(const void *array, int64_t i, size_t size) {

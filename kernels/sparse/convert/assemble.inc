@@ -2,6 +2,11 @@
 #include "kernels/runtime/basics.h"
 #include "kernels/sparse/convert/assemble.h"
 
+KRILL_BODY void place_column(const krill_rank_columns_args *args, int64_t k, int64_t place) {
+    set_index(args->sorted, place, index_at(args->pattern.columns, k));
+    set_index(args->source, place, k);
+}
+
 KRILL_BODY void rank_columns_at(const krill_rank_columns_args *args, int64_t row, int64_t k) {
     const krill_csr *pattern = &args->pattern;
     const int64_t begin = index_at(pattern->row_start, row);
@@ -10,8 +15,7 @@ KRILL_BODY void rank_columns_at(const krill_rank_columns_args *args, int64_t row
     int64_t place = begin;
     for (int64_t j = begin; j < k; j++) place += index_at(pattern->columns, j) <= column;
     for (int64_t j = k + 1; j < end; j++) place += index_at(pattern->columns, j) < column;
-    set_index(args->sorted, place, column);
-    set_index(args->source, place, k);
+    place_column(args, k, place);
 }
 
 KRILL_BODY void mark_new_columns_at(const krill_mark_new_columns_args *args, int64_t row,

@@ -5,7 +5,11 @@ KRILL_CPU_LOOP(sum_groups,
                !args.group_start && args.source.data && !args.source.wide && !args.from.is_joined,
                sum_groups_at(&args, i))
 KRILL_CPU_KERNEL(sum_groups, krill_cpu_run(count, sum_groups_piece, args))
-KRILL_CPU_EACH(gather_entries)
+KRILL_CPU_LOOP(gather_entries,
+               args.source.data && !args.source.wide && !args.from_columns.wide &&
+                   !args.columns.wide,
+               gather_entries_at(&args, i))
+KRILL_CPU_KERNEL(gather_entries, krill_cpu_run(count, gather_entries_piece, args))
 KRILL_CPU_EACH(sum_group_chunks)
 KRILL_CPU_EACH(sum_chunked_groups)
 

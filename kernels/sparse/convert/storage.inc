@@ -13,10 +13,18 @@ KRILL_BODY location located(int64_t row, int64_t column, bool is_listed, bool ha
     return made;
 }
 
+/* What a thread carries from one value to the next. A GPU's has no row that is near. */
+typedef struct locator {
+    int64_t row;
+    krill_maxima *maxima;
+} locator;
+
 KRILL_BODY location locate_in_rows(const krill_locate_args *args, int32_t pair, int64_t rows,
-                                   int64_t k) {
-    return located(lower_bound(args->first[pair], 1, rows, k + 1) - 1,
-                   index_at(args->second[pair], k), true, true);
+                                   int64_t k, locator *last) {
+    const krill_csr starts = {rows, 0, 0, args->first[pair], args->second[pair]};
+    const bool is_later = !KRILL_ON_GPU && index_at(starts.row_start, last->row) <= k;
+    last->row = is_later ? row_of_entry(&starts, last->row, k) : search_for_row(&starts, k);
+    return located(last->row, index_at(starts.columns, k), true, true);
 }
 
 KRILL_BODY location locate_in_padded_rows(const krill_locate_args *args, int64_t t,
@@ -69,11 +77,11 @@ KRILL_BODY location locate_in_stencil(const krill_locate_args *args, int64_t t) 
 }
 
 /* Of the k-th block, in rows and columns of blocks. */
-KRILL_BODY location locate_block(const krill_locate_args *args, int64_t k, krill_maxima *maxima) {
+KRILL_BODY location locate_block(const krill_locate_args *args, int64_t k, locator *last) {
     const krill_storage_shape *shape = &args->shape;
     const int64_t rows = shape->block > 1 ? shape->rows / shape->block : shape->rows;
-    if (shape->form == KRILL_AS_BLOCKS) return locate_in_rows(args, 0, rows, k);
-    if (shape->form == KRILL_AS_PADDED_ROWS) return locate_in_padded_rows(args, k, maxima);
+    if (shape->form == KRILL_AS_BLOCKS) return locate_in_rows(args, 0, rows, k, last);
+    if (shape->form == KRILL_AS_PADDED_ROWS) return locate_in_padded_rows(args, k, last->maxima);
     if (shape->form == KRILL_AS_STENCIL) return locate_in_stencil(args, k);
     if (shape->form == KRILL_AS_COORDINATES)
         return located(index_at(args->first[0], k) -
@@ -81,13 +89,13 @@ KRILL_BODY location locate_block(const krill_locate_args *args, int64_t k, krill
                        index_at(args->second[0], k), true, false);
     if (k < rows) return located(k, k, false, false);
     if (shape->form == KRILL_AS_FACES) return locate_on_faces(args, k - rows);
-    return k - rows < shape->count ? locate_in_rows(args, 0, rows, k - rows)
-                                   : locate_in_rows(args, 1, rows, k - rows - shape->count);
+    return k - rows < shape->count ? locate_in_rows(args, 0, rows, k - rows, last)
+                                   : locate_in_rows(args, 1, rows, k - rows - shape->count, last);
 }
 
-KRILL_BODY location locate_value(const krill_locate_args *args, int64_t t, krill_maxima *maxima) {
+KRILL_BODY location locate_value(const krill_locate_args *args, int64_t t, locator *last) {
     const int64_t block = args->shape.block;
-    location where = locate_block(args, block > 1 ? t / (block * block) : t, maxima);
+    location where = locate_block(args, block > 1 ? t / (block * block) : t, last);
     if (block == 1) return where;
     const int64_t slow = t / block % block;
     const int64_t fast = t % block;
@@ -110,13 +118,14 @@ KRILL_BODY int64_t numbered(const krill_locate_args *args, int64_t local, bool m
     return args->renumbers ? global_number(&args->numbering, local) : local;
 }
 
-KRILL_BODY void locate_at(const krill_locate_args *args, int64_t t, krill_maxima *maxima) {
+KRILL_BODY void locate_after(const krill_locate_args *args, int64_t t, locator *last) {
+    krill_maxima *maxima = last->maxima;
     const krill_storage_shape *shape = &args->shape;
     if (shape->form == KRILL_AS_PADDED_ROWS && t < shape->rows &&
         (index_at(args->first[0], t) < 0 || index_at(args->first[0], t) > shape->count))
         note_first(maxima, KRILL_FIRST_BAD_COUNT, t);
     if (t >= args->values) return;
-    const location where = locate_value(args, t, maxima);
+    const location where = locate_value(args, t, last);
     const bool is_global = where.is_listed && args->has_global_columns;
     set_location(args, t, numbered(args, where.row, false),
                  is_global ? where.column : numbered(args, where.column, true), t);
@@ -132,4 +141,9 @@ KRILL_BODY void locate_at(const krill_locate_args *args, int64_t t, krill_maxima
     const int64_t image_row = is_global ? where.column : numbered(args, where.column, false);
     set_location(args, args->values + t, has_image ? image_row : -1,
                  numbered(args, where.row, true), args->image_source + t);
+}
+
+KRILL_BODY void locate_at(const krill_locate_args *args, int64_t t, krill_maxima *maxima) {
+    locator first = {0, maxima};
+    locate_after(args, t, &first);
 }

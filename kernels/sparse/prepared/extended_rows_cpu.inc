@@ -186,8 +186,7 @@ KRILL_BODY void extended_slice(const krill_extended_product_args *args, int64_t 
         finish_slot(args, begin + i, total_in_slice(&totals, i));
 }
 
-CLONED_FOR("avx512f", "fma")
-static void extended_product_piece(const void *shared, krill_piece *piece) {
+KRILL_CPU_FUSING static void extended_product_piece(const void *shared, krill_piece *piece) {
     const krill_extended_product_args args = *(const krill_extended_product_args *)shared;
     const krill_packed *matrix = &args.product.matrix;
     const int64_t reach =

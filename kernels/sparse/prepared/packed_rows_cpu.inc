@@ -90,35 +90,54 @@ KRILL_BODY scalar sell_sum(const krill_packed *matrix, const scalar *x, int64_t 
 }
 
 /* A slice's sums stay in registers, as so many packs. Compilers gather slowly unless told how. */
-#if IS_COMPLEX
-typedef scalar pack;
-#else
-typedef real pack __attribute__((vector_size(32), aligned(sizeof(real))));
-#endif
-enum { IN_A_PACK = IS_COMPLEX ? 1 : 32 / sizeof(real), PACKS = KRILL_SLICE / IN_A_PACK };
+enum { PACK_BYTES = 32, IN_A_PACK = PACK_BYTES / sizeof(scalar), PACKS = KRILL_SLICE / IN_A_PACK };
+typedef real pack __attribute__((vector_size(PACK_BYTES), aligned(sizeof(real)), may_alias));
 
-KRILL_BODY void add_pack(pack *sum, const scalar *values, const pack *factors) {
-#if IS_COMPLEX
-    *sum = plus(*sum, times(*values, *factors));
+/* Part i of each number of `a`, and then part j of the same number of `b`. */
+#if KRILL_REAL_BITS == 32
+#define PAIRS(a, i, b, j)                                                                          \
+    ((pack){(a)[i], (b)[j], (a)[2 + (i)], (b)[2 + (j)], (a)[4 + (i)], (b)[4 + (j)], (a)[6 + (i)],  \
+            (b)[6 + (j)]})
 #else
-    *sum += *(const pack *)values * *factors;
+#define PAIRS(a, i, b, j) ((pack){(a)[i], (b)[j], (a)[2 + (i)], (b)[2 + (j)]})
 #endif
+
+/* It rounds as `times` does. */
+KRILL_BODY void add_pack(pack *sum, const scalar *values, const pack *factors) {
+    const pack a = *(const pack *)values, x = *factors;
+    if (!IS_COMPLEX) {
+        *sum += a * x;
+        return;
+    }
+    const pack straight = PAIRS(a, 0, a, 0) * x, crossed = PAIRS(a, 1, a, 1) * PAIRS(x, 1, x, 0);
+    const pack differences = straight - crossed, sums = straight + crossed;
+    *sum += PAIRS(differences, 0, sums, 1);
 }
 
-KRILL_BODY void gather_pack(pack *factors, const scalar *x, const uint16_t *low) {
+/* A complex number moves as one word, or as two. */
 #if IS_COMPLEX
-    *factors = x[*low];
+typedef double word __attribute__((aligned(sizeof(real)), may_alias));
 #else
+typedef real word;
+#endif
+typedef word word_pack __attribute__((vector_size(PACK_BYTES)));
+enum { WORDS = sizeof(word_pack) / sizeof(word) / IN_A_PACK };
+
+KRILL_BODY void gather_pack(pack *factors, const scalar *x, const uint16_t *low) {
     /* Loads are scarcer than shifts. */
     const uint32_t first = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 16 : 0;
+    word_pack words = {0};
 #pragma GCC unroll 8
     for (int32_t i = 0; i < IN_A_PACK; i += 2) {
         uint32_t two = 0;
         __builtin_memcpy(&two, low + i, sizeof two);
-        (*factors)[i] = x[(uint16_t)(two >> first)];
-        (*factors)[i + 1] = x[(uint16_t)(two >> (16 - first))];
+#pragma GCC unroll 2
+        for (int32_t w = 0; w < WORDS; w++) {
+            words[i * WORDS + w] = ((const word *)(x + (uint16_t)(two >> first)))[w];
+            words[(i + 1) * WORDS + w] = ((const word *)(x + (uint16_t)(two >> (16 - first))))[w];
+        }
     }
-#endif
+    *factors = (pack)words;
 }
 
 KRILL_BODY void sell_slice(const krill_packed *matrix, const scalar *restrict x, scalar *restrict y,

@@ -19,12 +19,18 @@ KRILL_BODY void csrmv_rows(const krill_csrmv_args *args, int64_t row, int64_t la
     }
 }
 
+KRILL_CPU_FUSING static void extended_csrmv_rows(const krill_csrmv_args *shared, int64_t first,
+                                                 int64_t last) {
+    const krill_csrmv_args args = *shared;
+    csrmv_rows(&args, first, last, args.pattern.columns.wide, true);
+}
+
 static void csrmv_piece(const void *shared, krill_piece *piece) {
     const krill_csrmv_args args = *(const krill_csrmv_args *)shared;
     const int64_t first = rows_ended(&args.pattern, piece->begin);
     const int64_t last = rows_ended(&args.pattern, piece->end);
     if (args.extended)
-        csrmv_rows(&args, first, last, args.pattern.columns.wide, true);
+        extended_csrmv_rows(shared, first, last);
     else if (args.pattern.columns.wide)
         csrmv_rows(&args, first, last, 1, false);
     else
