@@ -165,6 +165,25 @@ static void rows_of_any_length_are_sorted_and_summed(const setting *s) {
     }
 }
 
+/* Half of the entries lie in a corner, so a sort from the highest digit down meets buckets of every
+ * size at every depth. The sorted copy has only its last entry out of place. */
+static void clustered_and_nearly_sorted_entries_are_sorted(const setting *s) {
+    krill_context *context = context_for(s, NULL);
+    sparse *a = scattered(s, 1 << 20, 1 << 28, tap_small() ? 1500 : 60000);
+    for (int64_t k = 0; k < a->count; k += 2) {
+        a->entries[k].row >>= 10 + k % 11;
+        a->entries[k].column >>= k % 29;
+    }
+    check_sort(s, context, a, KRILL_COO, false, EVERYTHING);
+    check_sort(s, context, a, KRILL_COO, true, EVERYTHING);
+
+    const placed *places = sorted_places(a, false);
+    const sparse turned = {a->rows, a->cols, a->count, SCRATCH(entry, a->count)};
+    for (int64_t k = 0; k < a->count; k++)
+        turned.entries[k] = a->entries[places[(k + 1) % a->count].position];
+    check_sort(s, context, &turned, KRILL_COO, false, EVERYTHING);
+}
+
 /* Groups of about 250 and 500 lie across and around the chunks in which long ones are summed. */
 static void long_groups_are_summed(const setting *s) {
     krill_context *context = context_for(s, "max_blocks=2");
@@ -286,6 +305,7 @@ int main(void) {
         TEST(random_matrices_are_sorted_and_summed, ALL_SETTINGS),
         TEST(values_permutation_and_scratch_are_optional, EVERY_TYPE),
         TEST(rows_of_any_length_are_sorted_and_summed, DOUBLE_PRECISION),
+        TEST(clustered_and_nearly_sorted_entries_are_sorted, ONE_SETTING),
         TEST(long_groups_are_summed, EVERY_TYPE),
         TEST(ranges_may_be_too_wide_for_one_key, ALL_SETTINGS),
         TEST(the_callers_scratch_is_all_that_is_used, ONE_SETTING),

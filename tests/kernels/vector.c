@@ -120,7 +120,7 @@ static void reductions_are_right(const setting *s) {
     for_each_length(s, check_reductions);
 }
 
-static void the_2_norm_survives_extreme_scales(const setting *s) {
+static void norms_survive_extreme_scales(const setting *s) {
     krill_context *context = context_for(s, NULL);
     const bool single = real_type(s->type) == KRILL_REAL32;
     const long double scales[] = {single ? 1e30L : 1e160L, single ? 1e-30L : 1e-170L};
@@ -129,6 +129,12 @@ static void the_2_norm_survives_extreme_scales(const setting *s) {
         const number *x = scaled(2, VECTOR(3, is_complex(s->type) ? 4 * I : 4), scales[k]);
         EXPECT_SUCCESS(
             krill_norm(context, KRILL_NORM_2, 2, store(s->b_place, s->type, 2, x), result));
+        EXPECT(is_near(result, 5 * scales[k], 5 * scales[k]));
+        const number *one = scaled(1, VECTOR(is_complex(s->type) ? 3 - 4 * I : -5), scales[k]);
+        const krill_array stored = store(s->b_place, s->type, 1, one);
+        EXPECT_SUCCESS(krill_norm(context, KRILL_NORM_1, 1, stored, result));
+        EXPECT(is_near(result, 5 * scales[k], 5 * scales[k]));
+        EXPECT_SUCCESS(krill_norm(context, KRILL_NORM_MAX, 1, stored, result));
         EXPECT(is_near(result, 5 * scales[k], 5 * scales[k]));
     }
 }
@@ -193,7 +199,7 @@ int main(void) {
                                  TEST(what_zero_multiplies_is_not_read, EVERY_TYPE),
                                  TEST(elementwise_arithmetic_is_right, ALL_SETTINGS),
                                  TEST(reductions_are_right, EVERY_TYPE),
-                                 TEST(the_2_norm_survives_extreme_scales, EVERY_TYPE),
+                                 TEST(norms_survive_extreme_scales, EVERY_TYPE),
                                  TEST(norms_keep_nan_and_infinity, EVERY_TYPE),
                                  TEST(views_may_have_gaps, EVERY_TYPE),
                                  TEST(bad_arguments_are_refused, ONE_SETTING)};

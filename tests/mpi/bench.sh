@@ -44,9 +44,10 @@ bar() {
 }
 
 # The step from one rank to two adds the offdiag. From there only a brick's faces may add to it.
+# The solves converge, since one that is stopped may take memory to look for the cause.
 memory() {
     heading "Memory of a rank with $BRICK^3 rows"
-    for options in "$jacobi maxit=20" "$amg"; do
+    for options in "$jacobi" "$amg"; do
         for ranks in 1 2 4 8; do row "$ranks" 1 weak "$BRICK" 3 "$options"; done
     done
     echo
