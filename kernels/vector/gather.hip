@@ -46,10 +46,16 @@ void scatter(krill_backend *backend, int64_t count, const krill_scatter_args *ar
         scatter_steps<unsigned long long>::run(backend, count, args);
 }
 
+/* With one store for each thread, starting the blocks would take longer than the stores. */
+void fill(krill_backend *backend, int64_t count, const krill_fill_args *args) {
+    launch(backend, each_kernel<fill_at, krill_fill_args>,
+           early(grid_over(count, int64_t{4} * BLOCK)), count, *args);
+}
+
 } // namespace
 
 void fill_table(krill_gather_kernels &table) {
-    table.fill = each<fill_at>;
+    table.fill = fill;
     table.gather = each<gather_at>;
     table.scatter_scratch = scatter_scratch;
     table.scatter = scatter;

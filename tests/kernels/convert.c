@@ -112,6 +112,26 @@ static void blocks_may_be_in_disorder_and_repeat(const setting *s) {
     for (int t = 0; t < COUNT(storages); t++) try_target(all, s, &from, storages[t]);
 }
 
+/* Enough rows that a GPU reads their indices in place of a search for each. Some stretches of them
+ * are empty, and one has a row that is longer than all its others together. */
+static void many_uneven_rows_are_compressed_and_expanded(const setting *s) {
+    uint64_t seed = 5;
+    const int64_t rows = tap_small() ? 6500 : 300000, longest = 25000;
+    sparse *a = with_entries(rows, longest, 3 * rows + longest, NULL);
+    a->count = 0;
+    for (int64_t row = 0; row < rows - 7; row++) {
+        const int64_t length = row == 2000          ? longest
+                               : row / 700 % 4 == 1 ? 0
+                                                    : random_below(&seed, 4);
+        for (int64_t j = 0; j < length; j++)
+            a->entries[a->count++] = (entry){row, j, random_value(&seed, s->type)};
+    }
+    const contexts all = contexts_for(s);
+    const storage coordinates = {KRILL_COO, 1, 0, 0};
+    try_pair(all, s, a, CSR, coordinates);
+    try_pair(all, s, a, coordinates, CSR);
+}
+
 static void patterns_need_no_values(const setting *s) {
     uint64_t seed = 4;
     const contexts all = contexts_for(s);
@@ -282,6 +302,7 @@ int main(void) {
                                  TEST(random_matrices_round_trip, ALL_SETTINGS),
                                  TEST(sizes_at_the_edges_of_tiles, ALL_SETTINGS),
                                  TEST(rows_of_any_length, ONE_SETTING),
+                                 TEST(many_uneven_rows_are_compressed_and_expanded, ONE_SETTING),
                                  TEST(large_dense_matrices, DOUBLE_PRECISION),
                                  TEST(empty_rows_get_their_starts, ONE_SETTING),
                                  TEST(block_columns_come_out_sorted, ONE_SETTING),

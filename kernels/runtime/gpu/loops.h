@@ -22,16 +22,38 @@ KRILL_BODY void report(krill_maxima *to, const krill_maxima &maxima) {
     }
 }
 
+/* For all threads of a block, once in a kernel. Those of a resident grid end together, so looking
+ * first would spare none of them the atomic. */
+KRILL_BODY void report_as_block(krill_maxima *to, const krill_maxima &maxima) {
+    __shared__ krill_maxima of_block;
+    const int32_t thread = thread_in_block();
+    if (!to) return;
+    if (thread < KRILL_MAXIMA) of_block.slot[thread] = 0;
+    __syncthreads();
+    report(&of_block, maxima);
+    __syncthreads();
+    if (thread < KRILL_MAXIMA && of_block.slot[thread] > 0)
+        raise_slot(to, thread, of_block.slot[thread]);
+}
+
 /* A group takes a stretch of consecutive entries, so loads coalesce, the work is even whatever the
- * row lengths, and each entry's row is a short search from the last one's. */
-constexpr int64_t STRETCH = int64_t{32} * GROUP;
+ * row lengths, and each entry's row is a short search from the last one's. Stretches are
+ * shorter where long ones would leave the device idle. */
+constexpr int64_t LONGEST_STRETCH = int64_t{32} * GROUP;
+
+inline grid grid_over_entries(const krill_backend *backend, int64_t count) {
+    const int64_t to_fill =
+        std::min(divide_up(count, BLOCK), int64_t{state_of(backend).multiprocessors} * 8);
+    return {std::max(to_fill, divide_up(count, BLOCK / GROUP * LONGEST_STRETCH)), BLOCK};
+}
 
 template <class Visit>
 KRILL_BODY void walk_entries(const krill_csr &pattern, int64_t count, Visit visit) {
     const int64_t lane = thread_in_block() % GROUP;
-    for (int64_t first = thread_in_grid() / GROUP * STRETCH; first < count;
-         first += threads_in_grid() / GROUP * STRETCH) {
-        const int64_t end = smaller(first + STRETCH, count);
+    const int64_t stretch = smaller(((count - 1) / threads_in_grid() + 1) * GROUP, LONGEST_STRETCH);
+    for (int64_t first = thread_in_grid() / GROUP * stretch; first < count;
+         first += threads_in_grid() / GROUP * stretch) {
+        const int64_t end = smaller(first + stretch, count);
         int64_t row = search_for_row(&pattern, first);
         for (int64_t k = first + lane; k < end; k += GROUP) {
             row = row_of_entry(&pattern, row, k);
@@ -51,7 +73,7 @@ __global__ void __launch_bounds__(LARGE_BLOCK) max_kernel(int64_t count, Args ar
     await_earlier_kernels();
     krill_maxima maxima = {};
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) body(&args, i, &maxima);
-    report(args.maxima, maxima);
+    report_as_block(args.maxima, maxima);
 }
 
 template <auto body, class Args>
@@ -83,15 +105,14 @@ void max_over(krill_backend *backend, int64_t count, const Args *args) {
 /* body(args, row, entry) */
 template <auto body, class Args>
 void each_entry(krill_backend *backend, int64_t count, const Args *args) {
-    launch(backend, each_entry_kernel<body, Args>, grid_over(count, BLOCK / GROUP * STRETCH), count,
-           *args);
+    launch(backend, each_entry_kernel<body, Args>, grid_over_entries(backend, count), count, *args);
 }
 
 /* body(args, row, entry, maxima) */
 template <auto body, class Args>
 void max_over_entries(krill_backend *backend, int64_t count, const Args *args) {
-    launch(backend, max_over_entries_kernel<body, Args>, grid_over(count, BLOCK / GROUP * STRETCH),
-           count, *args);
+    launch(backend, max_over_entries_kernel<body, Args>, grid_over_entries(backend, count), count,
+           *args);
 }
 
 } // namespace krill

@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(LARGE_BLOCK) max_over_teams_kernel(int64_t row
     krill_maxima maxima = {};
     walk_teams(rows, args.team_bits,
                [&](int64_t row, row_team team) { body(&args, row, team, &maxima); });
-    report(args.maxima, maxima);
+    report_as_block(args.maxima, maxima);
 }
 
 /* body(args, row, team) */

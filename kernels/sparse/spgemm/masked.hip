@@ -103,7 +103,7 @@ __global__ void KRILL_RESIDENT_BOUNDS(BLOCK, RESIDENT_BLOCKS<scalar>)
 
 template <class scalar>
 void masked_dots(krill_backend *backend, int64_t count, const krill_masked_dots_args *args) {
-    if (args->depth >= TEAM<scalar> && args->a.depth_step == 1 && args->b.depth_step == 1)
+    if (args->depth > 2 * TEAM<scalar> && args->a.depth_step == 1 && args->b.depth_step == 1)
         launch(backend, team_dots_kernel<scalar>, grid_over(count, MASK_STRETCH), count, *args);
     else
         each_entry<masked_bodies<scalar>::masked_dots_at>(backend, count, args);
