@@ -137,8 +137,8 @@ static void check_jumps(krill_backend *cpu) {
     enum { NODES = 200, RUN = 10 };
     model_problem p = {.rows = NODES,
                        .row_start = SCRATCH(int32_t, NODES + 1),
-                       .columns = SCRATCH(int32_t, 3 * NODES),
-                       .values = SCRATCH(double, 3 * NODES)};
+                       .columns = SCRATCH(int32_t, INT64_C(3) * NODES),
+                       .values = SCRATCH(double, INT64_C(3) * NODES)};
     for (int32_t node = 0; node < NODES; p.row_start[++node] = (int32_t)p.entries) {
         const double left = (node - 1) / RUN % 2 ? 1000 : 1, right = node / RUN % 2 ? 1000 : 1;
         const double row[] = {-left, left + right, -right};

@@ -40,20 +40,19 @@ static form in_blocks(const model_problem *p, int32_t block) {
     return made;
 }
 
-/* The next three each take the place of the rows that they are given. */
-static form with_a_row_for_each_entry(form rows) {
-    int32_t *row_of = zeroed(rows.shape.count, sizeof *row_of);
-    for (int32_t row = 1; row < rows.lengths[0]; row++)
-        for (int32_t k = rows.indices[0][row - 1]; k < rows.indices[0][row]; k++)
-            row_of[k - 1] = row;
-    free(rows.indices[0]);
-    rows.indices[0] = row_of;
-    rows.lengths[0] = rows.shape.count;
-    return rows;
+/* The next three change the form of the rows that they are given. */
+static void give_each_entry_its_row(form *rows) {
+    int32_t *start = rows->indices[0];
+    rows->indices[0] = zeroed(rows->shape.count, sizeof *start);
+    for (int32_t row = 1; row < rows->lengths[0]; row++)
+        for (int32_t k = start[row - 1]; k < start[row]; k++) rows->indices[0][k - 1] = row;
+    rows->lengths[0] = rows->shape.count;
+    free(start);
 }
 
 /* If `is_split`, the diagonal is a first part of the values, with no indices. */
-static form upper_half(form rows, bool is_split) {
+static void keep_upper_half(form *given, bool is_split) {
+    const form rows = *given;
     const int64_t lines = rows.lengths[0] - 1, size = rows.shape.block * rows.shape.block;
     const int64_t diagonal = is_split ? lines * size : 0;
     form half =
@@ -76,10 +75,11 @@ static form upper_half(form rows, bool is_split) {
     half.shape.part_start[1] = diagonal;
     half.shape.part_start[half.shape.parts] = diagonal + count * size;
     free_form(&rows);
-    return half;
+    *given = half;
 }
 
-static form padded(form rows) {
+static void pad_rows(form *given) {
+    const form rows = *given;
     const int32_t *start = rows.indices[0];
     const int64_t n = rows.shape.n;
     int64_t width = 0;
@@ -95,7 +95,7 @@ static form padded(form rows) {
         }
     }
     free_form(&rows);
-    return table;
+    *given = table;
 }
 
 /* Shuffles the entries from `begin` up to `end`, with their first indices if `has_rows`. */
@@ -141,10 +141,10 @@ bool make_form(const model_problem *problem, form_kind kind, form *made) {
     if (kind == AS_STENCIL && !make_stencil(problem, made)) return false;
     if (kind != AS_STENCIL) *made = in_blocks(problem, has_blocks ? problem->block : 1);
     if (kind == AS_SPLIT_BLOCKS || kind == AS_FACES || kind == AS_UPPER_HALF)
-        *made = upper_half(*made, kind != AS_UPPER_HALF);
+        keep_upper_half(made, kind != AS_UPPER_HALF);
     if (kind == AS_COORDINATES || kind == AS_MIXED_COORDINATES || kind == AS_FACES)
-        *made = with_a_row_for_each_entry(*made);
-    if (kind == AS_PADDED_ROWS) *made = padded(*made);
+        give_each_entry_its_row(made);
+    if (kind == AS_PADDED_ROWS) pad_rows(made);
     if (kind == AS_MIXED_COORDINATES) shuffle(made, 0, made->shape.count, true);
     for (int64_t row = 0; kind == AS_MIXED_ROWS && row < problem->rows; row++)
         shuffle(made, made->indices[0][row] - 1, made->indices[0][row + 1] - 1, false);
