@@ -112,8 +112,8 @@ static void blocks_may_be_in_disorder_and_repeat(const setting *s) {
     for (int t = 0; t < COUNT(storages); t++) try_target(all, s, &from, storages[t]);
 }
 
-/* Enough rows that a GPU reads their indices in place of a search for each. Some stretches of them
- * are empty, and one has a row that is longer than all its others together. */
+/* Rows for many blocks of a GPU. Some stretches of them are empty, and one has a row that is longer
+ * than all its others together. */
 static void many_uneven_rows_are_compressed_and_expanded(const setting *s) {
     uint64_t seed = 5;
     const int64_t rows = tap_small() ? 6500 : 300000, longest = 25000;

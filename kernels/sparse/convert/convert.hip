@@ -74,67 +74,6 @@ void expand_rows(krill_backend *backend, int64_t count, const krill_expand_rows_
     launch(backend, expand_rows_kernel, grid_over(count, EXPAND_TILE), count, *args);
 }
 
-/* A block searches for the two ends of its rows, and reads the entries between. Where the row index
- * rises, rows start. Only very long rows are found sooner by a search for each. */
-constexpr int32_t MOST_COMPRESSED_ROWS = 16 * BLOCK, LONGEST_READ_ROW = 64, READ_AT_ONCE = 8;
-
-KRILL_BODY void read_row_starts(const krill_compress_rows_args &args, int64_t first_row,
-                                int32_t rows, int64_t first, int32_t entries, int32_t *starts) {
-    const auto row_at = [&](int32_t k) {
-        return k < 0
-                   ? -1
-                   : static_cast<int32_t>(larger(
-                         -1,
-                         smaller(index_at(args.row_of, first + smaller(k, entries - 1)) - first_row,
-                                 rows - 1)));
-    };
-    for (int32_t k = thread_in_block(); k < entries; k += READ_AT_ONCE * BLOCK) {
-        int32_t before[READ_AT_ONCE], own[READ_AT_ONCE];
-        for (int32_t u = 0; u < READ_AT_ONCE; u++)
-            before[u] = row_at(k + u * BLOCK - 1), own[u] = row_at(k + u * BLOCK);
-        for (int32_t u = 0; u < READ_AT_ONCE; u++)
-            for (int32_t row = own[u]; row > before[u]; row--)
-                atomicMin(&starts[row], k + u * BLOCK);
-    }
-}
-
-__global__ void __launch_bounds__(BLOCK)
-    compress_rows_kernel(int64_t count, int32_t tile, krill_compress_rows_args args) {
-    __shared__ int32_t starts[MOST_COMPRESSED_ROWS];
-    __shared__ int64_t ends[2];
-    const int32_t own = thread_in_block();
-    for (int64_t first_row = int64_t{tile} * blockIdx.x; first_row < count;
-         first_row += int64_t{tile} * gridDim.x) {
-        const auto rows = static_cast<int32_t>(smaller(count - first_row, tile));
-        if (own < 2)
-            ends[own] = lower_bound(args.row_of, 0, args.entries, first_row + int64_t{own} * rows);
-        __syncthreads();
-        const int64_t first = ends[0], entries = larger(ends[1] - first, 0);
-        const bool searches = entries > int64_t{LONGEST_READ_ROW} * rows;
-        for (int32_t i = own; i < rows; i += BLOCK) {
-            if (searches) compress_rows_at(&args, first_row + i);
-            starts[i] = static_cast<int32_t>(entries);
-        }
-        __syncthreads();
-        if (searches) continue;
-        read_row_starts(args, first_row, rows, first, static_cast<int32_t>(entries), starts);
-        __syncthreads();
-        for (int32_t i = own; i < rows; i += BLOCK)
-            set_index(args.row_start, first_row + i, first + starts[i]);
-    }
-}
-
-/* Too few rows to fill the device are found as soon by a search for each. */
-void compress_rows(krill_backend *backend, int64_t count, const krill_compress_rows_args *args) {
-    const int64_t tile = std::min<int64_t>(count / (int64_t{state_of(backend).multiprocessors} * 8),
-                                           MOST_COMPRESSED_ROWS);
-    if (tile < BLOCK)
-        each<compress_rows_at>(backend, count, args);
-    else
-        launch(backend, compress_rows_kernel, grid_over(count, tile), count,
-               static_cast<int32_t>(tile), *args);
-}
-
 /* Most passes have nothing to do, and a small grid finds that out sooner. */
 void merge_runs(krill_backend *backend, int64_t count, const krill_merge_runs_args *args) {
     const int64_t most = int64_t{state_of(backend).multiprocessors} * 8 * BLOCK;
@@ -146,7 +85,7 @@ void merge_runs(krill_backend *backend, int64_t count, const krill_merge_runs_ar
 
 void fill_table(krill_convert_kernels &table) {
     table.copy_indices = copy_indices;
-    table.compress_rows = compress_rows;
+    table.compress_rows = each<compress_rows_at>;
     table.expand_rows = expand_rows;
     table.find_disorder = max_over<find_disorder_at>;
     table.limit_indices = each<limit_indices_at>;
