@@ -90,6 +90,12 @@ module krill_bindings
       type(c_ptr), intent(out) :: solver
     end function c_solver_create
 
+    integer(c_int) function c_solver_set_base(solver, base) bind(c, name='krill_solver_set_base')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t), value :: base
+    end function c_solver_set_base
+
     integer(c_int) function c_solver_setup(solver, rows, cols, row_start, columns, values, &
                                            options) bind(c, name='krill_solver_setup')
       import

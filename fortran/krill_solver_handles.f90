@@ -6,7 +6,8 @@ module krill_solver_handles
   use, intrinsic :: iso_c_binding, only: c_associated, c_char, c_f_pointer, c_funloc, c_int, &
                                          c_int32_t, c_loc, c_null_ptr, c_ptr
   use krill_arguments, only: no_array
-  use krill_bindings, only: c_array, c_solver_create, c_solver_destroy, max_rank, no_type
+  use krill_bindings, only: c_array, c_solver_create, c_solver_destroy, c_solver_set_base, &
+                            max_rank, no_type
   use krill_callbacks, only: exchange_hook, log_hook, map_hook, monitor_hook
   use krill_constants, only: krill_error_memory, krill_error_state, krill_error_type
   use krill_handles
@@ -105,6 +106,7 @@ contains
     if (stat /= 0) call outcome%fail(krill_error_memory, 'out of host memory for the solver')
     if (stat /= 0) return
     call outcome%take(c_solver_create(state%handle))
+    if (outcome%ok()) call outcome%take(c_solver_set_base(state%handle, 1_c_int32_t))
     if (.not. outcome%ok()) deallocate (state)
   end subroutine make_state
 

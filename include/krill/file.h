@@ -17,8 +17,9 @@ extern "C" {
 typedef struct krill_file krill_file;
 
 /* Reads and checks a whole file, gzipped or not; the path "-" is standard input. Its content tells
- * whether it is Matrix Market, Harwell-Boeing, Rutherford-Boeing or a plain column of numbers. A
- * vector is a matrix of one column, and elements are assembled. On failure *file is null, and the
+ * whether it is Matrix Market, Harwell-Boeing, Rutherford-Boeing, PETSc binary, hypre IJ or a plain
+ * column of numbers. The path NAME or NAME.00000 stands for all of hypre's parts NAME.00000 and on.
+ * A vector is a matrix of one column, and elements are assembled. On failure *file is null, and the
  * message gives the path, the line and the cause: KRILL_ERROR_FILE if the file cannot be read,
  * KRILL_ERROR_FORMAT if it is malformed, and KRILL_ERROR_TOO_LARGE for 2^31 or more rows or
  * columns. */
@@ -32,6 +33,10 @@ typedef int32_t krill_file_monitor(void *user, int64_t done, int64_t total);
 /* krill_file_open with a monitor, which may be null. `user` is passed back untouched. */
 KRILL_API krill_status krill_file_open_monitored(krill_file **file, const char *path,
                                                  krill_file_monitor *monitor, void *user);
+
+/* krill_file_open, where plain numbers may also come in several columns, with a line for each row,
+ * as coordinates do. hypre's vectors are then known only by their names. */
+KRILL_API krill_status krill_file_open_table(krill_file **file, const char *path);
 
 /* Frees what was read and sets *file to null. Harmless if it is null already. */
 KRILL_API krill_status krill_file_close(krill_file **file);
@@ -50,8 +55,8 @@ typedef enum krill_file_vector_kind {
     KRILL_FILE_SOLUTION = 2
 } krill_file_vector_kind;
 
-/* The vectors of a krill_file_vector_kind that came with a Harwell-Boeing matrix, as a file with a
- * column for each; null if there are none. It belongs to `file`, and lasts as long. */
+/* The vectors of a krill_file_vector_kind that came with a Harwell-Boeing or PETSc matrix, as a
+ * file with a column for each; null if there are none. It belongs to `file`, and lasts as long. */
 KRILL_API const krill_file *krill_file_vectors(const krill_file *file, int32_t kind);
 
 /* Copies the matrix out as CSR with rows + 1 row starts: both triangles, sorted columns, duplicates

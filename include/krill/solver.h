@@ -77,6 +77,10 @@ KRILL_API krill_status krill_solver_create(krill_solver **solver);
 /* Frees a solver and sets *solver to null. Harmless if it is null already. */
 KRILL_API krill_status krill_solver_destroy(krill_solver **solver);
 
+/* Says whether messages count from 0 or 1 until the first set-up, from which on they follow the
+ * option `base`. It concerns arrays that are given early, such as coordinates. The default is 0. */
+KRILL_API krill_status krill_solver_set_base(krill_solver *solver, int32_t base);
+
 /* 1 if the solver is set up; 0 if not, or if it is null. */
 KRILL_API int32_t krill_solver_ready(const krill_solver *solver);
 

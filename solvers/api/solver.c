@@ -53,13 +53,22 @@ krill_status krill_copy_for(const krill_solver *solver,
                             krill_status (*copy)(krill_context *context, void *argument),
                             void *argument) {
     if (solver->system) return copy(solver->system->context, argument);
-    const krill_options options = krill_default_options();
+    krill_options options = krill_default_options();
+    options.common.base = solver->hooks.base;
     krill_context *context = NULL;
     KRILL_TRY(krill_context_open(&options.common, false, KRILL_ON_HOST, &context));
     if (solver->hooks.has_stream) krill_use_stream(context, solver->hooks.stream);
     const krill_status status = copy(context, argument);
     krill_context_destroy(&context);
     return status;
+}
+
+krill_status krill_solver_set_base(krill_solver *solver, int32_t base) {
+    KRILL_TRY(krill_check_solver(solver));
+    if (base != 0 && base != 1)
+        return KRILL_FAIL(KRILL_ERROR_OPTION, "the base must be 0 or 1, not %" PRId32, base);
+    solver->hooks.base = base;
+    return KRILL_SUCCESS;
 }
 
 int32_t krill_solver_ready(const krill_solver *solver) {

@@ -16,6 +16,7 @@
 
 /* What the caller has attached to a solver. It outlasts a set-up. */
 typedef struct krill_hooks {
+    int32_t base; /* of messages before the first set-up */
     bool has_stream;
     void *stream;
     krill_watcher monitor;

@@ -10,7 +10,7 @@ static bool is_comment(const char *at) {
 }
 
 /* Empty cells may follow the numbers. Any other comma could be a decimal mark. */
-static bool is_done(const char *at) {
+bool krill_numbers_done(const char *at) {
     at = krill_skip_separators(at, true);
     return *at == '\0' || is_comment(at);
 }
@@ -76,7 +76,7 @@ static krill_status read_number(krill_scanner *scanner, krill_file *file) {
             "the value '%s' is not of the form (real, imaginary), as the first is",
             krill_scan_excerpt(scanner).text);
     const char *comma = memchr(scanner->at, ',', krill_scan_word_length(scanner));
-    scanner->commas = comma && is_done(comma);
+    scanner->commas = comma && krill_numbers_done(comma);
     KRILL_TRY(file->is_complex ? krill_scan_complex(scanner, &value)
                                : krill_scan_real(scanner, "value", &value.real));
     scanner->commas = false;
@@ -89,21 +89,27 @@ static krill_status refuse_table(void) {
         "plain vector is one column or one row, with complex values as (real, imaginary)");
 }
 
+krill_status krill_next_numbers(krill_scanner *scanner) {
+    do {
+        bool empty_cell = false;
+        KRILL_TRY(next_line(scanner, &empty_cell));
+        if (scanner->at && empty_cell) return KRILL_MALFORMED("the cell above is empty");
+    } while (scanner->at && krill_numbers_done(scanner->at));
+    return KRILL_SUCCESS;
+}
+
 krill_status krill_read_column(krill_scanner *scanner, krill_file *file) {
     file->is_dense = true;
     file->is_complex = *scanner->at == '(';
     scanner->commas = false;
-    while (!is_done(scanner->at)) KRILL_TRY(read_number(scanner, file));
+    while (!krill_numbers_done(scanner->at)) KRILL_TRY(read_number(scanner, file));
     const bool is_row = file->values.count > 1;
     for (;;) {
-        bool empty_cell = false;
-        KRILL_TRY(next_line(scanner, &empty_cell));
+        KRILL_TRY(krill_next_numbers(scanner));
         if (!scanner->at) break;
-        if (empty_cell) return KRILL_MALFORMED("the cell above is empty");
-        if (is_done(scanner->at)) continue;
         if (is_row) return refuse_table();
         KRILL_TRY(read_number(scanner, file));
-        if (!is_done(scanner->at)) return refuse_table();
+        if (!krill_numbers_done(scanner->at)) return refuse_table();
         KRILL_TRY(krill_contents_check_dimension("number of rows", file->values.count));
     }
     file->rows = file->values.count;

@@ -109,6 +109,10 @@ void krill_input_close(krill_input *input) {
     *input = (krill_input){0};
 }
 
+krill_status krill_input_look(krill_input *input, int64_t bytes) {
+    return input->end - input->next >= bytes || input->exhausted ? KRILL_SUCCESS : refill(input);
+}
+
 krill_status krill_input_line(krill_input *input, const char **line) {
     size_t length = 0;
     for (;;) {

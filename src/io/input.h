@@ -1,4 +1,4 @@
-/* A file as lines of text, whatever its compression, byte-order mark and line ends. */
+/* A file as bytes or as lines of text, whatever its compression, byte-order mark and line ends. */
 #ifndef KRILL_SRC_IO_INPUT_H
 #define KRILL_SRC_IO_INPUT_H
 
@@ -36,6 +36,10 @@ typedef struct krill_input {
 krill_status krill_input_open(krill_input *input, const char *path, krill_file_monitor *monitor,
                               void *user);
 void krill_input_close(krill_input *input);
+
+/* Brings at least `bytes` unread bytes into view, if the file has them. At most KRILL_CHUNK_BYTES.
+ */
+krill_status krill_input_look(krill_input *input, int64_t bytes);
 
 /* Gives the next line as a string that lasts until the next call, or null at the end. */
 krill_status krill_input_line(krill_input *input, const char **line);

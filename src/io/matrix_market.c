@@ -54,11 +54,6 @@ static krill_status choose(krill_scanner *scanner, const banner_word *place, int
                            krill_scan_excerpt(scanner).text, place->listed);
 }
 
-static krill_status end_line(const krill_scanner *scanner, const char *after) {
-    if (krill_scan_line_done(scanner)) return KRILL_SUCCESS;
-    return KRILL_MALFORMED("unexpected '%s' after %s", krill_scan_excerpt(scanner).text, after);
-}
-
 static krill_status read_banner(reader *r) {
     int kind = 0, symmetry = 0;
     KRILL_TRY(choose(r->scanner, &objects, &r->is_vector));
@@ -71,7 +66,7 @@ static krill_status read_banner(reader *r) {
     if (r->field == FIELD_PATTERN && (r->is_array || symmetry == KRILL_SKEW_SYMMETRIC))
         return KRILL_MALFORMED("a pattern has no values, so it cannot be %s",
                                r->is_array ? "an array" : "skew-symmetric");
-    return end_line(r->scanner, "the banner");
+    return krill_scan_end_of_line(r->scanner, "the banner");
 }
 
 /* Lis ends the size line with two flags, which say whether b and x follow. */
@@ -97,11 +92,12 @@ static krill_status read_entry_count(reader *r) {
         const int64_t longest = file->rows - first_stored_row(file, 0);
         r->declared =
             file->symmetry == KRILL_GENERAL ? file->rows * file->cols : longest * (longest + 1) / 2;
-        return end_line(r->scanner, "the size of an array, which has no number of entries");
+        return krill_scan_end_of_line(r->scanner,
+                                      "the size of an array, which has no number of entries");
     }
     KRILL_TRY(krill_scan_count(r->scanner, "number of entries", &r->declared));
     if (!r->is_vector && !krill_scan_line_done(r->scanner)) KRILL_TRY(read_vector_flags(r));
-    return end_line(r->scanner, "the sizes");
+    return krill_scan_end_of_line(r->scanner, "the sizes");
 }
 
 static krill_status read_sizes(reader *r) {
@@ -133,15 +129,17 @@ static krill_status read_index(reader *r, const char *name, int64_t size, int64_
 /* Reads the rest of an entry's line. */
 static krill_status read_value(reader *r, krill_file_value *value) {
     *value = (krill_file_value){1, 0};
-    if (r->field == FIELD_PATTERN) return end_line(r->scanner, "the indices of a pattern entry");
+    if (r->field == FIELD_PATTERN)
+        return krill_scan_end_of_line(r->scanner, "the indices of a pattern entry");
     if (r->field == FIELD_COMPLEX) {
         KRILL_TRY(krill_scan_complex(r->scanner, value));
-        return end_line(r->scanner, "the complex value; each entry takes a line of its own");
+        return krill_scan_end_of_line(r->scanner,
+                                      "the complex value; each entry takes a line of its own");
     }
     KRILL_TRY(krill_scan_real(r->scanner, "value", &value->real));
     if (r->field == FIELD_INTEGER && value->real != floor(value->real))
         return KRILL_MALFORMED("the value is not a whole number, though the banner says integer");
-    return end_line(r->scanner, "the real value; each entry takes a line of its own");
+    return krill_scan_end_of_line(r->scanner, "the real value; each entry takes a line of its own");
 }
 
 static krill_status start_line(reader *r, int64_t done, int64_t wanted, const char *what) {

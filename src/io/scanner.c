@@ -62,6 +62,11 @@ krill_status krill_scan_line(krill_scanner *scanner) {
     return KRILL_SUCCESS;
 }
 
+krill_status krill_scan_end_of_line(const krill_scanner *scanner, const char *after) {
+    if (krill_scan_line_done(scanner)) return KRILL_SUCCESS;
+    return KRILL_MALFORMED("unexpected '%s' after %s", krill_scan_excerpt(scanner).text, after);
+}
+
 static krill_status refuse_word(const krill_scanner *scanner, const char *name,
                                 const char *wanted) {
     if (krill_scan_line_done(scanner)) return KRILL_MALFORMED("the %s is missing", name);

@@ -37,6 +37,9 @@ static inline bool krill_scan_line_done(const krill_scanner *scanner) {
     return *scanner->at == '\0' || *scanner->at == '%';
 }
 
+/* Refuses anything else on the line. A message says what it comes `after`. */
+krill_status krill_scan_end_of_line(const krill_scanner *scanner, const char *after);
+
 /* Moves to the first word of the next line that has one. */
 krill_status krill_scan_line(krill_scanner *scanner);
 

@@ -200,6 +200,10 @@ static void files(void) {
     CALL(krill_file_get_dense(file, ALL(numbers)));
     EXPECT(ARE(numbers, 0, 0, 4));
     CALL(krill_file_close(&file));
+
+    CALL(krill_file_open_table(&file, "b.mtx"));
+    EXPECT(krill_file_rows(file) == 3);
+    CALL(krill_file_close(&file));
 }
 
 int main(void) {
@@ -208,6 +212,7 @@ int main(void) {
     for (size_t p = 0; p < sizeof parts / sizeof *parts; p++) {
         krill_solver *solver = NULL;
         CALL(krill_solver_create(&solver));
+        CALL(krill_solver_set_base(solver, 0));
         parts[p](solver);
         CALL(krill_solver_destroy(&solver));
     }

@@ -139,9 +139,15 @@ check 'refuses standard input twice' refuses 'only one file' - --rhs - <t.mtx
 check 'refuses x and JSON in one stream' refuses 'both need' t.mtx -o - --json
 check 'refuses --info with -o' refuses 'solves nothing' t.mtx --info -o x.mtx
 
+prints_to_full_disk() {
+    "$build/krill-solve" "$@" >/dev/full 2>err
+    test $? = 2 && grep -q 'standard output.*No space left' err
+}
 reports_full_disk() {
     exits 2 krill-solve t.mtx -o /dev/full && grep -q '/dev/full: cannot write: No space' err &&
-        { "$build/krill-solve" t.mtx --json >/dev/full 2>err; test $? = 2; }
+        prints_to_full_disk --help && prints_to_full_disk t.mtx --info &&
+        prints_to_full_disk t.mtx --json -o x.mtx && prints_to_full_disk t.mtx --history h.csv &&
+        prints_to_full_disk t.mtx --history - -o new.mtx && prints_to_full_disk t.mtx -o -
 }
 if test -c /dev/full; then
     check 'a full disk is reported' reports_full_disk

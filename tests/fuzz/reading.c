@@ -68,6 +68,11 @@ static void check_refusal(krill_status status, const char *path) {
 }
 
 krill_file *read_checked(const uint8_t *data, size_t size, size_t padding) {
+    return read_checked_with(krill_file_open, data, size, padding);
+}
+
+krill_file *read_checked_with(krill_status (*open_file)(krill_file **, const char *),
+                              const uint8_t *data, size_t size, size_t padding) {
     const int descriptor = memfd_create("input", 0);
     require(descriptor >= 0 &&
                 (padding == 0 || dprintf(descriptor, "%%%*s\n", (int)padding - 2, "") > 0) &&
@@ -76,7 +81,7 @@ krill_file *read_checked(const uint8_t *data, size_t size, size_t padding) {
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
     krill_file *file = NULL;
-    const krill_status status = krill_file_open(&file, path);
+    const krill_status status = open_file(&file, path);
     close(descriptor);
     require((status == KRILL_SUCCESS) == (file != NULL), "only success gives a file");
     if (file)

@@ -65,6 +65,35 @@ boeing_seeds() {
     seed 'Title' 'slnr  CASE i 2 1 2' '(BN,SP,2I4.2:)' '  +1  -2'
 }
 
+# binary BYTES NUMBER...: each as a big-endian word.
+binary() {
+    count=$((count + 1)) width=$1
+    shift
+    for number; do
+        for byte in $(seq $((width - 1)) -1 0); do
+            printf '%b' "\\0$(printf %o $((number >> 8 * byte & 255)))"
+        done
+    done >"$folder/$count"
+}
+
+petsc_seeds() {
+    matrix=1211216 vector=1211214 one=1072693248 wide_one=4607182418800017408
+    binary 4 $matrix 2 2 3 2 1 1 0 1 $one 0 $one 0 $one 0 $vector 2 $one 0 0 0
+    gzip -nc "$folder/1" >"$folder/gzip"
+    binary 8 $vector 2 $wide_one 0 $matrix 2 3 1 0 1 2 $wide_one $matrix
+    binary 4 $matrix 2 1 -1 1065353216 0 $vector 2 0 0 1211218
+    binary 8 $vector 1 $wide_one 0 $vector 1 0 $wide_one
+}
+
+hypre_seeds() {
+    seed '0 -1 0 -1' '0 1 0 1' '0 0 2.5e+00' '0 2 -1.0' '1 1 4.0' '2 2 2 2' '2 2 7.0' '2 2 1e308'
+    gzip -nc "$folder/1" >"$folder/gzip"
+    seed '1 2 1 2000000000\r' '% note' '2 7 1.5 , -2\r' '1 1 0 , 1\r'
+    seed '1 2' '1 5.0' '2 6.0' '3 2' '3 3' '3 7.0'
+    seed '3 ' '0 2 ' '0 5' '1 6' '3 ' '2 3 ' '2 7'
+    seed 'x,y,z' '1,2.5,3' '"4", "5", "-6",' '7;8;9d0 # note'
+}
+
 options_seeds() {
     seed 'method=cg precond=jacobi, rtol = 1d-10  name="Inner loop"'
     seed 'backend=CPU atol=1e-300 maxit=1e3 minit=2 dxtol=.5 divtol=1e4 norm=max relative_to=r0'
@@ -76,6 +105,8 @@ options_seeds() {
 case $target in
 matrix_market) matrix_market_seeds ;;
 boeing) boeing_seeds ;;
+petsc) petsc_seeds ;;
+hypre) hypre_seeds ;;
 options) options_seeds ;;
 *) exit 2 ;;
 esac

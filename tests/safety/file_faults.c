@@ -28,11 +28,24 @@ static const char *const samples[] = {
     "RSA                        2             2             3             0\n"
     "(3I2)           (3I2)           (3F5.1)             (2F5.1)\n"
     "F                          1             0\n"
-    " 1 3 4\n 1 2 2\n  2.0 -1.0  3.0\n  1.0  2.0\n"};
+    " 1 3 4\n 1 2 2\n  2.0 -1.0  3.0\n  1.0  2.0\n",
+    "0 0 0 0\n0 0 2.0\n0 1 -1.0\n1 1 1 1\n1 1 3.0\n1 0 -1.0\n"};
+
+/* The same as PETSc saves it in single precision, with a right-hand side. */
+static const uint32_t petsc_sample[] = {1211216,    2,          2,       4, 2,          2,
+                                        0,          1,          0,       1, 0x40000000, 0xbf800000,
+                                        0xbf800000, 0x40400000, 1211214, 2, 0,          0};
 
 static void write_text(const char *path, const char *content) {
     FILE *file = fopen(path, "w");
     if (!file || fputs(content, file) < 0 || fclose(file) != 0) tap_bail("cannot write %s", path);
+}
+
+static void write_petsc_sample(const char *path) {
+    FILE *file = fopen(path, "w");
+    for (int k = 0; file && k < 4 * COUNT(petsc_sample); k++)
+        fputc((int)(petsc_sample[k / 4] >> 8 * (3 - k % 4) & 0xff), file);
+    if (!file || fclose(file) != 0) tap_bail("cannot write %s", path);
 }
 
 static bool holds_the_sample(const krill_file *file) {
@@ -62,11 +75,16 @@ static int first_free_descriptor(void) {
 static void failed_read_gives_null(const setting *s) {
     (void)s;
     const int descriptor = first_free_descriptor();
-    for (int sample = 0; sample < COUNT(samples); sample++) {
-        write_text("a", samples[sample]);
+    for (int sample = 0; sample <= COUNT(samples) + 1; sample++) {
+        const bool is_table = sample > COUNT(samples);
+        if (sample == COUNT(samples))
+            write_petsc_sample("a");
+        else
+            write_text("a", is_table ? "2 -1\n-1 3\n" : samples[sample]);
         for (begin_sweep(text("reading sample %d", sample)); next_shortage();) {
             krill_file *file = NULL;
-            const krill_status status = STARVED(krill_file_open(&file, "a"));
+            const krill_status status =
+                STARVED((is_table ? krill_file_open_table : krill_file_open)(&file, "a"));
             EXPECT(status == KRILL_SUCCESS ? holds_the_sample(file) : !file);
             krill_file_close(&file);
             EXPECT(first_free_descriptor() == descriptor);

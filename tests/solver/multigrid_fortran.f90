@@ -94,6 +94,9 @@ contains
     call solver%set_near_null_space(nan*b, stat=stat, errmsg=errmsg)
     call check_refusal(stat, errmsg, krill_error_value, 'vector 1 is not finite in row 1', 'a NaN')
     call solver%destroy()
+    call solver%set_near_null_space(nan*b, stat=stat, errmsg=errmsg)
+    call check_refusal(stat, errmsg, krill_error_value, 'vector 1 is not finite in row 1', &
+                       'a NaN before setup')
     call solver%set_coordinates(xyz(1:2, :, :))
     call solver%setup_coo(n, rows, cols, values, on_backend//' precond=amg', stat, errmsg, entries)
     call check_refusal(stat, errmsg, krill_error_option, 'need block=2', 'a setup without block')

@@ -15,10 +15,20 @@
 #define AT(member) offsetof(arguments, member)
 const flag flags[] = {
     {"--rhs", "FILE", AT(rhs),
-     "b; or 'ones'; or 'own', for the one in a Harwell-Boeing MATRIX. By default A*ones, or a "
-     "model problem's own"},
+     "b; or 'ones'; or 'own', for the one in a Harwell-Boeing or PETSc MATRIX. By default A*ones, "
+     "or a model problem's own"},
     {"--guess", "FILE", AT(guess), "The starting guess, or 'own'; by default zero"},
     {"--column", "K", AT(column_word), "Which of several right-hand sides and guesses, from 1"},
+    {"--coordinates", "FILE", AT(coordinates), "For elasticity, a line of x y [z] for each node"},
+    {"--near-null", "FILE", AT(modes), "Or up to 8 near-null vectors, with a column for each"},
+    {"--nodes", "FILE", AT(nodes),
+     "The node and the direction of each row, from 1, if fixed unknowns are left out"},
+    {"--null-space", "FILE", AT(null_space), "The null vectors, with a column for each"},
+    {"--fields", "FILE", AT(fields),
+     "The field of each row, from 1; or the rows in each field, as in 300,100"},
+    {"--schur", "FILE", AT(schur), "A matrix that stands for the last field's Schur complement"},
+    {"--mirror", NULL, AT(mirror),
+     "MATRIX has only the upper half of a symmetric matrix, as PETSc saves SBAIJ"},
     {"-o", "FILE", AT(output), "Write x as a Matrix Market array"},
     {"--history", "FILE", AT(history), "Write the residual of each iteration as CSV"},
     {"--info", NULL, AT(info), "Describe and draw the matrix, and solve nothing"},
@@ -161,13 +171,6 @@ static bool overwrites(const char *output, const char *other) {
     return S_ISREG(file.st_mode) && file.st_dev == target.st_dev && file.st_ino == target.st_ino;
 }
 
-bool arguments_spare_input(const arguments *parsed, const char *input) {
-    if (overwrites(parsed->output, input))
-        return FAILURE("-o %s would overwrite an input", parsed->output);
-    return !overwrites(parsed->history, input) ||
-           FAILURE("--history %s would overwrite an input", parsed->history);
-}
-
 /* Whether two outputs, which need not exist yet, have one name in one folder. */
 static bool have_one_place(const char *a, const char *b) {
     char *copies[] = {strdup(a), strdup(b), strdup(a), strdup(b)};
@@ -179,6 +182,53 @@ static bool have_one_place(const char *a, const char *b) {
                       first.st_ino == second.st_ino;
     for (size_t k = 0; k < sizeof copies / sizeof *copies; k++) free(copies[k]);
     return same;
+}
+
+/* The length of NAME in hypre's NAME.00000 or NAME.00000.gz, or of the whole of any other path. */
+static int stem_of(const char *path) {
+    const size_t whole = strlen(path);
+    const size_t end = whole - (whole > 3 && is(path + whole - 3, ".gz") ? 3 : 0);
+    const bool is_part =
+        end > 6 && path[end - 6] == '.' && strspn(path + end - 5, "0123456789") == 5;
+    return (int)(is_part ? end - 6 : whole);
+}
+
+/* The input's other parts are read with it. */
+static bool overwrites_part(const char *output, const char *input) {
+    if (!output || !input || !output[stem_of(output)]) return false;
+    const char *ending = input + stem_of(input);
+    if (*ending ? strncmp(ending, ".00000", 6) != 0 : access(input, F_OK) == 0) return false;
+    char *part = new_text("%.*s%s", stem_of(input), input, output + stem_of(output));
+    const bool is_part = !part || overwrites(output, part);
+    free(part);
+    return is_part;
+}
+
+bool arguments_spare_input(const arguments *parsed, const char *input) {
+    if (overwrites(parsed->output, input) || overwrites_part(parsed->output, input))
+        return FAILURE("-o %s would overwrite an input", parsed->output);
+    return !(overwrites(parsed->history, input) || overwrites_part(parsed->history, input)) ||
+           FAILURE("--history %s would overwrite an input", parsed->history);
+}
+
+static bool check_inputs(const arguments *parsed) {
+    const char *const inputs[] = {parsed->matrix,
+                                  arguments_rhs_file(parsed),
+                                  arguments_guess_file(parsed),
+                                  parsed->null_space,
+                                  parsed->modes,
+                                  parsed->coordinates,
+                                  parsed->nodes,
+                                  parsed->fields,
+                                  parsed->schur};
+    int dashes = 0;
+    for (size_t k = 0; k < sizeof inputs / sizeof *inputs; k++) {
+        dashes += is_dash(inputs[k]);
+        if (!arguments_spare_input(parsed, inputs[k])) return false;
+    }
+    if (parsed->modes && parsed->coordinates)
+        return FAILURE("give --coordinates or --near-null, not both");
+    return dashes <= 1 || FAILURE("only one file can come from standard input");
 }
 
 /* A mistyped folder should not come to light only after a long solve. */
@@ -205,9 +255,7 @@ static bool check_outputs(const arguments *parsed) {
         (have_one_place(x, history) || (!is_dash(history) && overwrites(x, history))))
         return FAILURE("-o and --history name the same file");
     return check_output(parsed, "-o", x) && check_output(parsed, "--history", history) &&
-           arguments_spare_input(parsed, parsed->matrix) &&
-           arguments_spare_input(parsed, arguments_guess_file(parsed)) &&
-           arguments_spare_input(parsed, arguments_rhs_file(parsed));
+           check_inputs(parsed);
 }
 
 static bool read_column(arguments *parsed) {
@@ -224,8 +272,6 @@ static bool check_combination(const arguments *parsed) {
     if (!parsed->matrix && !parsed->replay) return FAILURE("no matrix is given\n" USAGE);
     if (parsed->matrix && parsed->replay)
         return FAILURE("unexpected '%s': --replay brings its own matrix", parsed->matrix);
-    if (is_dash(parsed->matrix) + is_dash(parsed->rhs) + is_dash(parsed->guess) > 1)
-        return FAILURE("only one file can come from standard input");
     const char *fixed = options_fixed_key(parsed->options);
     if (fixed) return FAILURE("the option '%s' does not apply: a file's format fixes it", fixed);
     const bool writes = parsed->output || parsed->history;

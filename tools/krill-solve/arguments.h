@@ -15,11 +15,12 @@ typedef struct arguments {
     const char *matrix, *rhs, *guess, *output, *history, *replay, *column_word; /* or null */
     int64_t column; /* from 1; 0 if not given */
     char *options;  /* the key=value words; the caller frees them */
-    bool json, info, compare, quiet, help, version;
+    const char *null_space, *modes, *coordinates, *nodes, *fields, *schur; /* or null */
+    bool json, info, compare, mirror, quiet, help, version;
 
     /* Only a replay sets these. */
-    const char *null_space, *modes, *coordinates, *nodes, *fields, *schur;
-    const char *typed_options; /* those of the command line alone */
+    bool has_saved_coordinates; /* which have a column for each node */
+    const char *typed_options;  /* those of the command line alone */
     bool single;
 } arguments;
 

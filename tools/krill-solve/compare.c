@@ -52,17 +52,9 @@ static int32_t has_lost(void *user, int64_t iteration, double residual) {
 static krill_status run(contest *c, const char *options, bool is_monitored, krill_report *report) {
     const linear_system *system = c->system;
     memcpy(c->x, system->x, (size_t)(system->rows * krill_type_size(system->type)));
-    *report = (krill_report){.residual = NAN};
-    krill_solver *solver = NULL;
-    krill_status status = make_solver(c->command, system, options, &solver);
-    if (status == KRILL_SUCCESS && is_monitored)
-        status = krill_solver_set_monitor(solver, has_lost, c);
-    if (status == KRILL_SUCCESS)
-        status = krill_solver_solve(solver, krill_array_of(system->b, system->type, system->rows),
-                                    krill_array_of(c->x, system->type, system->rows), report);
-    if (status != KRILL_SUCCESS)
-        snprintf(report->message, sizeof report->message, "%s", krill_message());
-    krill_solver_destroy(&solver);
+    attempt one = {.monitor = is_monitored ? has_lost : NULL, .user = c};
+    const krill_status status = run_attempt(c->command, system, options, c->x, &one);
+    *report = one.report;
     return status;
 }
 
@@ -169,7 +161,7 @@ static void print_contest(const contest *c) {
     if (out.json) putchar(']');
     record_text(&out, "fastest", c->best ? c->best->options : NULL);
     record_end(&out);
-    fflush(stdout);
+    flush_output();
 }
 
 /* With every choice tried, only the system and the tolerance are left to blame. */

@@ -40,11 +40,12 @@ static void print_option(const krill_option_description *option) {
 void print_help(void) {
     puts(USAGE "\n\n"
                "Solves the sparse linear system Ax = b.\n\n"
-               "MATRIX is a Matrix Market, Harwell-Boeing or Rutherford-Boeing file, gzipped or\n"
-               "not, or a model problem: poisson7:M, diffusion7:M, jump7:M, stretched7:M,\n"
-               "neumann7:M, convection7:M, diffusion27:M, block3:M, elasticity:M or cloud:M on\n"
-               "M^3 cells, or powerlaw:N. A vector may also be a plain column of numbers. The\n"
-               "file - is standard input or output.\n\n"
+               "MATRIX is a Matrix Market, Harwell-Boeing, Rutherford-Boeing, PETSc binary or\n"
+               "hypre IJ file, gzipped or not, or a model problem: poisson7:M, diffusion7:M,\n"
+               "jump7:M, stretched7:M, neumann7:M, convection7:M, diffusion27:M, block3:M,\n"
+               "elasticity:M or cloud:M on M^3 cells, or powerlaw:N. Vectors may also be plain\n"
+               "columns of numbers. The file - is standard input or output. Under mpiexec the\n"
+               "ranks share the solve.\n\n"
                "Flags:");
     for (const flag *f = flags; f->name; f++) print_flag(f);
     puts("\nOptions of the library, with the default first:");

@@ -47,10 +47,11 @@ static bool names_descriptor(const char *path) {
 static bool write_history(const char *path, const double *residuals, int64_t count) {
     if (is_dash(path)) {
         print_table(stdout, residuals, count);
+        flush_output();
         return true;
     }
     /* A device, a pipe or a descriptor is written in place, after what was printed so far. */
-    fflush(stdout);
+    flush_output();
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     const bool in_place = exists && (!S_ISREG(old.st_mode) || names_descriptor(path));
@@ -62,15 +63,7 @@ static bool write_history(const char *path, const double *residuals, int64_t cou
     return error == 0 || FAILURE("%s: cannot write: %s", path, strerror(error));
 }
 
-bool show_history(const arguments *command, krill_solver *solver) {
-    int64_t count = 0;
-    if (!command->history && !is_watched(command)) return true;
-    if (!succeeded(krill_solver_history(solver, krill_no_array(), &count))) return false;
-    double *residuals = allocate(count, KRILL_REAL64);
-    bool done =
-        residuals && succeeded(krill_solver_history(solver, KRILL_ARRAY(residuals, count), &count));
-    if (done && is_watched(command)) plot_residuals(residuals, count);
-    if (done && command->history) done = write_history(command->history, residuals, count);
-    free(residuals);
-    return done;
+bool show_history(const arguments *command, const double *residuals, int64_t count) {
+    if (is_watched(command)) plot_residuals(residuals, count);
+    return !command->history || write_history(command->history, residuals, count);
 }

@@ -4,10 +4,8 @@
 
 #include "tools/krill-solve/arguments.h"
 
-#include <krill.h>
-
-/* Draws and writes those of the latest solve, as far as the command calls for that. Prints why and
+/* Draws and writes them, as far as the command calls for that. Prints why and
  * returns false if it cannot. */
-bool show_history(const arguments *command, krill_solver *solver);
+bool show_history(const arguments *command, const double *residuals, int64_t count);
 
 #endif

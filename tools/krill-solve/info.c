@@ -71,5 +71,6 @@ exit_status print_info(const arguments *command, linear_system *system) {
     record_number(&out, "frobenius", facts.frobenius, 15);
     record_end(&out);
     if (!command->json && system->entries > 0) print_picture(system);
+    flush_output();
     return DONE;
 }

@@ -1,9 +1,10 @@
 #include "tools/krill-solve/load.h"
 
 #include "examples/model_problems.h"
+#include "tools/krill-solve/structure.h"
 #include "tools/krill-solve/terminal.h"
 #include "tools/krill-solve/text.h"
-#include "tools/krill-solve/vectors.h"
+#include "tools/krill-solve/triangle.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,21 +15,15 @@ static int64_t parts_of(const linear_system *system) {
     return linear_system_is_complex(system) ? 2 : 1;
 }
 
-/* A null path leaves the file null. */
-static bool open_file(const arguments *command, const char *path, krill_file **file) {
+/* Complex values in it make the whole system complex. A null path leaves the file null. */
+static bool open_part(const arguments *command, const char *path, krill_file **file,
+                      linear_system *system) {
     if (!path) return true;
     progress line = {.is_on = is_watched(command)};
     const krill_status status = krill_file_open_monitored(file, path, progress_of_reading, &line);
     progress_clear(&line);
-    return succeeded(status);
-}
-
-/* The same for one whose complex values make the whole system complex. */
-static bool open_part(const arguments *command, const char *path, krill_file **file,
-                      linear_system *system) {
-    if (!open_file(command, path, file)) return false;
     if (krill_file_type(*file) == KRILL_COMPLEX128) system->type = KRILL_COMPLEX128;
-    return true;
+    return succeeded(status);
 }
 
 static bool make_complex(void **array, int64_t count) {
@@ -56,7 +51,7 @@ static bool load_model(const arguments *command, linear_system *system) {
     const char *block = options_value(command->options, "block");
     if (model.coordinates && (!block || strtod(block, NULL) == model.block)) {
         system->coordinates.count = model.rows / 3;
-        system->options = "block=3";
+        strcpy(system->options, "block=3");
     }
     model = (model_problem){.solution = model.solution};
     model_problem_destroy(&model);
@@ -66,11 +61,32 @@ static bool load_model(const arguments *command, linear_system *system) {
                                             make_complex(&system->b, system->rows));
 }
 
+/* PETSc keeps the unknowns to a node beside the matrix, in a file of its options. */
+static bool take_petsc_block(const arguments *command, linear_system *system) {
+    const char *path = command->matrix;
+    static const char key[] = "-matload_block_size ";
+    const int length = (int)strlen(path), ending = (int)strlen(".gz");
+    const bool is_packed = length > ending && is(path + length - ending, ".gz");
+    char *name = new_text("%.*s.info", is_packed ? length - ending : length, path);
+    const bool is_spared = name && arguments_spare_input(command, name);
+    FILE *stream = is_spared ? fopen(name, "r") : NULL;
+    free(name);
+    if (!stream) return is_spared;
+    char line[256];
+    while (fgets(line, sizeof line, stream) && !system->options[0]) {
+        const bool has_key = strncmp(line, key, strlen(key)) == 0;
+        const int64_t block = has_key ? strtoll(line + strlen(key), NULL, 10) : 0;
+        if (block > 1) snprintf(system->options, sizeof system->options, "block=%" PRId64, block);
+    }
+    fclose(stream);
+    return true;
+}
+
 static bool load_matrix(const arguments *command, krill_file **file, linear_system *system) {
     const char *path = command->matrix;
     if (strchr(path, ':') && !strchr(path, '/') && access(path, F_OK) != 0)
         return FAILURE("%s is neither a file nor a model problem that --help lists", path);
-    if (!open_part(command, path, file, system)) return false;
+    if (!take_petsc_block(command, system) || !open_part(command, path, file, system)) return false;
     system->file_rhs_count = krill_file_cols(krill_file_vectors(*file, KRILL_FILE_RHS));
     system->rows = krill_file_rows(*file);
     system->cols = krill_file_cols(*file);
@@ -82,20 +98,6 @@ static bool load_matrix(const arguments *command, krill_file **file, linear_syst
            succeeded(krill_file_get_coo(*file, 1, KRILL_ARRAY(system->row_indices, entries),
                                         KRILL_ARRAY(system->columns, entries),
                                         krill_array_of(system->values, system->type, entries)));
-}
-
-static bool load_schur(const char *path, const krill_file *file, linear_system *system) {
-    if (!file) return true;
-    const int64_t rows = krill_file_rows(file), entries = krill_file_entries(file);
-    if (rows != krill_file_cols(file) || rows > system->rows)
-        return FAILURE("%s must be square, and smaller than the matrix", path);
-    csr_matrix *schur = &system->schur;
-    *schur = (csr_matrix){rows, entries, allocate(rows + 1, KRILL_INT64),
-                          allocate(entries, KRILL_INT32), allocate(entries, system->type)};
-    return schur->row_start && schur->columns && schur->values &&
-           succeeded(krill_file_get_csr(file, 1, KRILL_ARRAY(schur->row_start, rows + 1),
-                                        KRILL_ARRAY(schur->columns, entries),
-                                        krill_array_of(schur->values, system->type, entries)));
 }
 
 /* Set-up from CSR needs no sort. */
@@ -153,33 +155,28 @@ static bool make_single(linear_system *system) {
 static bool load(const arguments *command, input_files *files, linear_system *system) {
     if (!open_part(command, arguments_rhs_file(command), &files->rhs, system) ||
         !open_part(command, arguments_guess_file(command), &files->guess, system) ||
-        !open_part(command, command->null_space, &files->null_space, system) ||
-        !open_file(command, command->modes, &files->modes) ||
-        !open_file(command, command->coordinates, &files->coordinates) ||
-        !open_file(command, command->nodes, &files->nodes) ||
-        !open_file(command, command->fields, &files->fields) ||
-        !open_part(command, command->schur, &files->schur, system))
+        !open_part(command, command->schur, &files->schur, system) ||
+        (command->null_space &&
+         !succeeded(krill_file_open_table(&files->null_space, command->null_space))))
         return false;
-    const bool loaded = !command->replay && model_problem_is_named(command->matrix)
-                            ? load_model(command, system)
-                            : load_matrix(command, &files->matrix, system);
+    if (krill_file_type(files->null_space) == KRILL_COMPLEX128) system->type = KRILL_COMPLEX128;
+    const bool loaded =
+        !command->replay && model_problem_is_named(command->matrix)
+            ? load_model(command, system)
+            : load_matrix(command, &files->matrix, system) && settle_triangle(command, system);
     if (!loaded || command->info) return loaded;
     return check_solvable(command->matrix, system) && compress_rows(system) &&
-           load_vectors(command, files, system) && load_schur(command->schur, files->schur, system);
+           load_vectors(command, files, system) && load_structure(command, files, system);
 }
 
 bool linear_system_load(const arguments *command, linear_system *system) {
-    *system = (linear_system){.type = KRILL_REAL64, .options = ""};
+    *system = (linear_system){.type = KRILL_REAL64};
     input_files files = {0};
     const bool loaded = load(command, &files, system);
     krill_file_close(&files.matrix);
     krill_file_close(&files.rhs);
     krill_file_close(&files.guess);
     krill_file_close(&files.null_space);
-    krill_file_close(&files.modes);
-    krill_file_close(&files.coordinates);
-    krill_file_close(&files.nodes);
-    krill_file_close(&files.fields);
     krill_file_close(&files.schur);
     return loaded && (!command->single || command->info || make_single(system));
 }

@@ -3,10 +3,10 @@
 #include "tools/krill-solve/help.h"
 #include "tools/krill-solve/info.h"
 #include "tools/krill-solve/load.h"
+#include "tools/krill-solve/ranks.h"
 #include "tools/krill-solve/replay.h"
 #include "tools/krill-solve/solve.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -49,15 +49,29 @@ static exit_status run(const arguments *command) {
     return status;
 }
 
+/* MPI is started only under its launcher, so that one process needs none of its services. */
+static int32_t launched_ranks(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (size_t k = 0; k < sizeof names / sizeof *names; k++) {
+        const char *size = getenv(names[k]);
+        if (size && !is(getenv("KRILL_SOLVE_MPI"), "no")) return (int32_t)strtol(size, NULL, 10);
+    }
+    return 1;
+}
+
+static exit_status lead(int count, char **words) {
+    arguments command;
+    const exit_status status = arguments_parse(count, words, &command) ? run(&command) : BAD_INPUT;
+    const int error = flush_output();
+    free(command.options);
+    if (error == 0) return status;
+    print_message("cannot write to standard output: %s", strerror(error));
+    return BAD_INPUT;
+}
+
 int main(int count, char **words) {
     /* A limit on file size is then reported like a full disk, and leaves no partial file. */
     signal(SIGXFSZ, SIG_IGN);
-    arguments command;
-    exit_status status = arguments_parse(count, words, &command) ? run(&command) : BAD_INPUT;
-    free(command.options);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        print_message("cannot write to standard output: %s", strerror(errno));
-        status = BAD_INPUT;
-    }
-    return (int)status;
+    const int32_t launched = launched_ranks();
+    return (int)(launched > 1 ? ranks_run(launched, count, words, lead) : lead(count, words));
 }

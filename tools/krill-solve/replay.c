@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
+#include <zlib.h>
 
 #define TITLE "# Krill system, format "
 #define FORMAT "1"
@@ -21,17 +23,31 @@ typedef struct description {
     const char *backend, *precision, *files, *note, *options;
 } description;
 
+/* Gzipped or not. */
 static bool read_text(const char *path, char text[LONGEST_OPTIONS_FILE + 1]) {
-    FILE *stream = fopen(path, "rb");
+    gzFile stream = gzopen(path, "rb");
     if (!stream) return FAILURE("%s: cannot open: %s", path, strerror(errno));
-    const size_t length = fread(text, 1, LONGEST_OPTIONS_FILE + 1, stream);
-    const int error = ferror(stream) ? errno : 0;
-    fclose(stream);
-    if (error) return FAILURE("%s: cannot read: %s", path, strerror(error));
-    if (length > LONGEST_OPTIONS_FILE || memchr(text, '\0', length))
+    const int length = gzread(stream, text, LONGEST_OPTIONS_FILE + 1);
+    const int error = errno;
+    int code = Z_OK;
+    (void)gzerror(stream, &code);
+    gzclose(stream);
+    if (code != Z_OK)
+        return FAILURE("%s: cannot read: %s", path,
+                       code == Z_ERRNO ? strerror(error) : "the gzip data is truncated or corrupt");
+    if (length > LONGEST_OPTIONS_FILE || memchr(text, '\0', (size_t)length))
         return FAILURE("%s is no options file: it is too long, or not text", path);
     text[length] = '\0';
     return true;
+}
+
+/* A member may have been gzipped since it was written. A new set is never, so that comes first. */
+static char *path_of_member(const char *prefix, const char *suffix) {
+    char *packed = new_text("%s%s.gz", prefix, suffix);
+    char *plain = packed ? new_text("%s%s", prefix, suffix) : NULL;
+    const bool is_packed = plain && access(plain, F_OK) != 0 && access(packed, F_OK) == 0;
+    free(is_packed ? plain : packed);
+    return is_packed ? packed : plain;
 }
 
 /* Cuts off a line without its trailing blanks, and moves *text to the next word after it. */
@@ -113,6 +129,11 @@ static const char *choose_backend(const arguments *given, const char *path, cons
     return "";
 }
 
+/* Unless a flag has named another file. */
+static void take_member(const description *saved, const replay *set, int file, const char **path) {
+    if (!*path && strstr(saved->files, suffixes[file])) *path = set->paths[file];
+}
+
 static bool complete_command(const arguments *given, const description *saved, replay *set) {
     arguments *command = &set->command;
     const char *path = set->paths[SET_OPTIONS];
@@ -122,15 +143,16 @@ static bool complete_command(const arguments *given, const description *saved, r
 
     if (!given->rhs) command->rhs = set->paths[SET_RHS];
     if (!given->guess) command->guess = set->paths[SET_GUESS];
-    if (strstr(saved->files, suffixes[SET_NULL_SPACE]) &&
-        !options_value(given->options, "nullspace"))
-        command->null_space = set->paths[SET_NULL_SPACE];
-    if (strstr(saved->files, suffixes[SET_MODES])) command->modes = set->paths[SET_MODES];
-    if (strstr(saved->files, suffixes[SET_COORDINATES]))
-        command->coordinates = set->paths[SET_COORDINATES];
-    if (strstr(saved->files, suffixes[SET_NODES])) command->nodes = set->paths[SET_NODES];
-    if (strstr(saved->files, suffixes[SET_FIELDS])) command->fields = set->paths[SET_FIELDS];
-    if (strstr(saved->files, suffixes[SET_SCHUR])) command->schur = set->paths[SET_SCHUR];
+    if (!options_value(given->options, "nullspace"))
+        take_member(saved, set, SET_NULL_SPACE, &command->null_space);
+    if (!given->modes && !given->coordinates) {
+        take_member(saved, set, SET_MODES, &command->modes);
+        take_member(saved, set, SET_COORDINATES, &command->coordinates);
+        command->has_saved_coordinates = true;
+    }
+    take_member(saved, set, SET_NODES, &command->nodes);
+    take_member(saved, set, SET_FIELDS, &command->fields);
+    take_member(saved, set, SET_SCHUR, &command->schur);
     if (*saved->note) print_message("%s: %s", path, saved->note);
     command->options = new_text("%s\n%s\n%s\n%s", choose_backend(given, path, saved->backend),
                                 saved->options, given->guess ? "guess=x" : "", given->options);
@@ -142,7 +164,7 @@ bool replay_open(const arguments *given, replay *set) {
     set->command.options = NULL;
     set->command.typed_options = given->options;
     for (int file = 0; file < SET_FILES; file++) {
-        set->paths[file] = new_text("%s%s", given->replay, suffixes[file]);
+        set->paths[file] = path_of_member(given->replay, suffixes[file]);
         if (!set->paths[file] || !arguments_spare_input(given, set->paths[file])) return false;
     }
     const char *path = set->paths[SET_OPTIONS];

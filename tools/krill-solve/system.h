@@ -35,14 +35,26 @@ typedef struct linear_system {
     void *solution;         /* the one that came with b, or null */
     int64_t file_rhs_count; /* the right-hand sides that came with the matrix */
     vector_set null_space, modes, coordinates, nodes, fields;
-    csr_matrix schur;    /* absent while it has no rows */
-    const char *options; /* those that the system itself calls for */
+    csr_matrix schur; /* absent while it has no rows */
+    char options[32]; /* those that the system itself calls for */
 } linear_system;
+
+/* One of the arrays that a system owns, which may be null, and the bytes that it then has. */
+typedef struct system_array {
+    void **data;
+    int64_t bytes;
+} system_array;
+
+enum { SYSTEM_ARRAYS = 15 };
+void linear_system_arrays(linear_system *system, system_array arrays[SYSTEM_ARRAYS]);
 
 void linear_system_free(linear_system *system);
 
 bool linear_system_is_complex(const linear_system *system);
 double complex linear_system_value(const linear_system *system, int64_t entry);
+
+/* The unknowns to a node that the options or else the system itself give, or 0. */
+int64_t linear_system_block(const linear_system *system, const char *options);
 
 /* Makes sure of `row_indices`. Prints why and returns false if it cannot. */
 bool linear_system_list_rows(linear_system *system);

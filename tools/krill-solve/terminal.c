@@ -1,5 +1,7 @@
 #include "tools/krill-solve/terminal.h"
 
+#include "tools/krill-solve/text.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -75,7 +77,7 @@ void plot_residuals(const double *residuals, int64_t count) {
         cells[lround(fmin(fmax(depth, 0), 1) * (PLOT_HEIGHT - 1))]
              [k * (PLOT_WIDTH - 1) / (count - 1)] = '*';
     }
-    fflush(stdout);
+    flush_output();
     fputs("\nresidual\n", stderr);
     for (int row = 0; row < PLOT_HEIGHT; row++) {
         char label[16] = "";

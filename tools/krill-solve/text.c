@@ -1,5 +1,6 @@
 #include "tools/krill-solve/text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -14,6 +15,12 @@ void print_message(const char *format, ...) {
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
+}
+
+int flush_output(void) {
+    static int first_error = 0;
+    if ((fflush(stdout) != 0 || ferror(stdout)) && first_error == 0) first_error = errno;
+    return first_error;
 }
 
 char *new_text(const char *format, ...) {

@@ -20,6 +20,10 @@ void print_message(const char *format, ...) __attribute__((format(printf, 1, 2))
 /* Prints to standard error, and yields false. */
 #define FAILURE(...) (print_message(__VA_ARGS__), false)
 
+/* Sends on what has been printed. Returns the errno value of the first write to standard output
+ * that failed, or 0. Call it straight after printing, before anything else can change errno. */
+int flush_output(void);
+
 /* Formats into memory that the caller frees. Prints why and returns null if there is none. */
 char *new_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -86,61 +86,11 @@ static bool load_solution(const arguments *command, const krill_file *file, line
            load_vector(command, command->rhs, file, KRILL_FILE_SOLUTION, system, system->solution);
 }
 
-/* The library checks the shape. Here it is only kept from taking memory without end. */
-static bool load_set(const char *path, const krill_file *file, int32_t type, int64_t most_values,
-                     vector_set *set) {
-    if (!file) return true;
-    const int64_t rows = krill_file_rows(file), cols = krill_file_cols(file);
-    if (rows * cols > most_values)
-        return FAILURE("%s is %" PRId64 " by %" PRId64 ", far too large for the matrix", path, rows,
-                       cols);
-    *set = (vector_set){allocate(rows * cols, type), type, rows, cols};
-    return set->values &&
-           succeeded(krill_file_get_dense(file, krill_array_of(set->values, type, rows * cols)));
-}
-
-static bool load_numbers(const char *path, const krill_file *file, int64_t n, int64_t columns,
-                         vector_set *set) {
-    if (!file) return true;
-    if (krill_file_rows(file) != n || krill_file_cols(file) != columns)
-        return FAILURE("%s must have %s of %" PRId64 " numbers", path,
-                       columns == 1 ? "a column" : "two columns", n);
-    if (!load_set(path, file, KRILL_REAL64, columns * n, set)) return false;
-    double *given = set->values;
-    int32_t *numbers = set->values = allocate(columns * n, set->type = KRILL_INT32);
-    int64_t k = 0;
-    for (; numbers && k < columns * n && given[k] >= 1 && given[k] <= INT32_MAX; k++)
-        if ((numbers[k] = (int32_t)given[k]) != given[k]) break;
-    free(given);
-    return numbers &&
-           (k == columns * n ||
-            FAILURE("%s: row %" PRId64 " has no whole number from 1 up", path, k % n + 1));
-}
-
-static bool load_sets(const arguments *command, const input_files *files, linear_system *system) {
-    enum { MOST_VALUES_PER_ROW = 64 };
-    const int64_t n = system->rows, most = MOST_VALUES_PER_ROW * n;
-    const int64_t rows = krill_file_rows(files->null_space),
-                  cols = krill_file_cols(files->null_space);
-    if (files->null_space && (rows != n || cols > n))
-        return FAILURE("%s is %" PRId64 " by %" PRId64 ", but the matrix needs columns of %" PRId64
-                       " elements, and at most as many",
-                       command->null_space, rows, cols, n);
-    return load_set(command->null_space, files->null_space, system->type, n * n,
-                    &system->null_space) &&
-           load_set(command->modes, files->modes, krill_file_type(files->modes), most,
-                    &system->modes) &&
-           load_set(command->coordinates, files->coordinates, KRILL_REAL64, most,
-                    &system->coordinates) &&
-           load_numbers(command->nodes, files->nodes, n, 2, &system->nodes) &&
-           load_numbers(command->fields, files->fields, n, 1, &system->fields);
-}
-
 bool load_vectors(const arguments *command, const input_files *files, linear_system *system) {
     system->x = allocate(system->rows, system->type);
     return system->x && load_rhs(command, files, system) &&
            (!command->guess ||
             load_vector(command, command->guess, files->guess ? files->guess : files->matrix,
                         KRILL_FILE_GUESS, system, system->x)) &&
-           load_solution(command, files->matrix, system) && load_sets(command, files, system);
+           load_solution(command, files->matrix, system);
 }

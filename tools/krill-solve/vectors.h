@@ -6,10 +6,11 @@
 
 /* Each is null if the command names none. */
 typedef struct input_files {
-    krill_file *matrix, *rhs, *guess, *null_space, *modes, *coordinates, *nodes, *fields, *schur;
+    krill_file *matrix, *rhs, *guess, *null_space, *schur;
 } input_files;
 
-/* Gives a system that has its matrix all its vectors. Prints why and returns false if it cannot. */
+/* Gives a system that has its matrix its b, guess and solution. Prints why and returns false if it
+ * cannot. */
 bool load_vectors(const arguments *command, const input_files *files, linear_system *system);
 
 #endif
