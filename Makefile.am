@@ -73,6 +73,7 @@ include solvers/Makemodule.am
 include direct/Makemodule.am
 include fortran/Makemodule.am
 include mpi/Makemodule.am
+include petsc/Makemodule.am
 include examples/Makemodule.am
 include examples/fortran.am
 include tools/Makemodule.am
@@ -83,6 +84,7 @@ include tests/solver/Makemodule.am
 include tests/fortran/Makemodule.am
 include tests/file/Makemodule.am
 include tests/mpi/Makemodule.am
+include tests/petsc/Makemodule.am
 include tests/compatibility/Makemodule.am
 include tests/fuzz/Makemodule.am
 include tests/safety/Makemodule.am

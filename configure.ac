@@ -29,6 +29,7 @@ AC_SUBST([enable_static])
 KRILL_GPU
 KRILL_MPI
 KRILL_DIRECT
+KRILL_PETSC
 
 AC_ARG_WITH([pkgconfigdir],
             [AS_HELP_STRING([--with-pkgconfigdir=DIR],
@@ -58,6 +59,7 @@ Krill $PACKAGE_VERSION
   MPI                 $krill_mpi_summary
   MPI from Fortran    $krill_mpi_fortran_summary
   Direct solver       $krill_direct_summary
+  PETSc plug-in       $krill_petsc_summary
   Libraries           shared: $enable_shared, static: $enable_static
   Warnings as errors  $enable_werror
   Install prefix      $prefix
