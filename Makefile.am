@@ -21,7 +21,8 @@ noinst_HEADERS =
 TESTS =
 CLEANFILES =
 DISTCLEANFILES = fortran/binding/ISO_Fortran_binding.h fortran/rank.flags
-EXTRA_DIST = CHANGELOG.md LICENSE README.md build-aux/check-exports
+EXTRA_DIST = CHANGELOG.md LICENSE README.md build-aux/check-exports fpm.toml \
+    packaging/spack_repo/krill/packages/krill/package.py packaging/spack_repo/krill/repo.yaml
 SUFFIXES = .hip .cu
 
 include_HEADERS = include/krill.h
@@ -76,6 +77,7 @@ include mpi/Makemodule.am
 include petsc/Makemodule.am
 include examples/Makemodule.am
 include examples/fortran.am
+include examples/tutorial/Makemodule.am
 include tools/Makemodule.am
 include cmake/Makemodule.am
 include tests/support/Makemodule.am

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([Krill], [0.1.0], [], [krill])
+AC_INIT([Krill], [0.2.0], [], [krill])
 AC_CONFIG_SRCDIR([include/krill.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux/m4])
@@ -12,7 +12,7 @@ AS_IF([test -f "$srcdir/build-aux/regenerate"],
       [ACLOCAL=build-aux/regenerate AUTOCONF=$ACLOCAL AUTOMAKE=$ACLOCAL])
 
 # Libtool's current:revision:age, for all the libraries.
-AC_SUBST([LIBRARY_VERSION], [0:0:0])
+AC_SUBST([LIBRARY_VERSION], [1:0:1])
 
 AC_ARG_ENABLE([werror],
               [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])],

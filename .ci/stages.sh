@@ -49,7 +49,9 @@ stage_format() {
     find . -name '*.sh' ! -name ltmain.sh ! -name tap-driver.sh -exec shellcheck --external-sources \
         configure .ci/{run,tidy} build-aux/{check-*,install-packages,quickstart,regenerate} {} +
     build-aux/check-layers
-    (cd tests/bench/field && black --quiet --check --diff --line-length 100 . && flake8 && mypy .)
+    black --quiet --check --diff --line-length 100 tests packaging
+    (cd tests/bench/field && flake8 && mypy .)
+    (cd packaging && flake8 . ../tests/packages && mypy spack_repo/krill/packages/krill/package.py)
 }
 
 stage_tidy() {
@@ -64,10 +66,12 @@ stage_tidy() {
 stage_cuda() {
     need_cuda
     need_peers
+    need libpetsc3.18-dev-examples
     copy_tree .
     git init --quiet
     git add .
-    build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90 --with-mpi --with-mumps
+    build-aux/quickstart check --enable-werror --with-gpu-arch=sm_90 --with-mpi --with-mumps \
+        --with-petsc
     build-aux/quickstart demo
     make bench bench-cpu bench-mpi bench-steps bench-sweep tests/file/bench
     check_exports
@@ -142,6 +146,29 @@ stage_mpich() {
         MPIEXEC="$mpich/bin/mpiexec"
     make all tests/mpi/ranks
     KRILL_TEST_RANKS=2 make check-TESTS check_PROGRAMS= TESTS=tests/mpi/ranks.sh
+}
+
+# conda-forge's current PETSc brings an MPICH of its own.
+stage_petsc() {
+    local petsc=${XDG_CACHE_HOME:-$HOME/.cache}/krill/petsc
+    need pkgconf
+    [[ -f $petsc/lib/libpetsc.so ]] || micromamba create --yes --override-channels \
+        --channel conda-forge --prefix "$petsc" 'petsc=*=real*' mpich
+    export MPICH_CC=gcc
+    configure --with-gpu=no --disable-fortran --with-mpi="$petsc" --with-petsc="$petsc" CFLAGS=-O0
+    make all tests/petsc/plugin
+    KRILL_TEST_RANKS=2 make check-TESTS check_PROGRAMS= check_LTLIBRARIES= TESTS=tests/petsc/plugin.sh
+}
+
+stage_packages() {
+    local fpm=${XDG_CACHE_HOME:-$HOME/.cache}/krill/fpm
+    need autoconf automake libtool make gcc g++ gfortran libc6-dev zlib1g-dev git python3
+    need_cuda
+    need_mumps
+    need_peers
+    [[ -x $fpm/bin/fpm ]] ||
+        micromamba create --yes --override-channels --channel conda-forge --prefix "$fpm" fpm
+    PATH=$PATH:$fpm/bin "$source_dir/tests/packages/install.sh"
 }
 
 stage_clang() {

@@ -1,0 +1,3 @@
+repo:
+  namespace: krill
+  api: v2.0
