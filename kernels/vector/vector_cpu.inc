@@ -24,6 +24,28 @@ KRILL_CPU_WIDE static void axpby_piece(const void *shared, krill_piece *piece) {
                                                             beta, is_zero(beta) ? NULL : &y[i]))))
 }
 
+typedef krill_norm2_args krill_plain_squares_args;
+
+KRILL_BODY void plain_squares_at(const krill_norm2_args *args, int64_t i, double *sums) {
+    const scalar x = ((const scalar *)args->x)[i];
+    sums[KRILL_ORDINARY_SQUARES] += real_dot(x, x);
+}
+
+KRILL_CPU_WIDE_LOOP(plain_squares, true, true, plain_squares_at(args, i, totals.sums))
+KRILL_CPU_WIDE_LOOP(norm2, true, true, norm2_at(args, i, totals.sums))
+
+/* Blue's scaled squares underflow in every lane that does not need them, which is slow. A plain sum
+ * in this range has had no huge element, and has lost nothing of weight from tiny ones. */
+static void squares_piece(const void *shared, krill_piece *piece) {
+    const krill_totals before = piece->totals;
+    plain_squares_piece(shared, piece);
+    const double added =
+        piece->totals.sums[KRILL_ORDINARY_SQUARES] - before.sums[KRILL_ORDINARY_SQUARES];
+    if (added > 0x1p-800 && added < 0x1p900) return;
+    piece->totals = before;
+    norm2_piece(shared, piece);
+}
+
 KRILL_CPU_KERNEL(dot, krill_cpu_reduce(count, dot_piece, args, &args->outcome))
 KRILL_CPU_EACH(fill_hashed)
 KRILL_CPU_KERNEL(axpby, krill_cpu_run(count, axpby_piece, args))
@@ -34,7 +56,7 @@ KRILL_CPU_WIDE_EACH(divide_elements)
 KRILL_CPU_WIDE_SUM(unconjugated_dot)
 KRILL_CPU_WIDE_SUM(sum_elements)
 KRILL_CPU_WIDE_SUM(norm1)
-KRILL_CPU_WIDE_SUM(norm2)
+KRILL_CPU_KERNEL(norm2, krill_cpu_reduce(count, squares_piece, args, &args->outcome))
 KRILL_CPU_WIDE_MAX(norm_max)
 KRILL_CPU_EACH(round_result)
 

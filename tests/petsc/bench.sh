@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: make bench-petsc [RANKS=1] [REPEATS=3] [PROGRAMS='ksp/ex2 ...']
+# Usage: make bench-petsc [RANKS=1] [REPEATS=3] [ONLY='ksp/ex2 ...']
 # Times Krill beside GAMG and BoomerAMG in PETSc's own tutorial programs, by PETSc's log: the
 # seconds in PCSetUp and KSPSolve, to a true relative residual of 1e-8. Each peer has the best of
 # its settings below. Fails if a solve does not converge, or if Krill alone is not twice as fast.
@@ -44,7 +44,7 @@ boomer="$boomer -pc_hypre_boomeramg_P_max 4"
 
 # row PROGRAM METHOD ARGUMENTS
 row() {
-    case " ${PROGRAMS:-$1} " in *" $1 "*) ;; *) return ;; esac
+    case " ${ONLY:-$1} " in *" $1 "*) ;; *) return ;; esac
     compile "$1" || exit
     method="-ksp_type $2 -ksp_norm_type unpreconditioned" arguments=$3
     echo "$(best '-pc_type krill -ksp_type preonly -ksp_norm_type none');$(best '-pc_type krill');$(
@@ -72,5 +72,6 @@ row ksp/ex54 cg '-ne 799'
 row ksp/ex56 cg '-ne 39 -use_mat_nearnullspace'
 row snes/ex5f cg '-da_refine 7'
 row snes/ex19 fgmres '-da_refine 5 -lidvelocity 10'
+row snes/ex19 fgmres '-da_refine 5 -lidvelocity 10 -pc_krill_fields 1/2/3/4'
 row snes/ex48 fgmres '-M 48 -P 12 -thi_mat_type aij'
 test $failures = 0
