@@ -108,7 +108,7 @@ static PetscErrorCode monitor_start(KSP ksp) {
 }
 
 static PetscErrorCode report_solve(KSP ksp, const krill_report *report) {
-    const PC pc = ksp->pc;
+    PC pc = ksp->pc;
     krill_petsc *self = pc->data;
     MatNullSpace null_space = NULL;
     PetscFunctionBegin;
@@ -131,7 +131,7 @@ static PetscErrorCode report_solve(KSP ksp, const krill_report *report) {
 /* Stands in for preonly's own solve, which takes no guess, and reports neither iterations nor a
  * reason. */
 static PetscErrorCode solve(KSP ksp) {
-    const PC pc = ksp->pc;
+    PC pc = ksp->pc;
     krill_petsc *self = pc->data;
     krill_petsc_system *system = &self->systems[ksp->transpose_solve];
     krill_status status = KRILL_SUCCESS;

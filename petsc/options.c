@@ -20,7 +20,7 @@ const char *krill_petsc_find_option(const krill_petsc *self, const char *key) {
 /* A value with a blank or a comma is quoted, so that it cannot pass for more options. */
 static PetscErrorCode add_option(PC pc, const char *key, const char *value) {
     krill_petsc *self = pc->data;
-    const MPI_Comm comm = krill_petsc_comm(pc);
+    MPI_Comm comm = krill_petsc_comm(pc);
     PetscFunctionBegin;
     PetscCheck(strcasecmp(key, "base") != 0 && strcasecmp(key, "stored") != 0, comm,
                PETSC_ERR_ARG_WRONG, "-" FLAG "%s does not apply: PETSc's matrix settles it", key);
@@ -37,7 +37,7 @@ static PetscErrorCode add_option(PC pc, const char *key, const char *value) {
 
 /* Keys may have prefixes to any depth, so they are found in the database, not asked for. */
 static PetscErrorCode take_flags(PC pc, char *words) {
-    const PetscObject object = (PetscObject)pc;
+    PetscObject object = (PetscObject)pc;
     char start[PETSC_MAX_OPTION_NAME], value[KRILL_PETSC_TEXT_SIZE];
     PetscFunctionBegin;
     PetscCall(PetscSNPrintf(start, sizeof start, "-%s" FLAG, object->prefix ? object->prefix : ""));
@@ -107,7 +107,7 @@ PetscErrorCode krill_petsc_set_from_options(PC pc, krill_petsc_items PetscOption
 
 /* KSPSetFromOptions passes over these under preonly. Later calls of the program override them. */
 static PetscErrorCode read_ksp_flags(KSP ksp) {
-    const PetscObject object = (PetscObject)ksp;
+    PetscObject object = (PetscObject)ksp;
     PetscReal rtol = 0, atol = 0, divtol = 0;
     PetscInt maxit = 0;
     PetscFunctionBegin;

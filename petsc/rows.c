@@ -9,7 +9,7 @@ static PetscErrorCode replace(Mat *matrix, Mat next) {
 
 /* PETSc would convert any other, by a product with each unit vector. */
 static PetscErrorCode check_matrix(Mat matrix) {
-    const MPI_Comm comm = PetscObjectComm((PetscObject)matrix);
+    MPI_Comm comm = PetscObjectComm((PetscObject)matrix);
     PetscBool has_rows = PETSC_FALSE, has_parts = PETSC_FALSE;
     PetscInt rows = 0, cols = 0;
     PetscFunctionBegin;

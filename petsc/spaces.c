@@ -94,7 +94,7 @@ static PetscErrorCode give_coordinates(PC pc, PetscInt block, krill_solver *solv
     krill_array points = KRILL_ARRAY(given->values, dimensions);
     points.rank = 2;
     points.extent[1] = rows / block;
-    points.stride[1] = (given->count == rows ? block : 1) * dimensions * points.stride[0];
+    points.stride[1] = points.stride[0] * dimensions * (given->count == rows ? block : 1);
     *status = krill_solver_set_coordinates(solver, (int32_t)dimensions, rows / block, points);
     PetscFunctionReturn(0);
 }

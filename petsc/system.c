@@ -38,7 +38,7 @@ PetscErrorCode krill_petsc_forget(krill_petsc_system *system) {
 
 /* The summary goes to -info, and that of the latest set-up to PCView too. */
 static void take_line(void *user, const char *line) {
-    const PC pc = user;
+    PC pc = user;
     krill_petsc *self = pc->data;
     const size_t used = strlen(self->log);
     if (self->is_logging && used + strlen(line) + 1 < sizeof self->log)

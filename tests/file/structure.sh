@@ -69,6 +69,15 @@ check 'no output overwrites a gzipped member' refuses 'would overwrite' --replay
 head -c 40 s.options.gz >cut.options.gz
 check 'a cut options file is refused' refuses 'truncated or corrupt' --replay cut
 
+# The options are those that version 0.1.0 wrote.
+printf '%s\n' '# Krill system, format 1' '# version: 0.1.0' '# backend: cpu' '# precision: double' \
+    '# files: .mtx _b.mtx _x.mtx' method=auto precond=amg atol=0 maxit=10000 minit=0 dxtol=0 \
+    divtol=0 norm=2 relative_to=b reuse=auto restart=30 modified=0 fill=1e+01 trisolve=auto \
+    hierarchy=auto nullspace=none guess=x 'name="old"' log=none gpu_aware=auto check=auto \
+    debug=off max_blocks=0 >t.options
+cp b.mtx t_b.mtx && cp b.mtx t_x.mtx
+check 'a set of the first release replays' finds '1 2 3' --replay t
+
 printf '%s\n' 3 3 >null.txt
 printf '%s\n' 3 -1 >uneven.txt
 check '--null-space gives null vectors' finds '1 -1' closed.mtx --null-space null.txt --rhs uneven.txt

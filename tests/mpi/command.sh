@@ -9,10 +9,10 @@ stays_alone() {
     PMI_SIZE=2 KRILL_SOLVE_MPI=no exits 0 krill-solve t.mtx && ! grep -q '^ranks' out
 }
 check 'KRILL_SOLVE_MPI=no keeps a rank alone' stays_alone
+refuses_ranks() {
+    (export PMI_SIZE=2 && refuses 'this build has no MPI' t.mtx -o x.mtx)
+}
 if [ -z "${MPIEXEC-}" ]; then
-    refuses_ranks() {
-        (export PMI_SIZE=2 && refuses 'this build has no MPI' t.mtx -o x.mtx)
-    }
     [ -n "${KRILL_WITH_MPI-}" ] || check 'a build without MPI refuses several ranks' refuses_ranks
     finish
     exit
