@@ -223,5 +223,6 @@ PetscErrorCode krill_petsc_postsolve(PC pc, KSP ksp, Vec b, Vec x) {
         if (system->first_iterations < 0) system->first_iterations = ksp->its;
     }
     self->is_iterating = false;
+    if (ksp->ops->solve == solve) ksp->ops->solve = self->preonly;
     PetscFunctionReturn(0);
 }

@@ -5,4 +5,6 @@ if [ -z "${PETSC_FLAGS-}" ] || [ -z "${MPIEXEC-}" ]; then
     exit 0
 fi
 unset KRILL_OPTIONS
+# PETSc and MPI leave memory of their own behind.
+export ASAN_OPTIONS="${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0"
 export PETSC_OPTIONS="-dll_append ${top_builddir:-$PWD}/.libs/libkrill_petsc.so -options_left 0"

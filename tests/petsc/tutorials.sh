@@ -13,7 +13,7 @@ fi
 . "$here/../file/tap.sh"
 # shellcheck source=tests/mpi/launch.sh
 . "$here/../mpi/launch.sh"
-export OMP_NUM_THREADS=1 LSAN_OPTIONS=detect_leaks=0
+export OMP_NUM_THREADS=1
 
 # solution RANKS FILE ARGUMENT...: saves x of the first linear solve, or a SNES's own solution.
 solution() {
