@@ -17,13 +17,17 @@ const char *krill_petsc_find_option(const krill_petsc *self, const char *key) {
     return NULL;
 }
 
+static bool is_settled_by_matrix(const char *key) {
+    return strcasecmp(key, "base") == 0 || strcasecmp(key, "stored") == 0;
+}
+
 /* A value with a blank or a comma is quoted, so that it cannot pass for more options. */
 static PetscErrorCode add_option(PC pc, const char *key, const char *value) {
     krill_petsc *self = pc->data;
     MPI_Comm comm = krill_petsc_comm(pc);
     PetscFunctionBegin;
-    PetscCheck(strcasecmp(key, "base") != 0 && strcasecmp(key, "stored") != 0, comm,
-               PETSC_ERR_ARG_WRONG, "-" FLAG "%s does not apply: PETSc's matrix settles it", key);
+    PetscCheck(!is_settled_by_matrix(key), comm, PETSC_ERR_ARG_WRONG,
+               "-" FLAG "%s does not apply: PETSc's matrix settles it", key);
     PetscCheck(*value && !strpbrk(value, "\"\n"), comm, PETSC_ERR_ARG_WRONG,
                "-" FLAG "%s needs a value, on one line and with no double quote", key);
     const char *quote = strpbrk(value, " \t,'") ? "\"" : "";
@@ -58,7 +62,7 @@ static PetscErrorCode list_for_help(krill_petsc_items PetscOptionsObject) {
     PetscFunctionBegin;
     for (int32_t k = 0; krill_option_describe(k); k++) {
         const krill_option_description *option = krill_option_describe(k);
-        if (strcmp(option->key, "base") == 0 || strcmp(option->key, "stored") == 0) continue;
+        if (is_settled_by_matrix(option->key)) continue;
         PetscCall(PetscSNPrintf(flag, sizeof flag, "-" FLAG "%s", option->key));
         PetscCall(PetscOptionsString(flag, option->help, "Krill",
                                      option->by_default ? option->by_default : "", value,

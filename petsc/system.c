@@ -114,8 +114,7 @@ static PetscErrorCode set_up(PC pc, krill_petsc_system *system, const krill_pets
                                      KRILL_ARRAY(rows->columns, entries),
                                      KRILL_ARRAY(rows->values, entries), text);
     } else {
-        PetscCall(PetscStrncpy(text, krill_message(), sizeof text));
-        *status = krill_solver_decline(system->solver, 1, *status, text);
+        *status = krill_solver_decline(system->solver, 1, *status, krill_message());
     }
     self->is_logging = false;
     if (*status == KRILL_SUCCESS) PetscCall(keep_pattern(system, rows));

@@ -37,7 +37,8 @@ KRILL_API krill_status krill_solver_set_exchange(krill_solver *solver, int32_t r
 
 /* Stands in for a collective call that this rank cannot make: for a set-up if `is_setup` is not 0,
  * else for any other. That call then fails on every rank, as this does, with the error `status` and
- * the `message`. Language bindings use it for the faults that they find themselves. */
+ * the `message`, which may be krill_message(). Language bindings use it for the faults that they
+ * find themselves. */
 KRILL_API krill_status krill_solver_decline(krill_solver *solver, int32_t is_setup, int32_t status,
                                             const char *message);
 

@@ -204,11 +204,13 @@ static bool overwrites_part(const char *output, const char *input) {
     return is_part;
 }
 
+static bool spares(const char *name, const char *output, const char *input) {
+    return (!overwrites(output, input) && !overwrites_part(output, input)) ||
+           FAILURE("%s %s would overwrite an input", name, output);
+}
+
 bool arguments_spare_input(const arguments *parsed, const char *input) {
-    if (overwrites(parsed->output, input) || overwrites_part(parsed->output, input))
-        return FAILURE("-o %s would overwrite an input", parsed->output);
-    return !(overwrites(parsed->history, input) || overwrites_part(parsed->history, input)) ||
-           FAILURE("--history %s would overwrite an input", parsed->history);
+    return spares("-o", parsed->output, input) && spares("--history", parsed->history, input);
 }
 
 static bool check_inputs(const arguments *parsed) {

@@ -45,11 +45,7 @@ static krill_status give_structure(krill_solver *solver, const linear_system *sy
 
 static krill_status set_up(krill_solver *solver, const linear_system *system, const char *options) {
     const krill_status status = give_structure(solver, system);
-    if (status != KRILL_SUCCESS) {
-        char message[KRILL_MESSAGE_SIZE];
-        snprintf(message, sizeof message, "%s", krill_message());
-        return krill_solver_decline(solver, 1, status, message);
-    }
+    if (status != KRILL_SUCCESS) return krill_solver_decline(solver, 1, status, krill_message());
     const int64_t n = system->rows, entries = system->entries;
     const krill_array columns = KRILL_ARRAY(system->columns, entries);
     const krill_array values = krill_array_of(system->values, system->type, entries);
