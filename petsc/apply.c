@@ -10,6 +10,7 @@
 #include <petsc/private/kspimpl.h>
 
 #include <string.h>
+#include <strings.h>
 
 /* PETSc's methods learn of a failed PC from the infinities in its result. */
 static PetscErrorCode spoil(Vec y) {
@@ -171,7 +172,7 @@ static PetscErrorCode try_choice(PC pc, krill_petsc_system *system, Vec b) {
     Vec x = NULL, zero = NULL;
     PetscFunctionBegin;
     if (!system->has_new_choice || system->has_tried ||
-        (named && strncmp(named, "precond=auto", 12) != 0))
+        (named && strncasecmp(named, "precond=auto", 12) != 0))
         PetscFunctionReturn(0);
     system->has_new_choice = false;
     PetscCall(VecDuplicate(b, &x));

@@ -311,6 +311,8 @@ static void test_weak_choice(void) {
     const PetscInt weak = solves(&p) ? iterations(&p) : 0;
     start(&p, "-ksp_type gmres");
     CHECK(solves(&p) && iterations(&p) < weak / 2, "a weak first choice is not kept");
+    start(&p, "-ksp_type gmres -pc_krill_precond AUTO");
+    CHECK(solves(&p) && iterations(&p) < weak / 2, "nor when auto is named, in any case");
     MUST(VecDestroy(&scales));
     end(&p);
 }
@@ -342,6 +344,18 @@ static void test_null_space(const char *options) {
           "a singular matrix with its null space %s", options);
     fill(&p, p.a, 0.5);
     CHECK(solves(&p), "a null space that no longer fits is left out");
+    if (!*options) {
+        MUST(VecShift(p.solution, 1));
+        MUST(try_solve(&p));
+        MUST(VecCopy(p.x, p.solution));
+        MUST(MatNullSpaceRemove(constant, p.solution));
+        const double moved = error_of(&p, p.x);
+        MUST(VecCopy(p.x, p.solution));
+        start(&p, "-pc_type redundant -redundant_pc_type lu");
+        MUST(KSPSolve(p.ksp, p.b, p.x));
+        CHECK(moved < 1e-9 && error_of(&p, p.x) < 1e-9,
+              "it is still taken out of x, as with PETSc's direct solver");
+    }
     MUST(MatNullSpaceDestroy(&constant));
     end(&p);
 }
