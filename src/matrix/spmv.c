@@ -45,7 +45,7 @@ static krill_status run_scattermv(krill_context *context, const krill_multiplica
                                   const krill_staged *a) {
     const krill_scattermv_kernels *kernels = &context->backend->scattermv[a->type];
     const bool has_starts = a->format == KRILL_CSC;
-    const krill_scattermv_args args = {
+    krill_scattermv_args args = {
         .pattern = {a->cols, a->rows, a->entries, has_starts ? a->column : KRILL_IDENTITY, a->row},
         .column_of = has_starts ? KRILL_IDENTITY : a->column,
         .values = a->values,
@@ -53,8 +53,8 @@ static krill_status run_scattermv(krill_context *context, const krill_multiplica
         .y = product->c.values,
         .alpha = product->alpha,
         .beta = product->beta,
-        .conjugate = has(product, KRILL_CONJUGATE),
-        .scratch = krill_borrow(context, 1, kernels->scratch_bytes(a->rows, a->entries))};
+        .conjugate = has(product, KRILL_CONJUGATE)};
+    args.scratch = krill_borrow(context, 1, kernels->scratch_bytes(&args));
     if (!args.scratch) return KRILL_ERROR_MEMORY;
     kernels->scattermv(context->backend, a->rows, &args);
     return KRILL_SUCCESS;

@@ -33,6 +33,21 @@ bool agree(const Bench &bench, const Vector &ours, const Vector &theirs) {
     return found[0] < 1e-12 * found[1];
 }
 
+// Entry k goes to k times a large prime, modulo the count.
+template <class T>
+__global__ void shuffle(int count, const T *from, T *to) {
+    constexpr int64_t prime = 2654435761;
+    if (own_item() < count) to[own_item() * prime % count] = from[own_item()];
+}
+
+template <class T>
+DeviceArray<T> shuffled(const DeviceArray<T> &given) {
+    const auto count = static_cast<int>(given.bytes() / sizeof(T));
+    DeviceArray<T> mixed(count);
+    run_kernel(shuffle<T>, count, given.data(), mixed.data());
+    return mixed;
+}
+
 // A descriptor remembers its preprocessing, so each algorithm gets a new one.
 using Describe = std::function<Owned<cusparseSpMatDescr_t>()>;
 
@@ -52,27 +67,50 @@ class VectorProducts {
     }
 
     KernelResult coo(const char *title, int32_t operation, double bar) const {
-        const int64_t rows = system_.rows, entries = system_.host->entries;
-        const Indices row_of(entries);
-        check(cusparseXcsr2coo(bench_.device.sparse(), system_.row_start.data(),
-                               static_cast<int>(entries), system_.rows, row_of.data(),
-                               CUSPARSE_INDEX_BASE_ZERO));
-        const auto describe = [&] {
-            return own<cusparseSpMatDescr_t>(cusparseCreateCoo, cusparseDestroySpMat, rows, rows,
-                                             entries, row_of.data(), system_.columns.data(),
-                                             system_.values.data(), CUSPARSE_INDEX_32I,
-                                             CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
-        };
-        return beside(vendor_seconds(describe, {CUSPARSE_SPMV_COO_ALG1, CUSPARSE_SPMV_COO_ALG2}),
-                      "cuSPARSE COO", title, operation,
-                      krill_sparse_matrix(KRILL_COO, rows, rows, entries, 0, row_of.view(),
-                                          system_.columns.view(), system_.values.view()),
-                      bar);
+        const Indices row_of = row_of_each();
+        const double peer =
+            vendor_seconds([&] { return vendor_coo(row_of, system_.columns, system_.values); },
+                           {CUSPARSE_SPMV_COO_ALG1, CUSPARSE_SPMV_COO_ALG2});
+        return beside(peer, "cuSPARSE COO", title, operation,
+                      krill_coo(row_of, system_.columns, system_.values), bar);
+    }
+
+    // cuSPARSE's plain product is wrong for unsorted entries, so it transposes the transpose.
+    KernelResult shuffled_coo(const char *title, double bar) const {
+        const Indices row_of = shuffled(row_of_each()), column_of = shuffled(system_.columns);
+        const Vector values = shuffled(system_.values);
+        const double peer = vendor_seconds([&] { return vendor_coo(column_of, row_of, values); },
+                                           {CUSPARSE_SPMV_COO_ALG1}, CUSPARSE_OPERATION_TRANSPOSE);
+        return beside(peer, "cuSPARSE COO", title, KRILL_AS_IS,
+                      krill_coo(row_of, column_of, values), bar);
     }
 
     KernelResult bsr(krill_order order) const;
 
   private:
+    Indices row_of_each() const {
+        Indices row_of(system_.host->entries);
+        check(cusparseXcsr2coo(bench_.device.sparse(), system_.row_start.data(),
+                               static_cast<int>(system_.host->entries), system_.rows, row_of.data(),
+                               CUSPARSE_INDEX_BASE_ZERO));
+        check(cudaDeviceSynchronize());
+        return row_of;
+    }
+
+    Owned<cusparseSpMatDescr_t> vendor_coo(const Indices &row_of, const Indices &column_of,
+                                           const Vector &values) const {
+        return own<cusparseSpMatDescr_t>(cusparseCreateCoo, cusparseDestroySpMat, system_.rows,
+                                         system_.rows, system_.host->entries, row_of.data(),
+                                         column_of.data(), values.data(), CUSPARSE_INDEX_32I,
+                                         CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F);
+    }
+
+    krill_matrix krill_coo(const Indices &row_of, const Indices &column_of,
+                           const Vector &values) const {
+        return krill_sparse_matrix(KRILL_COO, system_.rows, system_.rows, system_.host->entries, 0,
+                                   row_of.view(), column_of.view(), values.view());
+    }
+
     double vendor_seconds(const Describe &describe,
                           std::initializer_list<cusparseSpMVAlg_t> algorithms,
                           cusparseOperation_t operation = plain) const {
@@ -220,7 +258,8 @@ bool run_product_group(const Bench &bench) {
         report(products.csr("csrmv, extended", KRILL_EXTENDED, 0));
         report(products.csr("csrmv, transposed", KRILL_TRANSPOSE, least_scattered_ratio));
         report(products.coo("coomv, known sorted", KRILL_SORTED, least_ratio));
-        report(products.coo("coomv, in any order", KRILL_AS_IS, least_scattered_ratio));
+        report(products.coo("coomv, no promise", KRILL_AS_IS, least_scattered_ratio));
+        report(products.shuffled_coo("coomv, shuffled", least_scattered_ratio));
     }
     for (const krill_order order : {KRILL_COLUMN_MAJOR, KRILL_ROW_MAJOR}) {
         for (const std::string &name : systems_or(bench, {"block3:96"}))

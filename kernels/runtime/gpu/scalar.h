@@ -60,6 +60,12 @@ KRILL_BODY T load_once(const T *from) {
     }
 }
 
+KRILL_BODY int64_t index_once(krill_indices indices, int64_t i) {
+    return (indices.wide ? load_once(static_cast<const int64_t *>(indices.data) + i)
+                         : load_once(static_cast<const int32_t *>(indices.data) + i)) -
+           indices.base;
+}
+
 /* The same for a store. */
 template <class T>
 KRILL_BODY void store_once(T *to, T value) {

@@ -104,12 +104,6 @@ KRILL_BODY void cut_at(const tile_cuts *cuts, int64_t tile) {
     cuts->first_row[tile] = rows_ended(&cuts->pattern, steps);
 }
 
-KRILL_BODY int64_t index_once(krill_indices indices, int64_t i) {
-    return (indices.wide ? load_once(static_cast<const int64_t *>(indices.data) + i)
-                         : load_once(static_cast<const int32_t *>(indices.data) + i)) -
-           indices.base;
-}
-
 template <class Product>
 struct tiling {
     Product product;

@@ -17,7 +17,7 @@ typedef struct krill_scattermv_args {
 } krill_scattermv_args;
 
 typedef struct krill_scattermv_kernels {
-    size_t (*scratch_bytes)(int64_t rows, int64_t entries);
+    size_t (*scratch_bytes)(const krill_scattermv_args *args);
     KRILL_KERNEL(scattermv); /* over the rows of A */
 } krill_scattermv_kernels;
 

@@ -17,8 +17,8 @@ typedef struct scatter_job {
     row_range *rows_of; /* each stretch, or null for one thread */
 } scatter_job;
 
-static size_t scattermv_scratch_bytes(int64_t rows, int64_t entries) {
-    return (size_t)(entries / STRETCH + 1) * sizeof(row_range) + (size_t)rows * sizeof(scalar);
+static size_t scattermv_scratch_bytes(const krill_scattermv_args *args) {
+    return (size_t)(args->pattern.entries / STRETCH + 1) * sizeof(row_range) + (size_t)args->pattern.cols * sizeof(scalar);
 }
 
 KRILL_BODY row_range bound_narrow_rows(krill_indices row_of, int64_t begin, int64_t end) {
