@@ -4,13 +4,16 @@
 
 namespace krill {
 
-template <class Sums, class Column>
+/* A tile of long rows has few sums to make, and gains from more loads under way. */
+constexpr int64_t LONG_ROW = 12;
+
+template <class Sums, class Column, bool HAS_LONG_ROWS = false>
 struct csr_times_vector {
     using scalar = typename Sums::value;
     using sum = typename Sums::sum;
-    static constexpr int32_t PER_THREAD = Sums::in_room_of(7);
+    static constexpr int32_t PER_THREAD = Sums::in_room_of(HAS_LONG_ROWS ? 11 : 7);
     static constexpr int32_t MOST_STEPS = PER_THREAD * BLOCK, steps = MOST_STEPS;
-    static constexpr int32_t RESIDENT = 5, BATCH = 4, parts = 1;
+    static constexpr int32_t RESIDENT = HAS_LONG_ROWS ? 4 : 5, BATCH = 4, parts = 1;
     static constexpr bool parts_adjacent = true;
     using staged = sum[MOST_STEPS];
 
@@ -61,8 +64,14 @@ size_t csrmv_scratch_bytes(int64_t rows, int64_t entries) {
 
 template <class scalar>
 void csrmv(krill_backend *backend, int64_t, const krill_csrmv_args *args) {
+    const krill_csr &pattern = args->pattern;
+    if constexpr (std::is_same_v<scalar, double>)
+        if (!args->extended && !pattern.columns.wide && pattern.entries >= LONG_ROW * pattern.rows)
+            return run_tiles(backend,
+                             csr_times_vector<row_sums<scalar, false>, int32_t, true>{*args},
+                             args->skip);
     in_precision<scalar>(args->extended, [&](auto sums) {
-        if (args->pattern.columns.wide)
+        if (pattern.columns.wide)
             run_tiles(backend, csr_times_vector<decltype(sums), int64_t>{*args}, args->skip);
         else
             run_tiles(backend, csr_times_vector<decltype(sums), int32_t>{*args}, args->skip);
