@@ -135,12 +135,18 @@ typedef struct krill_tiled_triangle {
 } krill_tiled_triangle;
 
 /* The same solve. Place p takes b[from[p]] and gives x[to[p]], or x[p] if `to` is null. */
-typedef struct krill_solve_tiles_args {
-    krill_tiled_triangle triangle;
+typedef struct krill_tile_operands {
     const int32_t *from, *to;
     const void *b;
     void *x;
     const int32_t *skip;
+} krill_tile_operands;
+
+/* Operands that are `stored` in the back end's memory can change between launches of a graph. */
+typedef struct krill_solve_tiles_args {
+    krill_tiled_triangle triangle;
+    krill_tile_operands given;
+    const krill_tile_operands *stored; /* null for those given */
 } krill_solve_tiles_args;
 
 /* A back end has one of the two. */

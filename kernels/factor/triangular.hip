@@ -73,9 +73,9 @@ struct tile_solver {
     }
 
     /* `spare` is the vector to clear, if there are flags. It ends with a barrier. */
-    KRILL_BODY void solve_tile(const krill_solve_tiles_args &args, const krill_tile tile,
+    KRILL_BODY void solve_tile(const krill_tiled_triangle &triangle,
+                               const krill_tile_operands &args, const krill_tile tile,
                                flagged *solved, flagged *spare, scalar *in_tile) {
-        const krill_tiled_triangle &triangle = args.triangle;
         const int32_t lanes = 1 << tile.lane_bits;
         const int32_t slot = thread_in_block() >> tile.lane_bits;
         const bool has_row = slot < tile.rows;
@@ -142,12 +142,15 @@ struct tile_solver {
     }
 };
 
-template <class scalar>
+/* Several levels fetch their entries while one is solved. */
+template <class scalar, bool IS_STORED>
 __global__ void __launch_bounds__(BLOCK)
     solve_tiles_kernel(krill_tile_range range, int64_t rows, krill_solve_tiles_args args) {
     using solver = tile_solver<scalar>;
     __shared__ scalar in_tile[KRILL_TILE];
-    if (is_skipped(args.skip)) return;
+    const krill_tile_operands operands = IS_STORED ? *args.stored : args.given;
+    if (is_skipped(operands.skip)) return;
+    if (!args.triangle.ticket) admit_next_kernel();
     auto *vectors = static_cast<typename solver::flagged *>(args.triangle.solved);
     unsigned long long *counter = args.triangle.ticket;
     for (int64_t next = int64_t{range.begin} + blockIdx.x;; next += gridDim.x) {
@@ -155,14 +158,15 @@ __global__ void __launch_bounds__(BLOCK)
         const int64_t tile = counter ? static_cast<int64_t>(ticket / 2) : next;
         if (tile >= range.end) return;
         const int64_t half = ticket % 2 == 1 ? rows : 0;
-        solver::solve_tile(args, args.triangle.schedule.tiles[tile], vectors + half,
-                           counter ? vectors + (rows - half) : nullptr, in_tile);
+        solver::solve_tile(args.triangle, operands, args.triangle.schedule.tiles[tile],
+                           vectors + half, counter ? vectors + (rows - half) : nullptr, in_tile);
     }
 }
 
 template <class scalar>
 void solve_tiles(krill_backend *backend, int64_t count, const krill_solve_tiles_args *args) {
-    const auto kernel = solve_tiles_kernel<scalar>;
+    const auto kernel =
+        args->stored ? solve_tiles_kernel<scalar, true> : solve_tiles_kernel<scalar, false>;
     const krill_schedule &schedule = args->triangle.schedule;
     if (!args->triangle.ticket) return launch_ranges(backend, kernel, schedule, count, *args);
 

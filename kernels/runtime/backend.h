@@ -94,6 +94,7 @@ struct krill_backend {
     int32_t max_blocks;  /* if positive, no GPU grid is larger */
     int64_t cache_bytes; /* of the cache that all of a GPU's cores share */
     bool debug;          /* wait for each launch, so that a failure is seen where it happens */
+    bool is_capturing;
 
     /* Whether a GPU's kernels can work on ordinary host memory where it is, and whether the current
      * call has given them some. Leaving then waits for them. */

@@ -19,8 +19,9 @@ typedef struct krill_triangle {
     /* On any other. */
     krill_tiled_triangle tiled;
     int64_t tiled_entries, most_levels;
-    krill_indices source; /* of each of those */
-    int32_t *place_of;    /* each row */
+    krill_indices source;          /* of each of those */
+    int32_t *place_of;             /* each row */
+    krill_tile_operands *operands; /* null, unless its launches are enough for a graph */
 } krill_triangle;
 
 typedef struct krill_triangle_form {

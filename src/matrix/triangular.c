@@ -7,6 +7,8 @@
 #include "src/runtime/indices.h"
 #include "src/runtime/scan.h"
 
+enum { LEAST_LAUNCHES_FOR_A_GRAPH = 16 };
+
 static const krill_triangular_values_kernels *kernels_of(const krill_triangle *triangle) {
     return &triangle->space.context->backend->triangular_values[triangle->space.type];
 }
@@ -81,6 +83,10 @@ static krill_status make_room_for_numbers(krill_triangle *triangle, bool uses_fl
         tiled->inverse_diagonal = krill_keep(context, rows, size);
         if (!tiled->inverse_diagonal) return KRILL_ERROR_MEMORY;
     }
+    if (!uses_flags && tiled->schedule.range_count >= LEAST_LAUNCHES_FOR_A_GRAPH) {
+        triangle->operands = krill_keep(context, 1, sizeof *triangle->operands);
+        if (!triangle->operands) return KRILL_ERROR_MEMORY;
+    }
     if (!uses_flags) return KRILL_SUCCESS;
     tiled->ticket = krill_keep(context, 1, sizeof *tiled->ticket);
     if (!tiled->ticket) return KRILL_ERROR_MEMORY;
@@ -127,11 +133,26 @@ void krill_load_triangle(const krill_triangle *triangle) {
                               triangle->inverse_diagonal, tiled->inverse_diagonal);
 }
 
-static void solve_tiles(const krill_triangle *triangle, const void *b, const int32_t *from, void *x,
-                        const int32_t *to, const int32_t *skip) {
+static void solve_for_stored_operands(const void *argument) {
+    const krill_triangle *triangle = argument;
     kernels_of(triangle)->solve_tiles(
         triangle->space.context->backend, triangle->pattern.rows,
-        &(krill_solve_tiles_args){triangle->tiled, from, to, b, x, skip});
+        &(krill_solve_tiles_args){.triangle = triangle->tiled, .stored = triangle->operands});
+}
+
+/* The host takes longer to launch a level than the device to solve it. */
+static void solve_tiles(const krill_triangle *triangle, const void *b, const int32_t *from, void *x,
+                        const int32_t *to, const int32_t *skip) {
+    krill_context *context = triangle->space.context;
+    krill_backend *backend = context->backend;
+    const krill_tile_operands given = {from, to, b, x, skip};
+    if (triangle->operands && !backend->is_capturing && !backend->debug) {
+        backend->runtime.put(backend, triangle->operands, &given, sizeof given);
+        krill_pool_repeat(context->pool, triangle->operands, solve_for_stored_operands, triangle);
+    } else {
+        kernels_of(triangle)->solve_tiles(backend, triangle->pattern.rows,
+                                          &(krill_solve_tiles_args){triangle->tiled, given, NULL});
+    }
 }
 
 void krill_solve_triangle(const krill_triangle *triangle, const void *b, void *x,

@@ -12,6 +12,16 @@ enum { MOST_IDLE_BLOCKS = 64 };
 /* Of a slab's pieces: as strict as the runtimes' own. */
 enum { ALIGNMENT = 512 };
 
+/* By then the launches have cost about as much as it does to make a graph of them. */
+enum { REPEATS_BEFORE_A_GRAPH = 3 };
+
+static void make_idle(const krill_pool *pool, krill_block *block) {
+    if (block->graph) pool->backend->runtime.destroy_graph(pool->backend, block->graph);
+    block->graph = NULL;
+    block->repeats = 0;
+    block->use = KRILL_BLOCK_IDLE;
+}
+
 /* Joins the idle pieces that are neighbours. */
 static void join_pieces(krill_pool *pool) {
     size_t count = 0;
@@ -58,7 +68,7 @@ static bool free_spare_blocks(krill_pool *pool) {
     bool has_any = false;
     for (size_t b = 0; b < pool->count; b++) {
         if (pool->blocks[b].use != KRILL_BLOCK_SPARE) continue;
-        pool->blocks[b].use = KRILL_BLOCK_IDLE;
+        make_idle(pool, &pool->blocks[b]);
         has_any = true;
     }
     krill_pool_trim(pool);
@@ -89,7 +99,7 @@ static krill_block *new_block(krill_pool *pool, size_t bytes) {
     pool->bytes += bytes;
     if (pool->bytes > pool->peak_bytes) pool->peak_bytes = pool->bytes;
     pool->blocks[pool->count] =
-        (krill_block){data, bytes, KRILL_BLOCK_IDLE, NULL, is_slab ? data : NULL};
+        (krill_block){.data = data, .bytes = bytes, .slab = is_slab ? data : NULL};
     return &pool->blocks[pool->count++];
 }
 
@@ -131,7 +141,7 @@ static krill_block *block_at(const krill_pool *pool, const void *data) {
 
 void krill_pool_give_back(krill_pool *pool, const void *data) {
     krill_block *block = block_at(pool, data);
-    if (block && block->use != KRILL_BLOCK_CALLERS) block->use = KRILL_BLOCK_IDLE;
+    if (block && block->use != KRILL_BLOCK_CALLERS) make_idle(pool, block);
 }
 
 void krill_pool_spare(krill_pool *pool, const void *data, const void *keeper) {
@@ -147,6 +157,21 @@ void *krill_pool_take_back(krill_pool *pool, const void *keeper) {
         return block->data;
     }
     return NULL;
+}
+
+void krill_pool_repeat(krill_pool *pool, const void *data, void (*work)(const void *argument),
+                       const void *argument) {
+    krill_backend *backend = pool->backend;
+    krill_block *block = block_at(pool, data);
+    if (block->repeats <= REPEATS_BEFORE_A_GRAPH && block->repeats++ == REPEATS_BEFORE_A_GRAPH) {
+        backend->runtime.begin_capture(backend);
+        work(argument);
+        block->graph = backend->runtime.end_capture(backend);
+    }
+    if (block->graph)
+        backend->runtime.launch_graph(backend, block->graph);
+    else
+        work(argument);
 }
 
 static void free_block(krill_pool *pool, krill_block *block) {
@@ -167,7 +192,7 @@ static void free_idle_slabs(krill_pool *pool) {
 
 /* A piece only becomes idle. */
 static void drop_block(krill_pool *pool, krill_block *block) {
-    block->use = KRILL_BLOCK_IDLE;
+    make_idle(pool, block);
     if (!block->slab) free_block(pool, block);
 }
 
@@ -186,7 +211,7 @@ void krill_pool_borrow_idle(krill_pool *pool) {
 
 void krill_pool_give_back_borrowed(krill_pool *pool) {
     for (size_t b = 0; b < pool->count; b++)
-        if (pool->blocks[b].use == KRILL_BLOCK_BORROWED) pool->blocks[b].use = KRILL_BLOCK_IDLE;
+        if (pool->blocks[b].use == KRILL_BLOCK_BORROWED) make_idle(pool, &pool->blocks[b]);
 }
 
 void krill_pool_free_owned(krill_pool *pool, const void *owner) {
@@ -199,7 +224,7 @@ void krill_pool_free_owned(krill_pool *pool, const void *owner) {
 void krill_pool_give_back_owned(krill_pool *pool, const void *owner, krill_block_use use) {
     for (size_t b = 0; b < pool->count; b++)
         if (pool->blocks[b].use == use && pool->blocks[b].owner == owner)
-            pool->blocks[b].use = KRILL_BLOCK_IDLE;
+            make_idle(pool, &pool->blocks[b]);
 }
 
 void krill_pool_trim(krill_pool *pool) {
@@ -209,7 +234,7 @@ void krill_pool_trim(krill_pool *pool) {
 }
 
 void krill_pool_destroy(krill_pool *pool) {
-    for (size_t b = 0; b < pool->count; b++) pool->blocks[b].use = KRILL_BLOCK_IDLE;
+    for (size_t b = 0; b < pool->count; b++) make_idle(pool, &pool->blocks[b]);
     krill_pool_trim(pool);
     free(pool->blocks);
     *pool = (krill_pool){.backend = NULL};

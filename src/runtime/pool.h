@@ -19,6 +19,8 @@ typedef struct krill_block {
     krill_block_use use;
     const void *owner;
     const void *slab; /* the allocation that it is a piece of, or null if it has its own */
+    int32_t repeats;  /* these two are krill_pool_repeat's */
+    void *graph;
 } krill_block;
 
 typedef struct krill_pool {
@@ -47,6 +49,11 @@ bool krill_pool_free(krill_pool *pool, const void *data, krill_block_use use);
  * and gives its address, or null if it is gone. A `keeper` has one such block at most. */
 void krill_pool_spare(krill_pool *pool, const void *data, const void *keeper);
 void *krill_pool_take_back(krill_pool *pool, const void *keeper);
+
+/* Calls work(argument), which must queue the same kernels for as long as the block at `data` is
+ * kept. After a few calls a graph takes its place, and ends with the block. For a GPU only. */
+void krill_pool_repeat(krill_pool *pool, const void *data, void (*work)(const void *argument),
+                       const void *argument);
 
 /* Saves the idle blocks, other than pieces of slabs, for the next call. */
 void krill_pool_borrow_idle(krill_pool *pool);

@@ -175,6 +175,30 @@ static void duplicates_are_summed_and_a_unit_diagonal_may_be_absent(const settin
     EXPECT(holds(x, 3, one_two_three));
 }
 
+/* After a few solves a graph replays the launches. The second triangle gets the first's memory. */
+static void many_solves_by_levels_follow_their_arrays_and_values(const setting *s) {
+    const int64_t layers = 18, width = 520;
+    matrix *pattern = empty_matrix(layers * width, 2 * layers * width);
+    for (int64_t row = 0; row < pattern->n; row++) {
+        add_entry(pattern, row, row, 0);
+        if (row >= width) add_entry(pattern, row, row - width, 0);
+    }
+    const sparse *values[] = {with_tame_values(s, pattern, 1), with_tame_values(s, pattern, 2)};
+    krill_context *context = context_for(s, "trisolve=levels");
+    for (int32_t operation = KRILL_AS_IS; operation <= KRILL_TRANSPOSE; operation++) {
+        const krill_matrix stored = stored_as(s, values[0], csr);
+        krill_trisolver *trisolver =
+            trisolver_for(context, operation, KRILL_LOWER_TRIANGLE, &stored);
+        const sparse *t = operated(values[0], operation);
+        const krill_array first = expect_solution(s, trisolver, t, 0);
+        for (uint64_t seed = 1; seed < 5; seed++) expect_solution(s, trisolver, t, seed);
+        EXPECT(same_bits(first, expect_solution(s, trisolver, t, 0)));
+        EXPECT_SUCCESS(krill_trisolver_update(trisolver, stored_as(s, values[1], csr).values));
+        expect_solution(s, trisolver, operated(values[1], operation), 0);
+        EXPECT_SUCCESS(krill_trisolver_destroy(&trisolver));
+    }
+}
+
 /* That NaN is also what the flags use for a row that is not solved yet. */
 static void a_nan_with_all_bits_set_reaches_only_its_dependents(const setting *s) {
     const int64_t n = 600;
@@ -250,6 +274,7 @@ int main(void) {
         TEST(sizes_at_the_edges_of_a_block_are_solved, DOUBLE_PRECISION),
         TEST(any_format_part_and_operation_takes_updates, ALL_SETTINGS),
         TEST(duplicates_are_summed_and_a_unit_diagonal_may_be_absent, ALL_SETTINGS),
+        TEST(many_solves_by_levels_follow_their_arrays_and_values, DOUBLE_PRECISION),
         TEST(a_nan_with_all_bits_set_reaches_only_its_dependents, EVERY_TYPE),
         TEST(a_singular_triangle_is_refused_by_row, ALL_SETTINGS),
         TEST(bad_input_is_refused, ALL_SETTINGS)};

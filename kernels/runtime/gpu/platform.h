@@ -41,6 +41,13 @@ static __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
+/* Lets the next one start even before this one's wait is over. */
+static __device__ __forceinline__ void admit_next_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 /* Returns the status of this launch alone. After <<<>>> that takes hipGetLastError, which would
  * also return, and clear, an error that the caller's program has yet to collect. */
 template <class... Parameters>

@@ -191,6 +191,7 @@ void send(krill_backend *backend, int32_t mailbox, void *to, const void *from, s
 void begin_capture(krill_backend *backend) {
     runtime_state &gpu = runtime_of(backend);
     gpu.failure_before_capture = backend->failure;
+    backend->is_capturing = true;
     if (!backend->failure &&
         check(backend, hipStreamBeginCapture(gpu.capturing, hipStreamCaptureModeThreadLocal)))
         gpu.stream = gpu.capturing;
@@ -208,6 +209,7 @@ void *end_capture(krill_backend *backend) {
                       check(backend, hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
     if (graph) check(backend, hipGraphDestroy(graph));
     backend->failure = gpu.failure_before_capture;
+    backend->is_capturing = false;
     return made ? executable : nullptr;
 }
 
