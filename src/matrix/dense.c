@@ -15,8 +15,7 @@ static krill_elements elements_of(const krill_staged *matrix) {
 
 /* A row is then the work of one group of threads, which must have enough to do and yet end soon. */
 static bool suits_streaming(const krill_elements *matrix) {
-    return !matrix->by_columns && matrix->cols >= 128 &&
-           (matrix->rows >= 2048 || matrix->cols <= 4096);
+    return matrix->cols >= 128 && (matrix->rows >= 2048 || matrix->cols <= 4096);
 }
 
 /* Reads the matrix once if a count has left its starts in the target, and otherwise twice. */

@@ -303,7 +303,7 @@ int main(void) {
                                  TEST(sizes_at_the_edges_of_tiles, ALL_SETTINGS),
                                  TEST(rows_of_any_length, ONE_SETTING),
                                  TEST(many_uneven_rows_are_compressed_and_expanded, ONE_SETTING),
-                                 TEST(large_dense_matrices, DOUBLE_PRECISION),
+                                 TEST(large_dense_matrices, EVERY_TYPE),
                                  TEST(empty_rows_get_their_starts, ONE_SETTING),
                                  TEST(block_columns_come_out_sorted, ONE_SETTING),
                                  TEST(blocks_of_any_size_are_padded, DOUBLE_PRECISION),

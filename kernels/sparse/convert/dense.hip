@@ -61,48 +61,99 @@ void mark_nonzeros(krill_backend *backend, int64_t words, const krill_mark_nonze
 /* A group takes DEPTH of its width at a time. A byte for each ranks them all in one scan. */
 constexpr uint32_t DEPTH = sizeof(uint64_t);
 
-/* Returns the place after the last nonzero. */
-template <class scalar>
-KRILL_BODY int64_t stream_row(const krill_stream_rows_args &args, int64_t row, int64_t place) {
-    using bodies = dense_bodies<scalar>;
-    const int64_t cols = args.matrix.cols;
+constexpr int32_t CHUNK = DEPTH * GROUP;
+
+/* Writes the nonzeros among a row's CHUNK elements from column `first` on, each of which is
+ * element(its offset). Returns the place after the last. */
+template <class scalar, class Element>
+KRILL_BODY int64_t stream_chunk(const krill_stream_rows_args &args, int64_t row, int64_t first,
+                                int64_t place, Element element) {
     const int32_t lane = thread_in_block() % GROUP;
-    for (int64_t first = lane; first - lane < cols; first += int64_t{DEPTH} * GROUP) {
-        scalar values[DEPTH];
-        uint64_t own = 0;
-        for (uint32_t j = 0; j < DEPTH; j++) {
-            const int64_t column = first + int64_t{j} * GROUP;
-            values[j] = *bodies::dense_element(&args.matrix, row, smaller(column, cols - 1));
-            own |= static_cast<uint64_t>(!bodies::is_zero(values[j]) && column < cols) << 8 * j;
-        }
-        uint64_t before = 0;
-        uint64_t total = own;
-        for (int32_t distance = 1; distance < GROUP; distance *= 2) {
-            const uint64_t other = from_lane(total, distance);
-            before += (lane & distance) != 0 ? other : 0;
-            total += other;
-        }
-        for (uint32_t j = 0; j < DEPTH; j++) {
-            const int64_t at = place + static_cast<uint8_t>(before >> 8 * j);
-            if (static_cast<uint8_t>(own >> 8 * j) != 0 &&
-                place_entry(&args.to, at, row, first + int64_t{j} * GROUP) && args.to.values)
-                static_cast<scalar *>(args.to.values)[at] = values[j];
-            place += static_cast<uint8_t>(total >> 8 * j);
-        }
+    scalar values[DEPTH];
+    uint64_t own = 0;
+    for (uint32_t j = 0; j < DEPTH; j++) {
+        const int32_t offset = lane + static_cast<int32_t>(j) * GROUP;
+        values[j] = element(offset);
+        own |= static_cast<uint64_t>(!dense_bodies<scalar>::is_zero(values[j]) &&
+                                     first + offset < args.matrix.cols)
+               << 8 * j;
+    }
+    uint64_t before = 0;
+    uint64_t total = own;
+    for (int32_t distance = 1; distance < GROUP; distance *= 2) {
+        const uint64_t other = from_lane(total, distance);
+        before += (lane & distance) != 0 ? other : 0;
+        total += other;
+    }
+    for (uint32_t j = 0; j < DEPTH; j++) {
+        const int64_t at = place + static_cast<uint8_t>(before >> 8 * j);
+        if (static_cast<uint8_t>(own >> 8 * j) != 0 &&
+            place_entry(&args.to, at, row, first + lane + int64_t{j} * GROUP) && args.to.values)
+            static_cast<scalar *>(args.to.values)[at] = values[j];
+        place += static_cast<uint8_t>(total >> 8 * j);
     }
     return place;
 }
 
+/* Past an edge it is the nearest element. */
 template <class scalar>
-__global__ void __launch_bounds__(BLOCK)
+KRILL_BODY scalar element_near(const krill_elements &matrix, int64_t row, int64_t column) {
+    return *dense_bodies<scalar>::dense_element(&matrix, smaller(row, matrix.rows - 1),
+                                                smaller(column, matrix.cols - 1));
+}
+
+/* The rows of a block, one for each group. Their chunks fit shared memory. */
+template <class scalar, bool BY_COLUMNS>
+constexpr int32_t
+    STREAMED_ROWS = (BY_COLUMNS && sizeof(scalar) <= sizeof(double) ? LARGE_BLOCK : BLOCK) / GROUP;
+
+/* The block reads its rows down the columns, a chunk ahead, and turns them in shared memory. */
+template <class scalar>
+KRILL_BODY int64_t stream_turned_row(const krill_stream_rows_args &args, int64_t top,
+                                     int64_t place) {
+    constexpr int32_t ROWS = STREAMED_ROWS<scalar, true>;
+    __shared__ scalar turned[ROWS][CHUNK + 1];
+    const int32_t down = thread_in_block() % ROWS, across = thread_in_block() / ROWS;
+    const int32_t own = thread_in_block() / GROUP;
+    scalar ahead[DEPTH];
+    const auto fetch = [&](int64_t first) {
+        for (uint32_t j = 0; j < DEPTH; j++)
+            ahead[j] =
+                element_near<scalar>(args.matrix, top + down, first + across + int64_t{j} * GROUP);
+    };
+    fetch(0);
+    for (int64_t first = 0; first < args.matrix.cols; first += CHUNK) {
+        __syncthreads();
+        for (uint32_t j = 0; j < DEPTH; j++) turned[down][across + j * GROUP] = ahead[j];
+        fetch(first + CHUNK);
+        __syncthreads();
+        if (top + own < args.matrix.rows)
+            place = stream_chunk<scalar>(args, top + own, first, place,
+                                         [&](int32_t offset) { return turned[own][offset]; });
+    }
+    return place;
+}
+
+template <class scalar, bool BY_COLUMNS>
+__global__ void KRILL_RESIDENT_BOUNDS((STREAMED_ROWS<scalar, BY_COLUMNS> * GROUP),
+                                      (BY_COLUMNS ? 2 : 4))
     stream_rows_kernel(int64_t rows, krill_stream_rows_args args) {
+    constexpr int64_t ROWS = STREAMED_ROWS<scalar, BY_COLUMNS>;
     if (!args.counts.data && !args.maxima->slot[KRILL_WRONG_GUESS]) return;
     krill_maxima maxima = {};
-    for (int64_t row = thread_in_grid() / GROUP; row < rows; row += threads_in_grid() / GROUP) {
-        const int64_t start = index_at(args.starts, row);
-        const int64_t begin = row == 0 ? 0 : smaller(start, args.to.room);
-        const int64_t end = stream_row<scalar>(args, row, begin);
-        if (!args.counts.data || thread_in_block() % GROUP != 0) continue;
+    for (int64_t top = blockIdx.x * ROWS; top < rows; top += gridDim.x * ROWS) {
+        const int64_t row = top + thread_in_block() / GROUP;
+        const int64_t begin =
+            row == 0 || row >= rows ? 0 : smaller(index_at(args.starts, row), args.to.room);
+        int64_t end = begin;
+        if constexpr (BY_COLUMNS)
+            end = stream_turned_row<scalar>(args, top, begin);
+        else
+            for (int64_t first = 0; row < rows && first < args.matrix.cols; first += CHUNK)
+                end = stream_chunk<scalar>(args, row, first, end, [&](int32_t offset) {
+                    return element_near<scalar>(args.matrix, row, first + offset);
+                });
+        if (!args.counts.data || row >= rows || thread_in_block() % GROUP != 0) continue;
         set_index(args.counts, row, end - begin);
         note_largest(&maxima, KRILL_WRONG_GUESS, end != index_at(args.starts, row + 1));
     }
@@ -111,7 +162,11 @@ __global__ void __launch_bounds__(BLOCK)
 
 template <class scalar>
 void stream_rows(krill_backend *backend, int64_t rows, const krill_stream_rows_args *args) {
-    launch(backend, stream_rows_kernel<scalar>, grid_over(rows, BLOCK / GROUP), rows, *args);
+    const bool by_columns = args->matrix.by_columns;
+    const int32_t each = by_columns ? STREAMED_ROWS<scalar, true> : STREAMED_ROWS<scalar, false>;
+    launch(backend,
+           by_columns ? stream_rows_kernel<scalar, true> : stream_rows_kernel<scalar, false>,
+           grid{divide_up(rows, each), each * GROUP}, rows, *args);
 }
 
 } // namespace
