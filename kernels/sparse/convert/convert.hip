@@ -40,16 +40,13 @@ void copy_indices(krill_backend *backend, int64_t count, const krill_copy_indice
 
 /* A block searches once for the first row of its entries. It then holds the ends of BLOCK rows at a
  * time in shared memory, where each entry finds its own. */
-constexpr int32_t EXPAND_TILE = 64 * BLOCK;
-
 __global__ void __launch_bounds__(BLOCK)
-    expand_rows_kernel(int64_t count, krill_expand_rows_args args) {
+    expand_rows_kernel(int64_t count, int64_t tile, krill_expand_rows_args args) {
     __shared__ int32_t ends[BLOCK];
     const krill_csr &pattern = args.pattern;
     const int32_t own = thread_in_block();
-    for (int64_t first = int64_t{EXPAND_TILE} * blockIdx.x; first < count;
-         first += int64_t{EXPAND_TILE} * gridDim.x) {
-        const int64_t size = smaller(count - first, EXPAND_TILE);
+    for (int64_t first = tile * blockIdx.x; first < count; first += tile * gridDim.x) {
+        const int64_t size = smaller(count - first, tile);
         int64_t row = search_for_row(&pattern, first);
         for (int32_t done = 0;; row = row_of_entry(&pattern, row + BLOCK, first + done)) {
             const int64_t next = row + own + 1;
@@ -70,8 +67,35 @@ __global__ void __launch_bounds__(BLOCK)
     }
 }
 
+/* Each of the blocks that run at once gets one tile, so it searches once and all end together. */
 void expand_rows(krill_backend *backend, int64_t count, const krill_expand_rows_args *args) {
-    launch(backend, expand_rows_kernel, grid_over(count, EXPAND_TILE), count, *args);
+    const int64_t blocks = int64_t{state_of(backend).multiprocessors} * 8;
+    const int64_t tile = std::clamp<int64_t>(divide_up(count, blocks * BLOCK), 4, 1 << 16) * BLOCK;
+    launch(backend, expand_rows_kernel, grid_over(count, tile), count, tile, *args);
+}
+
+/* A search waits for each of its loads, so a thread makes two at once. */
+template <class Index>
+__global__ void __launch_bounds__(BLOCK)
+    compress_rows_kernel(int64_t count, krill_compress_rows_args args) {
+    const auto *row_of = static_cast<const Index *>(args.row_of.data);
+    await_earlier_kernels();
+    for (int64_t row = int64_t{2} * BLOCK * blockIdx.x + thread_in_block(); row < count;
+         row += 2 * threads_in_grid()) {
+        const Index *found[2] = {row_of, row_of};
+        for (int64_t left = args.entries; left > 0; left >>= 1)
+            for (int64_t s = 0; s < 2; s++)
+                if (found[s][left >> 1] < row + s * BLOCK + args.row_of.base)
+                    found[s] += left - (left >> 1);
+        for (int64_t s = 0; s < 2 && row + s * BLOCK < count; s++)
+            set_index(args.row_start, row + s * BLOCK, found[s] - row_of);
+    }
+}
+
+void compress_rows(krill_backend *backend, int64_t count, const krill_compress_rows_args *args) {
+    launch(backend,
+           args->row_of.wide ? compress_rows_kernel<int64_t> : compress_rows_kernel<int32_t>,
+           early(grid_over(count, int64_t{2} * BLOCK)), count, *args);
 }
 
 /* Most passes have nothing to do, and a small grid finds that out sooner. */
@@ -85,7 +109,7 @@ void merge_runs(krill_backend *backend, int64_t count, const krill_merge_runs_ar
 
 void fill_table(krill_convert_kernels &table) {
     table.copy_indices = copy_indices;
-    table.compress_rows = each<compress_rows_at>;
+    table.compress_rows = compress_rows;
     table.expand_rows = expand_rows;
     table.find_disorder = max_over<find_disorder_at>;
     table.limit_indices = each<limit_indices_at>;
