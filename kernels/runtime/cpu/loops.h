@@ -142,10 +142,11 @@ KRILL_BODY int64_t end_within(const krill_csr *pattern, int64_t row, int64_t las
     }
 /* NOLINTEND(bugprone-macro-parentheses, bugprone-branch-clone) */
 
-/* Sums in so many lanes, whatever the width of the processor's vectors, so that all agree. */
+/* Sums in so many lanes, whatever the width of the processor's vectors, so that all agree. A
+ * vector of them that crossed a cache line would make a loop up to three times slower. */
 enum { KRILL_LANES = 32 };
 typedef struct krill_lanes {
-    double sums[KRILL_SUMS][KRILL_LANES];
+    _Alignas(KRILL_CACHE_LINE) double sums[KRILL_SUMS][KRILL_LANES];
 } krill_lanes;
 
 /* A compiler can leave out the addition of -0, and so the sums that a body does not touch. */
