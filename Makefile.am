@@ -147,6 +147,12 @@ gpu_dependencies = $(wildcard $(gpu_sources:.hip=.d) tests/bench/*.d)
 -include $(gpu_dependencies)
 CLEANFILES += $(gpu_dependencies)
 
+# The version reaches these as a flag, which make does not watch.
+versioned_objects = src/runtime/error.lo src/distributed/callers.lo src/distributed/connection.lo \
+    solvers/precond/direct/process.lo mpi/libkrill_mpi_la-transport.lo tests/solver/context.$(OBJEXT) \
+    direct/krill_direct_real-serve.$(OBJEXT) direct/krill_direct_complex-serve.$(OBJEXT)
+$(versioned_objects): $(top_srcdir)/configure.ac
+
 # The installed source of the Fortran module comes with the order in which it compiles.
 fortransource_DATA += fortran/order.txt
 CLEANFILES += fortran/order.txt
