@@ -17,8 +17,10 @@ _AC_LANG_PREFIX[]FLAGS=$krill_saved_flags
 # Checks what the C code needs. Substitutes KRILL_CFLAGS, WARN_CFLAGS, OPENMP_CFLAGS and LIBS.
 AC_DEFUN([KRILL_C], [
 # With no contraction, results do not depend on whether the processor has FMA. Every call masks the
-# traps, and GCC vectorizes a loop with conditions only if it knows that.
-KRILL_ADD_FLAGS([KRILL_CFLAGS], [-std=c11 -ffp-contract=off -fno-trapping-math -fvisibility=hidden])
+# traps, and GCC vectorizes a loop with conditions only if it knows that, and one with square roots
+# only if they need not set errno.
+KRILL_ADD_FLAGS([KRILL_CFLAGS], [-std=c11 -ffp-contract=off -fno-trapping-math -fno-math-errno \
+    -fvisibility=hidden])
 KRILL_ADD_FLAGS([WARN_CFLAGS], [-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes \
     -Wmissing-prototypes -Wold-style-definition -Wvla -Wformat=2 -Wundef -Wpointer-arith \
     -Wwrite-strings -Wduplicated-cond -Wlogical-op])

@@ -102,7 +102,7 @@ KRILL_BODY void weigh_rows_at(const krill_weigh_rows_args *args, int64_t i, doub
                               krill_maxima *maxima) {
     const krill_row_weights *weights = &args->weights;
     const double size =
-        args->vector ? magnitude_or_nan(scalar_at(args->vector, i)) : terms_at(weights, i);
+        args->vector ? magnitude(scalar_at(args->vector, i)) : terms_at(weights, i);
     add_to_norm(args, KRILL_PLAIN_NORM, size, sums, maxima);
     note_peak(maxima, KRILL_PLAIN_PEAK, size, i);
     if (!weights->sizes) return;
@@ -194,7 +194,7 @@ KRILL_BODY void end_run_at(const krill_end_run_args *args, int64_t i, krill_maxi
     const scalar gain = args->lags ? plus(gathered, move) : gathered;
     if (args->correction) ((scalar *)args->correction)[i] = old;
     ((scalar *)args->x)[i] = plus(old, gain);
-    const double size = magnitude_or_nan(move);
+    const double size = magnitude(move);
     note_magnitude(maxima, KRILL_LARGEST_MOVE, size);
     note_peak(maxima, KRILL_MOVE_PEAK, size, i);
 }

@@ -61,24 +61,22 @@ KRILL_BODY scalar inverse_or_zero(scalar a) {
     return number_is_finite(widen(inverse)) ? inverse : zero();
 }
 
-/* hypot is slow, and needed only where the squares leave the range. */
-KRILL_BODY double magnitude(scalar a) {
-    const krill_number wide = widen(a);
-    if (!IS_COMPLEX) return fabs(wide.re);
-    const double square = wide.re * wide.re + wide.im * wide.im;
-    return square > 0x1p-900 && square < 0x1p900 ? sqrt(square) : hypot(wide.re, wide.im);
-}
-
-/* hypot would let an infinite part hide a NaN in the other. */
-KRILL_BODY double magnitude_or_nan(scalar a) {
-    if (!IS_COMPLEX || number_is_finite(widen(a))) return magnitude(a);
-    return fabs(widen(a).re) + fabs(widen(a).im);
-}
-
 /* The larger part's magnitude: within a factor of 1.5 of the modulus, and it cannot overflow. */
 KRILL_BODY double rough_magnitude(scalar a) {
     const krill_number wide = widen(a);
     return IS_COMPLEX ? greater(fabs(wide.re), fabs(wide.im)) : fabs(wide.re);
+}
+
+/* The parts are divided by a power of two near the larger, which has a normal inverse. Unlike hypot
+ * this runs in vectors, and does not let an infinite part hide a NaN in the other. */
+KRILL_BODY double magnitude(scalar a) {
+    if (!IS_COMPLEX) return rough_magnitude(a);
+    const uint32_t one = to_rough(1), least = to_rough(0x1p-1022), most = to_rough(0x1p1021);
+    const uint32_t near =
+        sizeof(real) < sizeof(double) ? one : (to_rough(rough_magnitude(a)) & most) | least;
+    const double scale = from_rough(2 * one - near);
+    const double re = scale * widen(a).re, im = scale * widen(a).im;
+    return sqrt(re * re + im * im) * from_rough(near);
 }
 
 /* Re(conj(a) b). Reductions work in double precision for every type. */

@@ -51,7 +51,7 @@ KRILL_BODY void sum_elements_at(const krill_sum_elements_args *args, int64_t i, 
 }
 
 KRILL_BODY void norm1_at(const krill_norm1_args *args, int64_t i, double *sums) {
-    sums[0] += magnitude_or_nan(((const scalar *)args->x)[i]);
+    sums[0] += magnitude(((const scalar *)args->x)[i]);
 }
 
 /* Blue's method. The bounds leave room for 2^60 terms, and a NaN counts as ordinary. */
@@ -72,7 +72,7 @@ KRILL_BODY void norm2_at(const krill_norm2_args *args, int64_t i, double *sums) 
 }
 
 KRILL_BODY void norm_max_at(const krill_norm_max_args *args, int64_t i, krill_maxima *maxima) {
-    note_magnitude(maxima, 0, magnitude_or_nan(((const scalar *)args->x)[i]));
+    note_magnitude(maxima, 0, magnitude(((const scalar *)args->x)[i]));
 }
 
 KRILL_BODY void round_result_at(const krill_round_result_args *args, int64_t i) {

@@ -123,7 +123,8 @@ static void reductions_are_right(const setting *s) {
 static void norms_survive_extreme_scales(const setting *s) {
     krill_context *context = context_for(s, NULL);
     const bool single = real_type(s->type) == KRILL_REAL32;
-    const long double scales[] = {single ? 1e30L : 1e160L, single ? 1e-30L : 1e-170L};
+    const long double scales[] = {single ? 1e30L : 1e160L, single ? 1e-30L : 1e-170L,
+                                  single ? 0x1p125L : 0x1p1021L, single ? 0x1p-149L : 0x1p-1074L};
     const krill_array result = poisoned(s->x_place, real_type(s->type), 1);
     for (int k = 0; k < COUNT(scales); k++) {
         const number *x = scaled(2, VECTOR(3, is_complex(s->type) ? 4 * I : 4), scales[k]);
