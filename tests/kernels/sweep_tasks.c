@@ -5,6 +5,7 @@
 #include "tests/solver/multigrid.h"
 #include "tests/support/threads.h"
 
+/* Only the CPU makes such plans, whichever back end is under test. */
 static krill_triangle planned(const setting *s, const matrix *a, bool is_upper, int32_t threads) {
     int64_t *start = SCRATCH(int64_t, a->n + 2);
     int32_t *columns = SCRATCH(int32_t, a->count);
@@ -13,7 +14,7 @@ static krill_triangle planned(const setting *s, const matrix *a, bool is_upper, 
     EACH_ENTRY(e, a)
     if (is_upper ? e->column > e->row : e->column < e->row)
         columns[start[e->row + 1]++] = (int32_t)e->column;
-    krill_context *context = context_for(s, NULL);
+    krill_context *context = context_for(&(setting){.backend = "cpu"}, NULL);
     krill_triangle triangle = {
         .space = {context, s->type, a->n, NULL},
         .pattern = {a->n, a->n, start[a->n], {start, true, 0}, {columns, false, 0}},
