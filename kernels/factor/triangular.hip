@@ -76,6 +76,7 @@ struct tile_solver {
     KRILL_BODY void solve_tile(const krill_tiled_triangle &triangle,
                                const krill_tile_operands &args, const krill_tile tile,
                                flagged *solved, flagged *spare, scalar *in_tile) {
+        const bool has_flags = triangle.ticket != nullptr;
         const int32_t lanes = 1 << tile.lane_bits;
         const int32_t slot = thread_in_block() >> tile.lane_bits;
         const bool has_row = slot < tile.rows;
@@ -83,7 +84,7 @@ struct tile_solver {
         const int32_t place = tile.first + (has_row ? slot : 0);
 
         scalar sum = zero();
-        if (!spare && tile.depth > DEPTH) await_earlier_kernels();
+        if (!has_flags && tile.depth > DEPTH) await_earlier_kernels();
         for (int32_t first = (tile.depth - 1) / DEPTH * DEPTH; first > 0; first -= DEPTH)
             sum = add_earlier(sum, load_entries(triangle, tile, first), tile, solved);
 
@@ -98,7 +99,7 @@ struct tile_solver {
 
         /* Most blocks are many levels early, so only one thread of each polls. The look at the
          * row's own flag brings that into the cache before its dependents ask for it. */
-        if (spare) {
+        if (has_flags) {
             if (leads) look(solved + place);
             if (thread_in_block() == 0 && tile.gate >= 0) await_value(solved + tile.gate);
             __syncthreads();
@@ -122,7 +123,7 @@ struct tile_solver {
                 publish(solved + place, x);
                 in_tile[slot] = x;
                 static_cast<scalar *>(args.x)[to] = x;
-                for (int32_t w = 0; spare && w < flagged::WORDS; w++)
+                for (int32_t w = 0; has_flags && w < flagged::WORDS; w++)
                     spare[place].words[w] = flagged::ABSENT;
             }
             __syncthreads();
@@ -159,7 +160,7 @@ __global__ void __launch_bounds__(BLOCK)
         if (tile >= range.end) return;
         const int64_t half = ticket % 2 == 1 ? rows : 0;
         solver::solve_tile(args.triangle, operands, args.triangle.schedule.tiles[tile],
-                           vectors + half, counter ? vectors + (rows - half) : nullptr, in_tile);
+                           vectors + half, vectors + (rows - half), in_tile);
     }
 }
 
