@@ -101,8 +101,7 @@ KRILL_BODY void add_to_norm(const krill_weigh_rows_args *args, int32_t norm, dou
 KRILL_BODY void weigh_rows_at(const krill_weigh_rows_args *args, int64_t i, double *sums,
                               krill_maxima *maxima) {
     const krill_row_weights *weights = &args->weights;
-    const double size =
-        args->vector ? magnitude(scalar_at(args->vector, i)) : terms_at(weights, i);
+    const double size = args->vector ? magnitude(scalar_at(args->vector, i)) : terms_at(weights, i);
     add_to_norm(args, KRILL_PLAIN_NORM, size, sums, maxima);
     note_peak(maxima, KRILL_PLAIN_PEAK, size, i);
     if (!weights->sizes) return;

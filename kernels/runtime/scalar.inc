@@ -71,9 +71,11 @@ KRILL_BODY double rough_magnitude(scalar a) {
  * this runs in vectors, and does not let an infinite part hide a NaN in the other. */
 KRILL_BODY double magnitude(scalar a) {
     if (!IS_COMPLEX) return rough_magnitude(a);
-    const uint32_t one = to_rough(1), least = to_rough(0x1p-1022), most = to_rough(0x1p1021);
+    const uint32_t one = to_rough(1);
     const uint32_t near =
-        sizeof(real) < sizeof(double) ? one : (to_rough(rough_magnitude(a)) & most) | least;
+        sizeof(real) < sizeof(double)
+            ? one
+            : (to_rough(rough_magnitude(a)) & to_rough(0x1p1021)) | to_rough(0x1p-1022);
     const double scale = from_rough(2 * one - near);
     const double re = scale * widen(a).re, im = scale * widen(a).im;
     return sqrt(re * re + im * im) * from_rough(near);

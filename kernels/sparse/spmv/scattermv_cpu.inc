@@ -18,7 +18,8 @@ typedef struct scatter_job {
 } scatter_job;
 
 static size_t scattermv_scratch_bytes(const krill_scattermv_args *args) {
-    return (size_t)(args->pattern.entries / STRETCH + 1) * sizeof(row_range) + (size_t)args->pattern.cols * sizeof(scalar);
+    return (size_t)(args->pattern.entries / STRETCH + 1) * sizeof(row_range) +
+           (size_t)args->pattern.cols * sizeof(scalar);
 }
 
 KRILL_BODY row_range bound_narrow_rows(krill_indices row_of, int64_t begin, int64_t end) {
